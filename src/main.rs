@@ -1,1 +1,5 @@
-fn main() {}
+//! The `yose` program.
+
+fn main() -> std::process::ExitCode {
+    yose::cli::main()
+}

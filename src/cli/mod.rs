@@ -1,0 +1,84 @@
+//! The command line: parses flags and starts a front.
+//!
+//! A subcommand is one file with an `Args` and a `run`, one variant of [`Command`] and one arm of
+//! [`main`]. The exit status is 0, 1 for bad input or a failed job, and 2 for bad usage.
+
+mod shared;
+
+use std::fmt::Display;
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+pub use shared::Shared;
+
+/// A Go engine with exact endgame values and Coupon Go. With no subcommand it speaks GTP.
+#[derive(Parser)]
+#[command(name = "yose", version)]
+struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+    #[command(flatten)]
+    shared: Shared,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Speak the Go Text Protocol on standard input and output (the default)
+    Gtp,
+}
+
+/// Runs the program.
+pub fn main() -> ExitCode {
+    let Cli { command, shared } = Cli::parse();
+    let result: Result<(), Failure> = match command.unwrap_or(Command::Gtp) {
+        Command::Gtp => Err(Failure::job(format!("no GTP front to take {shared:?}"))),
+    };
+    let (status, message) = match result {
+        Ok(()) => return ExitCode::SUCCESS,
+        Err(Failure::Job(message)) => (1, message),
+        Err(Failure::Usage(message)) => (2, message),
+    };
+    // With standard error closed there is nobody left to tell.
+    let _ = writeln!(io::stderr(), "error: {message}");
+    ExitCode::from(status)
+}
+
+/// Why a subcommand gave up. `?` turns any error into a [`Failure::Job`].
+#[derive(Debug)]
+pub enum Failure {
+    /// Bad input, or work that could not be done: exit status 1.
+    Job(String),
+    /// Flags that make no sense: exit status 2.
+    Usage(String),
+}
+
+impl Failure {
+    pub fn job(cause: impl Display) -> Self {
+        Self::Job(cause.to_string())
+    }
+
+    pub fn usage(cause: impl Display) -> Self {
+        Self::Usage(cause.to_string())
+    }
+
+    /// A failed job, with the file that caused it.
+    pub fn in_file(path: &std::path::Path, cause: impl Display) -> Self {
+        Self::Job(format!("{}: {cause}", path.display()))
+    }
+}
+
+impl<E: std::error::Error> From<E> for Failure {
+    fn from(error: E) -> Self {
+        Self::job(error)
+    }
+}
+
+/// Prints `text` and a line end. A reader that has left, as `head` does, is no failure.
+pub fn print(text: impl Display) -> Result<(), Failure> {
+    match writeln!(io::stdout().lock(), "{text}") {
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(error.into()),
+        _ => Ok(()),
+    }
+}

@@ -1,0 +1,58 @@
+//! The flags that all subcommands share. They may stand before or after the subcommand.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use clap::value_parser;
+
+/// What the user gave; `None` leaves the choice to the subcommand.
+#[derive(clap::Args, Clone, Debug, Default)]
+#[command(next_help_heading = "Shared options")]
+pub struct Shared {
+    /// The game to play, from `yose games` [default: go]
+    #[arg(long, global = true, value_name = "NAME")]
+    pub variant: Option<String>,
+    /// An option of that game, such as size=9 or komi=6.5; may be repeated
+    #[arg(long, global = true, value_name = "OPTION=VALUE", value_parser = assignment)]
+    pub set: Vec<(String, String)>,
+    /// chinese, japanese, korean, aga, new-zealand or tromp-taylor [default: chinese]
+    #[arg(long, global = true, value_name = "NAME")]
+    pub rules: Option<String>,
+    /// Search threads [default: one for each core]
+    #[arg(long, global = true, value_name = "N", value_parser = value_parser!(u16).range(1..=1024))]
+    pub threads: Option<u16>,
+    /// Playouts for each move
+    #[arg(long, global = true, value_name = "N", value_parser = value_parser!(u64).range(1..))]
+    pub playouts: Option<u64>,
+    /// Seconds for each move [default: 2, without a clock or --playouts]
+    #[arg(long, global = true, value_name = "S", value_parser = positive_seconds)]
+    pub seconds: Option<Duration>,
+    /// Megabytes for the search
+    #[arg(long, global = true, value_name = "MB", value_parser = value_parser!(u32).range(1..=1 << 20))]
+    pub memory: Option<u32>,
+    /// Seed for all chance; with one thread and --playouts, a run repeats exactly
+    #[arg(long, global = true, value_name = "N")]
+    pub seed: Option<u64>,
+    /// The neural net that judges positions; this version has none
+    #[arg(long, global = true, value_name = "FILE|builtin|none")]
+    pub net: Option<String>,
+    /// Append the protocol's traffic to this file, for a bug report
+    #[arg(long, global = true, value_name = "FILE")]
+    pub log: Option<PathBuf>,
+}
+
+fn assignment(text: &str) -> Result<(String, String), String> {
+    let (option, value) = text.split_once('=').ok_or("expected OPTION=VALUE, such as size=9")?;
+    Ok((option.trim().to_owned(), value.trim().to_owned()))
+}
+
+/// A flag's value as a time of zero or more seconds.
+pub fn seconds(text: &str) -> Result<Duration, String> {
+    const YEAR: f64 = 365.0 * 86_400.0;
+    let seconds = text.parse().ok().filter(|seconds| (0.0..=YEAR).contains(seconds));
+    seconds.map(Duration::from_secs_f64).ok_or("expected seconds, such as 0.5".to_owned())
+}
+
+fn positive_seconds(text: &str) -> Result<Duration, String> {
+    Some(seconds(text)?).filter(|time| !time.is_zero()).ok_or("expected more than 0".to_owned())
+}

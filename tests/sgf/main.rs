@@ -1,0 +1,4 @@
+//! Reading and writing SGF, and positions.
+
+mod encodings;
+mod syntax;
