@@ -4,7 +4,19 @@
 //! binary, the benchmarks and the tools, and may change in any release.
 
 #[doc(hidden)]
+pub mod board;
+#[doc(hidden)]
 pub mod cli;
+#[doc(hidden)]
+pub mod engine;
+#[doc(hidden)]
+pub mod game;
+#[doc(hidden)]
+pub mod go;
+#[doc(hidden)]
+pub mod random;
+#[doc(hidden)]
+pub mod search;
 #[doc(hidden)]
 pub mod sgf;
 #[doc(hidden)]

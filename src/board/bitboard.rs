@@ -1,0 +1,283 @@
+//! Sets of points, one bit each, in three size classes.
+//!
+//! A *cell* is a place in the padded layout: rows run from the bottom, each starting with one spare
+//! cell, and a spare row lies below and above. So every point has eight neighbouring cells, and a
+//! shift never carries a point from one side of the board to the other.
+
+use super::{Point, Size};
+use std::fmt;
+use std::ops::{BitAnd, BitAndAssign, BitOr, BitOrAssign, BitXor, BitXorAssign, Sub, SubAssign};
+
+/// The words needed for boards up to 9×9.
+pub const SMALL: usize = 2;
+/// The words needed for boards up to 19×19.
+pub const MEDIUM: usize = 7;
+/// The words needed for boards up to 25×25.
+pub const LARGE: usize = 11;
+
+/// A set of cells in `W` words: [`SMALL`], [`MEDIUM`] or [`LARGE`]. `a - b` is the difference.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Bitboard<const W: usize>([u64; W]);
+
+/// A set of points on a board of any size.
+pub type Points = Bitboard<LARGE>;
+
+impl<const W: usize> Bitboard<W> {
+    pub const EMPTY: Self = Self([0; W]);
+    pub const CELLS: usize = 64 * W;
+    /// The longest side that fits.
+    pub const SIDE: usize = match W {
+        SMALL => 9,
+        MEDIUM => 19,
+        LARGE => Size::MAX,
+        _ => panic!("not a size class"),
+    };
+    /// The distance between a cell and the one above it.
+    pub const STRIDE: usize = Self::SIDE + 1;
+
+    pub const fn fits(size: Size) -> bool {
+        size.width() <= Self::SIDE && size.height() <= Self::SIDE
+    }
+
+    pub const fn cell(column: usize, row: usize) -> usize {
+        (row + 1) * Self::STRIDE + column + 1
+    }
+
+    /// The cell of a point that fits this class.
+    pub const fn cell_of(point: Point) -> usize {
+        Self::cell(point.column(), point.row())
+    }
+
+    /// The point at a cell that is not padding.
+    pub const fn point_at(cell: usize) -> Point {
+        Point::new(cell % Self::STRIDE - 1, cell / Self::STRIDE - 1)
+    }
+
+    /// Every point of a board.
+    pub fn board(size: Size) -> Self {
+        let mut all = Self::EMPTY;
+        let row = (1u128 << size.width()) - 1;
+        for start in (0..size.height()).map(|row| Self::cell(0, row)) {
+            let bits = row << (start % 64);
+            all.0[start / 64] |= bits as u64;
+            if let Some(next) = all.0.get_mut(start / 64 + 1) {
+                *next |= (bits >> 64) as u64;
+            }
+        }
+        all
+    }
+
+    pub fn single(point: Point) -> Self {
+        Self::single_cell(Self::cell_of(point))
+    }
+
+    pub fn contains(&self, point: Point) -> bool {
+        self.has(Self::cell_of(point))
+    }
+
+    pub fn insert(&mut self, point: Point) {
+        self.set(Self::cell_of(point));
+    }
+
+    pub fn remove(&mut self, point: Point) {
+        self.clear(Self::cell_of(point));
+    }
+
+    /// The points, row by row from the bottom left.
+    pub fn iter(self) -> impl Iterator<Item = Point> + Clone {
+        self.cells().map(Self::point_at)
+    }
+
+    pub fn first(&self) -> Option<Point> {
+        self.iter().next()
+    }
+
+    #[inline(always)]
+    pub fn single_cell(cell: usize) -> Self {
+        Self(std::array::from_fn(|word| u64::from(word == cell / 64) << (cell % 64)))
+    }
+
+    #[inline(always)]
+    pub fn has(&self, cell: usize) -> bool {
+        self.0[cell / 64] >> (cell % 64) & 1 != 0
+    }
+
+    #[inline(always)]
+    pub fn set(&mut self, cell: usize) {
+        self.0[cell / 64] |= 1 << (cell % 64);
+    }
+
+    #[inline(always)]
+    pub fn clear(&mut self, cell: usize) {
+        self.0[cell / 64] &= !(1 << (cell % 64));
+    }
+
+    #[inline(always)]
+    pub fn cells(self) -> Cells<W> {
+        let mut occupied = 0;
+        for word in 0..W {
+            occupied |= u32::from(self.0[word] != 0) << word;
+        }
+        Cells { words: self.0, occupied }
+    }
+
+    #[inline(always)]
+    pub fn len(&self) -> usize {
+        self.0.iter().map(|word| word.count_ones() as usize).sum()
+    }
+
+    #[inline(always)]
+    pub fn is_empty(&self) -> bool {
+        self.0.iter().fold(0, |any, word| any | word) == 0
+    }
+
+    #[inline(always)]
+    pub fn meets(self, other: Self) -> bool {
+        !(self & other).is_empty()
+    }
+
+    #[inline(always)]
+    pub fn is_within(self, other: Self) -> bool {
+        (self - other).is_empty()
+    }
+
+    /// The cells beside some cell of the set. They may be padding, so mask them before use.
+    #[inline(always)]
+    pub fn neighbours(self) -> Self {
+        let stride = Self::STRIDE;
+        let mut beside = Self::EMPTY;
+        for index in 0..W {
+            let word = self.0[index];
+            let below = if index > 0 { self.0[index - 1] } else { 0 };
+            let above = if index + 1 < W { self.0[index + 1] } else { 0 };
+            beside.0[index] = (word << 1 | below >> 63)
+                | (word >> 1 | above << 63)
+                | (word << stride | below >> (64 - stride))
+                | (word >> stride | above << (64 - stride));
+        }
+        beside
+    }
+
+    /// The set with its [`neighbours`](Self::neighbours).
+    #[inline(always)]
+    pub fn dilate(self) -> Self {
+        self | self.neighbours()
+    }
+
+    /// The points of `within` connected to `self`, which must lie within it.
+    #[inline(always)]
+    pub fn flood(mut self, within: Self) -> Self {
+        loop {
+            let grown = self.dilate() & within;
+            if grown == self {
+                return self;
+            }
+            self = grown;
+        }
+    }
+
+    /// The connected parts of the set.
+    pub fn components(mut self) -> impl Iterator<Item = Self> {
+        std::iter::from_fn(move || {
+            let part = Self::single_cell(self.cells().next()?).flood(self);
+            self -= part;
+            Some(part)
+        })
+    }
+}
+
+/// The cells of a set, in rising order.
+#[derive(Clone)]
+pub struct Cells<const W: usize> {
+    words: [u64; W],
+    /// A bit for each word that is not zero, so that skipping the others takes no branch.
+    occupied: u32,
+}
+
+impl<const W: usize> Iterator for Cells<W> {
+    type Item = usize;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<usize> {
+        let index = self.occupied.trailing_zeros() as usize;
+        let word = self.words.get_mut(index)?;
+        let cell = 64 * index + word.trailing_zeros() as usize;
+        *word &= word.wrapping_sub(1);
+        self.occupied ^= u32::from(*word == 0) << index;
+        Some(cell)
+    }
+}
+
+impl<const W: usize> Default for Bitboard<W> {
+    fn default() -> Self {
+        Self::EMPTY
+    }
+}
+
+impl<const W: usize> FromIterator<Point> for Bitboard<W> {
+    fn from_iter<I: IntoIterator<Item = Point>>(points: I) -> Self {
+        let mut set = Self::EMPTY;
+        points.into_iter().for_each(|point| set.insert(point));
+        set
+    }
+}
+
+impl<const W: usize> fmt::Debug for Bitboard<W> {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.debug_set().entries((*self & Self::board(Size::square(Self::SIDE))).iter()).finish()
+    }
+}
+
+macro_rules! set_operator {
+    ($Op:ident $op:ident, $Assign:ident $assign:ident, |$a:ident, $b:ident| $word:expr) => {
+        impl<const W: usize> $Assign for Bitboard<W> {
+            #[inline(always)]
+            fn $assign(&mut self, other: Self) {
+                for index in 0..W {
+                    let ($a, $b) = (self.0[index], other.0[index]);
+                    self.0[index] = $word;
+                }
+            }
+        }
+
+        impl<const W: usize> $Op for Bitboard<W> {
+            type Output = Self;
+
+            #[inline(always)]
+            fn $op(mut self, other: Self) -> Self {
+                self.$assign(other);
+                self
+            }
+        }
+    };
+}
+
+set_operator!(BitAnd bitand, BitAndAssign bitand_assign, |a, b| a & b);
+set_operator!(BitOr bitor, BitOrAssign bitor_assign, |a, b| a | b);
+set_operator!(BitXor bitxor, BitXorAssign bitxor_assign, |a, b| a ^ b);
+set_operator!(Sub sub, SubAssign sub_assign, |a, b| a & !b);
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn neighbours_are_one_step_away<const W: usize>() {
+        let size = Size::square(Bitboard::<W>::SIDE);
+        let board = Bitboard::<W>::board(size);
+        assert_eq!(board, size.points().collect());
+        for point in size.points() {
+            let steps = |other: &Point| {
+                point.column().abs_diff(other.column()) + point.row().abs_diff(other.row())
+            };
+            let expected = size.points().filter(|other| steps(other) == 1).collect();
+            assert_eq!(Bitboard::single(point).neighbours() & board, expected);
+        }
+    }
+
+    #[test]
+    fn no_shift_wraps_round_the_edge_in_any_class() {
+        neighbours_are_one_step_away::<SMALL>();
+        neighbours_are_one_step_away::<MEDIUM>();
+        neighbours_are_one_step_away::<LARGE>();
+    }
+}

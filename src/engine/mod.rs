@@ -1,0 +1,4 @@
+//! One game with its clock, player and settings, and the catalogue of games.
+
+pub mod catalogue;
+pub mod player;

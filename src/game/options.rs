@@ -1,0 +1,81 @@
+//! The options of a game: what it offers, and what was chosen.
+
+use std::collections::BTreeMap;
+use std::fmt::Display;
+use std::str::FromStr;
+
+/// One option that a game offers.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Setting {
+    pub name: &'static str,
+    pub default: &'static str,
+    pub help: &'static str,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum BadOption {
+    #[error("unknown option {name:?}; the options are {valid}")]
+    Unknown { name: String, valid: String },
+    #[error("option {name}: {cause}")]
+    Value { name: &'static str, cause: String },
+}
+
+/// A value, as text, for each option of one game.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Options {
+    settings: &'static [Setting],
+    chosen: BTreeMap<&'static str, String>,
+}
+
+impl Options {
+    /// Every option at its default.
+    pub fn new(settings: &'static [Setting]) -> Self {
+        Self { settings, chosen: BTreeMap::new() }
+    }
+
+    pub fn offers(&self, name: &str) -> bool {
+        self.setting(name).is_some()
+    }
+
+    /// Chooses a value. Its game checks it on starting.
+    pub fn set(&mut self, name: &str, value: &str) -> Result<(), BadOption> {
+        let setting = self.setting(name).ok_or_else(|| {
+            let names: Vec<_> = self.settings.iter().map(|setting| setting.name).collect();
+            BadOption::Unknown { name: name.chars().take(40).collect(), valid: names.join(", ") }
+        })?;
+        self.chosen.insert(setting.name, value.to_owned());
+        Ok(())
+    }
+
+    /// Every option with its value, chosen or not.
+    pub fn iter(&self) -> impl Iterator<Item = (&'static str, &str)> {
+        self.settings.iter().map(|setting| (setting.name, self.text(setting.name)))
+    }
+
+    /// Whether the option was set, if only to its default.
+    pub fn is_chosen(&self, name: &str) -> bool {
+        self.chosen.contains_key(name)
+    }
+
+    /// The value of an option that the game offers.
+    pub fn text(&self, name: &str) -> &str {
+        let setting = self.setting(name).expect("a game reads only its own options");
+        self.chosen.get(setting.name).map_or(setting.default, String::as_str)
+    }
+
+    pub fn get<T: FromStr<Err: Display>>(&self, name: &'static str) -> Result<T, BadOption> {
+        let bad = |cause: T::Err| BadOption::Value { name, cause: cause.to_string() };
+        self.text(name).parse().map_err(bad)
+    }
+
+    /// The value of an option that is a finite number.
+    pub fn number(&self, name: &'static str) -> Result<f64, BadOption> {
+        let text = self.text(name);
+        let bad = || BadOption::Value { name, cause: format!("{text:.40} is not a number") };
+        text.parse().ok().filter(|number: &f64| number.is_finite()).ok_or_else(bad)
+    }
+
+    fn setting(&self, name: &str) -> Option<&'static Setting> {
+        self.settings.iter().find(|setting| setting.name.eq_ignore_ascii_case(name))
+    }
+}

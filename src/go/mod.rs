@@ -1,0 +1,14 @@
+//! The rules of Go: legal moves, life and the count.
+
+mod benson;
+mod count;
+mod handicap;
+mod referee;
+mod rules;
+mod seki;
+
+pub use benson::{immortal_stones, pass_alive_area};
+pub use handicap::{fixed_handicap, free_handicap};
+pub use referee::{Go, Move};
+pub use rules::{BadRules, Compensation, Ko, Rules, Scoring};
+pub use seki::in_seki;
