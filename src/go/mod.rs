@@ -6,6 +6,7 @@ mod handicap;
 mod referee;
 mod rules;
 mod seki;
+pub mod variants;
 
 pub use benson::{immortal_stones, pass_alive_area};
 pub use handicap::{fixed_handicap, free_handicap};

@@ -1,7 +1,8 @@
 //! Every game that Yose plays. Names, options, defaults and descriptions stand here and nowhere else.
 
+mod go;
+
 use crate::game::{BadOption, Game, Options, Setting};
-use crate::go::Go;
 
 /// One game of the catalogue.
 #[derive(Debug)]
@@ -12,12 +13,7 @@ pub struct Entry {
     start: fn(&Options) -> Result<Box<dyn Game>, BadOption>,
 }
 
-pub static GAMES: &[Entry] = &[Entry {
-    name: "go",
-    description: "Go, under any of the usual rules",
-    settings: &[Go::SIZE, Go::KOMI, Go::RULES],
-    start: |options| Ok(Box::new(Go::from_options(options)?)),
-}];
+pub use go::GAMES;
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("unknown variant {name:?}; the variants are {valid}")]
