@@ -15,6 +15,7 @@ pub use options::{BadOption, Options, Setting};
 pub use seat::{Seat, Seats};
 pub use view::View;
 
+use crate::board::Position;
 use crate::random::Random;
 use std::any::Any;
 use std::time::Duration;
@@ -137,6 +138,17 @@ pub trait Game: Any + Send + Sync + Duplicate {
     /// Tells the game how long `seat` thought, before the try that it thought about.
     fn spend(&mut self, _seat: Seat, _elapsed: Duration) {}
 
+    /// The time that `seat` has left, in a game whose own rules keep a clock.
+    fn time_left(&self, _seat: Seat) -> Option<Duration> {
+        None
+    }
+
+    /// Replaces the board, with `to_move` to act and no history. False, with no change, in a game
+    /// that is not played with Go stones.
+    fn place(&mut self, position: &Position, to_move: Seat) -> bool {
+        self.base_mut().is_some_and(|base| base.place(position, to_move))
+    }
+
     fn standing(&self) -> Standing;
 
     /// Reads an action as GTP spells it, such as `D4`, `pass`, `bid 7` or `h3e3`.
@@ -150,6 +162,17 @@ pub trait Game: Any + Send + Sync + Duplicate {
     /// What `seat` is told of the last try, where that is not simply the action itself.
     fn observation(&self, _seat: Seat) -> Option<String> {
         None
+    }
+
+    /// Whether a seat must be told [observations](Self::observation) in place of the actions.
+    fn has_secrets(&self) -> bool {
+        false
+    }
+
+    /// In a game [redacted](Self::redact) for one seat, takes that seat's observation of a try by
+    /// `mover`. The game becomes what redacting the referee's would give.
+    fn hear(&mut self, _mover: Seat, _observation: &str) -> Result<(), BadAction> {
+        Err(BadAction("this game hides nothing".into()))
     }
 
     /// Wipes all that `seat` cannot know. Two games that look alike to it become equal.

@@ -276,6 +276,14 @@ impl Game for Go {
         true
     }
 
+    fn place(&mut self, position: &Position, to_move: Seat) -> bool {
+        let fits = to_move.index() < 2;
+        if fits {
+            *self = Self::from_position(*position, to_move.colour(), self.rules, self.komi);
+        }
+        fits
+    }
+
     fn standing(&self) -> Standing {
         Standing::by_score(self.count(Points::EMPTY))
     }
