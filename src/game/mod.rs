@@ -109,6 +109,11 @@ pub trait Game: Any + Send + Sync + Duplicate {
         &["B", "W"]
     }
 
+    /// The seats that win or lose with `seat`, itself included.
+    fn partners(&self, seat: Seat) -> Seats {
+        Seats::from_iter([seat])
+    }
+
     fn turn(&self) -> Turn;
 
     /// What `seat` may try, given only what it knows. Nothing if it is not to act.
