@@ -15,7 +15,7 @@ pub use options::{BadOption, Options, Setting};
 pub use seat::{Seat, Seats};
 pub use view::View;
 
-use crate::board::Position;
+use crate::board::{Points, Position};
 use crate::random::Random;
 use std::any::Any;
 use std::time::Duration;
@@ -155,6 +155,23 @@ pub trait Game: Any + Send + Sync + Duplicate {
     }
 
     fn standing(&self) -> Standing;
+
+    /// The result once the stones on `dead` are agreed dead, in a game that takes them off.
+    fn standing_without(&self, _dead: Points) -> Standing {
+        self.standing()
+    }
+
+    /// [`place`](Self::place) for a diagram whose rows are parted by `/`, and which may show other
+    /// pieces than Go's.
+    fn load_diagram(&mut self, diagram: &str, to_move: Seat) -> Result<(), String> {
+        let position = diagram.parse::<Position>().map_err(|bad| bad.to_string())?;
+        self.place(&position, to_move).then_some(()).ok_or("this game takes no diagram".into())
+    }
+
+    /// Starts again with these Black stones as a handicap. False in a game that has none.
+    fn take_handicap(&mut self, stones: Points) -> bool {
+        self.base_mut().is_some_and(|base| base.take_handicap(stones))
+    }
 
     /// Reads an action as GTP spells it, such as `D4`, `pass`, `bid 7` or `h3e3`.
     fn parse_action(&self, text: &str) -> Result<Action, BadAction>;

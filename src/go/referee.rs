@@ -288,6 +288,27 @@ impl Game for Go {
         Standing::by_score(self.count(Points::EMPTY))
     }
 
+    fn standing_without(&self, dead: Points) -> Standing {
+        Standing::by_score(self.count(dead))
+    }
+
+    fn load_diagram(&mut self, diagram: &str, to_move: Seat) -> Result<(), String> {
+        let position = diagram.parse::<Position>().map_err(|bad| bad.to_string())?;
+        if position.size() != self.size() {
+            return Err(format!("the board's size is {}, not {}", self.size(), position.size()));
+        }
+        if to_move.index() >= 2 {
+            return Err("Black or White must be to move".into());
+        }
+        self.set_up(position, to_move.colour());
+        Ok(())
+    }
+
+    fn take_handicap(&mut self, stones: Points) -> bool {
+        self.place_handicap(stones);
+        true
+    }
+
     fn parse_action(&self, text: &str) -> Result<Action, BadAction> {
         if text.eq_ignore_ascii_case("pass") {
             return Ok(Action::PASS);

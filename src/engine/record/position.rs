@@ -1,0 +1,48 @@
+//! Position files: an SGF game at some move, or a text diagram.
+
+use std::path::Path;
+
+use super::{Error, Event, Record, diagram, read, seat_named};
+use crate::board::{Colour, Points};
+use crate::engine::catalogue::Variant;
+use crate::game::Game;
+use crate::{sgf, text};
+
+/// What a position file holds.
+#[derive(Clone)]
+pub struct Loaded {
+    pub record: Record,
+    /// The game at the end of `record`.
+    pub game: Box<dyn Game>,
+    /// The points that `SQ` marks in that position.
+    pub marked: Points,
+    pub is_diagram: bool,
+    /// The komi that the file itself gives.
+    pub komi: Option<f64>,
+}
+
+/// Reads a file, or standard input for `-`, as [`parse`] does. Errors do not repeat the path.
+pub fn read(path: &Path, base: &Variant, before_move: Option<usize>) -> Result<Loaded, Error> {
+    parse(&text::read_bytes(path)?, base, before_move)
+}
+
+/// Reads SGF as [`Record::from_sgf`] does, or a diagram as a game of `base` with Black to move
+/// and, unless `base` has chosen one, no komi.
+pub fn parse(bytes: &[u8], base: &Variant, before_move: Option<usize>) -> Result<Loaded, Error> {
+    match sgf::read_first(bytes) {
+        Ok(tree) => return read::load(&tree, base, before_move),
+        Err(sgf::Error::NoGame) => {}
+        Err(error) => return Err(error.into()),
+    }
+    let position = diagram::parse(&text::decode(bytes)).map_err(Error::Content)?;
+    let mut record = Record::new(base.clone());
+    let options = &mut record.variant.options;
+    options.set("size", &position.size().to_string())?;
+    if options.offers("komi") && !options.is_chosen("komi") {
+        options.set("komi", "0")?;
+    }
+    let black = seat_named(&*record.variant.start()?, "B").unwrap_or(Colour::Black.into());
+    record.events.push(Event::set_up(&position, black));
+    let game = record.replay()?;
+    Ok(Loaded { record, game, marked: Points::EMPTY, is_diagram: true, komi: None })
+}
