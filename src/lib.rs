@@ -10,6 +10,8 @@ pub mod cli;
 #[doc(hidden)]
 pub mod engine;
 #[doc(hidden)]
+pub mod eval;
+#[doc(hidden)]
 pub mod game;
 #[doc(hidden)]
 pub mod go;

@@ -1,7 +1,23 @@
-//! Monte-Carlo tree search.
+//! Monte-Carlo tree search: one tree, shared by all threads, for every game.
+//!
+//! A game takes part through a [`Simulation`]. To read the search in order: `driver` starts and
+//! stops it, `walk` makes one visit, `select` chooses each step, `tree` stores the results, and
+//! `summary` reports them.
 
+mod driver;
 mod limits;
+mod node;
 mod report;
+mod select;
+mod simulation;
+mod style;
+mod summary;
+mod tree;
+mod utility;
+mod walk;
 
+pub use driver::Search;
 pub use limits::{Allowance, Limits, Restriction};
 pub use report::{Candidate, Report};
+pub use simulation::{Coverage, Outcome, Simulation};
+pub use style::{Aim, Style};

@@ -1,8 +1,11 @@
 //! Those who choose moves. The engine holds one, and knows it only by [`Player`].
 
+mod choice;
+pub mod generic;
+
 use crate::board::Points;
 use crate::game::{Action, Known};
-use crate::search::{Limits, Report};
+use crate::search::{Limits, Report, Search};
 
 /// What a player may use, fixed when it is made. Making one is cheap: threads start and memory is
 /// taken only when it first thinks.
@@ -17,6 +20,11 @@ pub struct Resources {
 impl Resources {
     pub const DEFAULT_MEMORY_MB: usize = 512;
     pub const LEAST_MEMORY_MB: usize = 16;
+
+    /// A tree search within these resources.
+    pub fn search(self) -> Search {
+        Search::new(self.threads, self.memory_mb, self.seed)
+    }
 }
 
 /// How a player ends its games.

@@ -1,0 +1,3 @@
+//! Evaluators: the simulations through which the search sees each kind of game.
+
+pub mod generic;
