@@ -16,6 +16,10 @@ pub mod game;
 #[doc(hidden)]
 pub mod go;
 #[doc(hidden)]
+pub mod gtp;
+#[doc(hidden)]
+pub mod os;
+#[doc(hidden)]
 pub mod random;
 #[doc(hidden)]
 pub mod search;
@@ -23,3 +27,5 @@ pub mod search;
 pub mod sgf;
 #[doc(hidden)]
 pub mod text;
+#[doc(hidden)]
+pub mod wire;

@@ -3,13 +3,17 @@
 //! A subcommand is one file with an `Args` and a `run`, one variant of [`Command`] and one arm of
 //! [`main`]. The exit status is 0, 1 for bad input or a failed job, and 2 for bad usage.
 
+mod games;
+mod gtp;
+mod kata;
+mod resolve;
 mod shared;
 
 use std::fmt::Display;
 use std::io::{self, Write};
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
 pub use shared::Shared;
 
@@ -21,19 +25,28 @@ struct Cli {
     command: Option<Command>,
     #[command(flatten)]
     shared: Shared,
+    #[command(flatten)]
+    gtp: gtp::Args,
 }
 
 #[derive(Subcommand)]
 enum Command {
     /// Speak the Go Text Protocol on standard input and output (the default)
-    Gtp,
+    Gtp(gtp::Args),
+    /// List the games that Yose plays
+    Games(games::Args),
 }
 
 /// Runs the program.
 pub fn main() -> ExitCode {
-    let Cli { command, shared } = Cli::parse();
-    let result: Result<(), Failure> = match command.unwrap_or(Command::Gtp) {
-        Command::Gtp => Err(Failure::job(format!("no GTP front to take {shared:?}"))),
+    let Cli { command, shared, gtp } = Cli::parse_from(std::env::args_os().map(kata::respell));
+    if command.is_some() && gtp != gtp::Args::default() {
+        let message = "GTP options go after `gtp`, or stand without a subcommand";
+        Cli::command().error(clap::error::ErrorKind::ArgumentConflict, message).exit();
+    }
+    let result: Result<(), Failure> = match command.unwrap_or(Command::Gtp(gtp)) {
+        Command::Gtp(args) => gtp::run(args, &shared),
+        Command::Games(args) => games::run(&args, &shared),
     };
     let (status, message) = match result {
         Ok(()) => return ExitCode::SUCCESS,

@@ -18,6 +18,9 @@ pub struct Shared {
     /// chinese, japanese, korean, aga, new-zealand or tromp-taylor [default: chinese]
     #[arg(long, global = true, value_name = "NAME")]
     pub rules: Option<String>,
+    /// The rules that a config file names, which yield to `--rules` and to records.
+    #[arg(skip)]
+    pub usual_rules: Option<String>,
     /// Search threads [default: one for each core]
     #[arg(long, global = true, value_name = "N", value_parser = value_parser!(u16).range(1..=1024))]
     pub threads: Option<u16>,

@@ -4,3 +4,24 @@ pub mod catalogue;
 pub mod clock;
 pub mod player;
 pub mod record;
+pub mod settings;
+mod table;
+mod thinking;
+
+use crate::game::{Game, Seat};
+use crate::random::Random;
+
+/// All that a front drives. `table.rs` changes its game, and `thinking.rs` asks its player.
+pub struct Engine {
+    pub settings: settings::Settings,
+    record: record::Record,
+    game: Box<dyn Game>,
+    /// By seat; partners use the first one's.
+    clocks: [clock::Clock; Seat::LIMIT],
+    /// For dice and cards.
+    random: Random,
+    player: Option<thinking::Seated>,
+    last_move: Option<(Seat, player::Decision)>,
+    /// Whether the last change to the game was the engine's own move.
+    expects_reply: bool,
+}

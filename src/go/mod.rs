@@ -6,6 +6,7 @@ mod handicap;
 mod referee;
 mod rules;
 mod seki;
+mod spelling;
 pub mod variants;
 
 pub use benson::{immortal_stones, pass_alive_area};

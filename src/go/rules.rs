@@ -116,6 +116,7 @@ impl FromStr for Rules {
             .iter()
             .find(|(_, name, others)| *name == word || others.contains(&word.as_str()))
             .map(|named| named.0)
+            .or_else(|| Self::from_fields(text))
             .ok_or_else(|| BadRules(text.chars().take(40).collect()))
     }
 }

@@ -42,6 +42,8 @@ pub enum Event {
     Handicap(Box<Points>),
     /// The seat is given the turn, where the game allows that.
     Turn(Seat),
+    /// Time passes for the seat, in a game whose rules keep a clock.
+    Time(Seat, Duration),
 }
 
 /// A try that the referee took, whether it was played or rebuffed.
@@ -103,6 +105,7 @@ impl Event {
                     return Err("this game takes no handicap".into());
                 }
             }
+            Self::Time(seat, elapsed) => game.spend(*seat, *elapsed),
             Self::Turn(seat) => _ = game.give_turn(*seat),
         }
         Ok(Tried::Played)

@@ -7,7 +7,7 @@ use super::values::{self, parse_move, points};
 use super::{Error, Event, FORMAT, Record, Try, is_go_like, seat_named, stones};
 use crate::board::{Colour, Points, Position, Size};
 use crate::engine::catalogue::Variant;
-use crate::game::Game;
+use crate::game::{Game, Seat};
 use crate::go::{Rules, fixed_handicap};
 use crate::sgf::{Node, Tree};
 use crate::text::excerpt;
@@ -155,6 +155,11 @@ fn rules_named(text: &str) -> Option<String> {
     names.find(|name| name.parse::<Rules>().is_ok()).map(str::to_lowercase)
 }
 
+fn seconds(text: &str) -> Result<Duration, String> {
+    let seconds = text.trim().parse().ok().filter(|seconds| (0.0..1e9).contains(seconds));
+    seconds.map(Duration::from_secs_f64).ok_or(format!("{:?} is not a time", excerpt(text)))
+}
+
 struct Reader {
     record: Record,
     game: Box<dyn Game>,
@@ -200,9 +205,14 @@ impl Reader {
     }
 
     fn set_up(&mut self, node: &Node) -> Result<(), String> {
+        if let Some(text) = node.get("YS") {
+            let (seat, time) = text.split_once(' ').unwrap_or((&text, ""));
+            let seat = self.player(seat).ok_or("YS: no such player")?;
+            self.push(Event::Time(seat, seconds(time)?))?;
+        }
         if let Some(text) = node.get("YD") {
             let (seat, diagram) = text.split_once(' ').unwrap_or((&text, ""));
-            let to_move = seat_named(&*self.game, seat).ok_or("YD: no such player")?;
+            let to_move = self.player(seat).ok_or("YD: no such player")?;
             return self.push(Event::SetUp { diagram: diagram.to_owned(), to_move });
         }
         for (name, stone) in
@@ -219,6 +229,10 @@ impl Reader {
             self.pending().1 = colour.or(self.pending().1);
         }
         Ok(())
+    }
+
+    fn player(&self, name: &str) -> Option<Seat> {
+        seat_named(&*self.game, name).filter(|&seat| seat != Seat::CHANCE)
     }
 
     fn pending(&mut self) -> &mut (Position, Option<Colour>) {
@@ -279,9 +293,7 @@ impl Reader {
         };
         let seat = seat_named(&*self.game, seat).ok_or("no such player")?;
         let action = self.game.parse_action(&action).map_err(|bad| bad.0)?;
-        let seconds = node.get("YT").and_then(|text| text.trim().parse::<f64>().ok());
-        let elapsed =
-            seconds.and_then(|seconds| Duration::try_from_secs_f64(seconds.min(1e9)).ok());
+        let elapsed = node.get("YT").map(|text| seconds(&text)).transpose()?;
         self.push(Event::Try(Try { seat, action, elapsed, comment: node.get("C") }))
     }
 

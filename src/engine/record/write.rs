@@ -38,6 +38,9 @@ impl Record {
                 }
                 Event::Turn(seat) => write_player(node, &*game, seat),
                 Event::Handicap(ref stones) => tree[Tree::ROOT].set("HA", stones.len().to_string()),
+                Event::Time(seat, elapsed) => {
+                    node.set("YS", format!("{} {}", game.seat_name(seat), elapsed.as_secs_f64()));
+                }
                 Event::Try(_) => {}
             }
         }

@@ -1,0 +1,50 @@
+//! What the shared flags come to: a game, the engine's settings and a log.
+
+use super::{Failure, Shared};
+use crate::engine::catalogue::Variant;
+use crate::engine::player::Resources;
+use crate::engine::settings::Settings;
+use crate::go::Rules;
+use crate::wire::Log;
+
+impl Shared {
+    /// The game that `--variant`, `--rules` and `--set` choose. It is known to start.
+    pub fn variant(&self) -> Result<Variant, Failure> {
+        let name = self.variant.as_deref().unwrap_or("go");
+        let mut variant = Variant::named(name).map_err(Failure::usage)?;
+        let usual = self.usual_rules.as_deref().filter(|_| variant.options.offers("rules"));
+        let usual = usual.map(Rules::from_kata_name).transpose()?.map(Rules::word);
+        let rules = self.rules.clone().or(usual).map(|rules| ("rules".to_owned(), rules));
+        for (option, value) in rules.iter().chain(&self.set) {
+            variant.options.set(option, value).map_err(Failure::usage)?;
+        }
+        variant.start().map_err(Failure::usage)?;
+        Ok(variant)
+    }
+
+    /// `settings`, changed where a flag was given.
+    pub fn settings(&self, mut settings: Settings) -> Result<Settings, Failure> {
+        let resources = &mut settings.resources;
+        resources.threads = self.threads.map_or(resources.threads, usize::from);
+        resources.memory_mb = self.memory.map_or(resources.memory_mb, |limit| limit as usize);
+        resources.seed = self.seed.unwrap_or(resources.seed);
+        if resources.memory_mb < Resources::LEAST_MEMORY_MB {
+            let least = Resources::LEAST_MEMORY_MB;
+            return Err(Failure::usage(format!("--memory must be at least {least}")));
+        }
+        if self.playouts.is_some() || self.seconds.is_some() {
+            (settings.playouts, settings.seconds) = (self.playouts, self.seconds);
+        }
+        settings.keeps_rules = self.rules.is_some() || self.set.iter().any(|set| set.0 == "rules");
+        Ok(settings)
+    }
+
+    /// The log that `--log` asks for, headed by all that it takes to repeat the run.
+    pub fn open_log(&self, seed: u64) -> Result<Log, Failure> {
+        let Some(path) = &self.log else { return Ok(Log::default()) };
+        let words: Vec<_> = std::env::args_os().skip(1).collect();
+        let (version, flags) = (env!("CARGO_PKG_VERSION"), words.join(" ".as_ref()));
+        let heading = format!("Yose {version}, seed {seed}: {}", flags.to_string_lossy());
+        Log::open(path, &heading).map_err(|cause| Failure::in_file(path, cause))
+    }
+}

@@ -1,0 +1,177 @@
+//! How the engine thinks and behaves, and the names by which clients and config files set that.
+
+use std::time::Duration;
+
+use super::player::{Manners, Resources};
+use crate::random::Random;
+use crate::search::{Allowance, Limits};
+use crate::text::excerpt;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Settings {
+    pub resources: Resources,
+    pub manners: Manners,
+    /// The most playouts for a move.
+    pub playouts: Option<u64>,
+    /// The most time for a move.
+    pub seconds: Option<Duration>,
+    /// What each move loses between the engine and the clock.
+    pub lag: Duration,
+    pub ponder: bool,
+    /// Whether the user chose the rules, so that a record's `RU` does not replace them.
+    pub keeps_rules: bool,
+    pub name: String,
+    pub version: String,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        let threads = std::thread::available_parallelism().map_or(1, usize::from);
+        let (memory_mb, seed) = (Resources::DEFAULT_MEMORY_MB, Random::fresh_seed());
+        Self {
+            resources: Resources { threads, memory_mb, seed },
+            manners: Manners::default(),
+            playouts: None,
+            seconds: None,
+            lag: Duration::from_millis(100),
+            ponder: false,
+            keeps_rules: false,
+            name: "Yose".into(),
+            version: env!("CARGO_PKG_VERSION").into(),
+        }
+    }
+}
+
+impl Settings {
+    /// The time for a move when nothing else limits it.
+    pub const USUAL_TIME: Duration = Duration::from_secs(2);
+
+    /// The limits of one move, of which the clock allows `allowance`.
+    pub fn limits(&self, allowance: Option<Allowance>) -> Limits {
+        let time = match (allowance, self.seconds) {
+            (Some(Allowance { usual, most, saves }), Some(cap)) => Some(Allowance {
+                usual: usual.min(cap),
+                most: most.min(cap),
+                saves: saves && usual < cap,
+            }),
+            (None, None) if self.playouts.is_none() => Some(Allowance::fixed(Self::USUAL_TIME)),
+            (allowance, cap) => allowance.or(cap.map(Allowance::fixed)),
+        };
+        Limits { playouts: self.playouts, time, ..Limits::default() }
+    }
+}
+
+/// One setting, under KataGo's name for it where it has one.
+pub struct Parameter {
+    pub name: &'static str,
+    pub get: fn(&Settings) -> String,
+    pub set: fn(&mut Settings, &str) -> Result<(), String>,
+}
+
+const PLAYOUTS: Parameter = Parameter {
+    name: "maxPlayouts",
+    get: |settings| settings.playouts.unwrap_or(0).to_string(),
+    set: |settings, text| {
+        settings.playouts = limit(text, 1e15)?.map(|count| count.ceil() as u64);
+        Ok(())
+    },
+};
+
+pub static PARAMETERS: &[Parameter] = &[
+    PLAYOUTS,
+    Parameter { name: "maxVisits", ..PLAYOUTS },
+    Parameter {
+        name: "maxTime",
+        get: |settings| settings.seconds.unwrap_or_default().as_secs_f64().to_string(),
+        set: |settings, text| {
+            settings.seconds = limit(text, 1e9)?.map(Duration::from_secs_f64);
+            Ok(())
+        },
+    },
+    Parameter {
+        name: "lagBuffer",
+        get: |settings| settings.lag.as_secs_f64().to_string(),
+        set: |settings, text| {
+            settings.lag = Duration::from_secs_f64(number(text, 0.0, 3600.0)?);
+            Ok(())
+        },
+    },
+    Parameter {
+        name: "numSearchThreads",
+        get: |settings| settings.resources.threads.to_string(),
+        set: |settings, text| {
+            settings.resources.threads = number(text, 1.0, 1024.0)? as usize;
+            Ok(())
+        },
+    },
+    Parameter {
+        name: "ponderingEnabled",
+        get: |settings| settings.ponder.to_string(),
+        set: |settings, text| flag(text).map(|flag| settings.ponder = flag),
+    },
+    Parameter {
+        name: "allowResignation",
+        get: |settings| settings.manners.resign_below.is_some().to_string(),
+        set: |settings, text| {
+            let threshold = settings.manners.resign_below.or(Manners::default().resign_below);
+            settings.manners.resign_below = if flag(text)? { threshold } else { None };
+            Ok(())
+        },
+    },
+    Parameter {
+        name: "resignBelow",
+        get: |settings| settings.manners.resign_below.unwrap_or(0.0).to_string(),
+        set: |settings, text| {
+            let winrate = number(text, 0.0, 1.0)? as f32;
+            settings.manners.resign_below = (winrate > 0.0).then_some(winrate);
+            Ok(())
+        },
+    },
+    Parameter {
+        name: "captureDead",
+        get: |settings| settings.manners.capture_dead.to_string(),
+        set: |settings, text| flag(text).map(|flag| settings.manners.capture_dead = flag),
+    },
+    Parameter {
+        name: "name",
+        get: |settings| settings.name.clone(),
+        set: |settings, text| {
+            settings.name = text.to_owned();
+            Ok(())
+        },
+    },
+    Parameter {
+        name: "version",
+        get: |settings| settings.version.clone(),
+        set: |settings, text| {
+            settings.version = text.to_owned();
+            Ok(())
+        },
+    },
+];
+
+impl Parameter {
+    pub fn named(name: &str) -> Option<&'static Self> {
+        PARAMETERS.iter().find(|parameter| parameter.name.eq_ignore_ascii_case(name))
+    }
+}
+
+fn number(text: &str, least: f64, most: f64) -> Result<f64, String> {
+    let number = text.parse().ok().filter(|number| (least..=most).contains(number));
+    number.ok_or_else(|| format!("{:?} is not a number from {least} to {most}", excerpt(text)))
+}
+
+/// A limit, which 0 lifts, as does one too large to be met.
+fn limit(text: &str, endless: f64) -> Result<Option<f64>, String> {
+    let number = text.parse().ok().filter(|number: &f64| *number >= 0.0);
+    let number = number.ok_or_else(|| format!("{:?} is not 0 or more", excerpt(text)))?;
+    Ok((number > 0.0 && number < endless).then_some(number))
+}
+
+pub fn flag(text: &str) -> Result<bool, String> {
+    match text.to_ascii_lowercase().as_str() {
+        "true" | "1" => Ok(true),
+        "false" | "0" => Ok(false),
+        _ => Err(format!("{:?} is neither true nor false", excerpt(text))),
+    }
+}

@@ -1,0 +1,96 @@
+//! Commands about the engine itself, and its settings.
+
+use super::COMMANDS;
+use crate::engine::settings::{PARAMETERS, Parameter};
+use crate::gtp::words::{self, Usage, exactly};
+use crate::gtp::{Fault, Reply, Session};
+use crate::text::excerpt;
+
+/// Parameters of KataGo's search that GUIs set unasked. Ours has no such thing, so they stay 0.
+const INERT: [&str; 2] = ["analysisWideRootNoise", "playoutDoublingAdvantage"];
+
+pub fn known_command(_: &mut Session, words: &[&str]) -> Reply {
+    let [name] = exactly(words)?;
+    Ok(super::named(name).is_some().to_string())
+}
+
+pub fn list_commands(_: &mut Session, _: &[&str]) -> Reply {
+    Ok(COMMANDS.iter().map(|command| command.name).collect::<Vec<_>>().join("\n"))
+}
+
+pub fn quit(session: &mut Session, _: &[&str]) -> Reply {
+    session.has_quit = true;
+    Ok(String::new())
+}
+
+pub fn stop(session: &mut Session, _: &[&str]) -> Reply {
+    session.engine.rest();
+    Ok(String::new())
+}
+
+pub fn clear_cache(session: &mut Session, _: &[&str]) -> Reply {
+    session.engine.rest();
+    session.engine.player().forget();
+    Ok(String::new())
+}
+
+pub fn set_random_seed(session: &mut Session, words: &[&str]) -> Reply {
+    let [seed] = exactly(words)?;
+    session.engine.reseed(words::whole(seed)?);
+    Ok(String::new())
+}
+
+fn parameter(name: &str) -> Result<&'static Parameter, Fault> {
+    Ok(Parameter::named(name).ok_or_else(|| {
+        let names: Vec<_> = PARAMETERS.iter().map(|parameter| parameter.name).collect();
+        format!("unknown parameter {:?}; the parameters are {}", excerpt(name), names.join(", "))
+    })?)
+}
+
+pub fn get_parameter(session: &mut Session, words: &[&str]) -> Reply {
+    let [name] = exactly(words)?;
+    if INERT.contains(&name) {
+        return Ok("0.0".into());
+    }
+    Ok((parameter(name)?.get)(&session.engine.settings))
+}
+
+pub fn set_parameter(session: &mut Session, words: &[&str]) -> Reply {
+    let [name, _, ..] = *words else { return Err(Usage.into()) };
+    let value = words[1..].join(" ");
+    if INERT.contains(&name) {
+        words::number(&value)?;
+    } else {
+        let set = (parameter(name)?.set)(&mut session.engine.settings, value.trim_matches('"'));
+        set.map_err(|cause| format!("{name}: {cause}"))?;
+    }
+    Ok(String::new())
+}
+
+/// Lists or sets parameters, in the form of GoGui's dialog.
+pub fn parameters(session: &mut Session, words: &[&str]) -> Reply {
+    if !words.is_empty() {
+        return set_parameter(session, words);
+    }
+    let line = |parameter: &Parameter| {
+        let (name, value) = (parameter.name, (parameter.get)(&session.engine.settings));
+        match value.parse::<bool>() {
+            Ok(flag) => format!("[bool] {name} {}", u8::from(flag)),
+            Err(_) => format!("[string] {name} {value}"),
+        }
+    };
+    Ok(PARAMETERS.iter().map(line).collect::<Vec<_>>().join("\n"))
+}
+
+pub fn describe_engine(session: &mut Session, _: &[&str]) -> Reply {
+    let (settings, variant) = (&session.engine.settings, session.engine.variant());
+    let options = variant.options.iter().map(|(name, value)| format!(" {name}={value}"));
+    let mut lines = vec![
+        format!("Yose {}", env!("CARGO_PKG_VERSION")),
+        format!("game {}{}", variant.entry.name, options.collect::<String>()),
+        format!("seed {}", settings.resources.seed),
+        format!("memory {} MB", settings.resources.memory_mb),
+    ];
+    lines.extend(PARAMETERS.iter().map(|one| format!("{} {}", one.name, (one.get)(settings))));
+    Ok(lines.join("\n"))
+}

@@ -1,0 +1,119 @@
+//! Commands that show what the search thinks.
+
+use std::sync::atomic::Ordering;
+use std::time::Duration;
+
+use super::moves;
+use crate::game::Game;
+use crate::gtp::info::{Dialect, Request};
+use crate::gtp::{Reply, Session};
+use crate::search::{Limits, Report};
+use crate::wire::{Cut, Output};
+
+/// How often analysis reports, if the client does not say.
+const USUAL_INTERVAL: Duration = Duration::from_secs(1);
+
+pub fn lz_analyze(session: &mut Session, words: &[&str]) -> Reply {
+    analyze(session, Dialect::LeelaZero, words)
+}
+
+pub fn kata_analyze(session: &mut Session, words: &[&str]) -> Reply {
+    analyze(session, Dialect::KataGo, words)
+}
+
+pub fn lz_genmove(session: &mut Session, words: &[&str]) -> Reply {
+    genmove(session, Dialect::LeelaZero, words)
+}
+
+pub fn kata_genmove(session: &mut Session, words: &[&str]) -> Reply {
+    genmove(session, Dialect::KataGo, words)
+}
+
+/// What streams each report, and stops the search when nobody is listening.
+fn reporter<'a>(
+    output: &'a mut Output,
+    request: &'a Request,
+    game: &'a dyn Game,
+    limits: &Limits,
+) -> impl FnMut(&Report) + use<'a> {
+    let stop = limits.stop.clone();
+    move |report| {
+        if let Some(line) = request.line(game, report) {
+            output.line(&line);
+        }
+        stop.fetch_or(!output.is_open(), Ordering::Relaxed);
+    }
+}
+
+fn analyze(session: &mut Session, dialect: Dialect, words: &[&str]) -> Reply {
+    let request = Request::parse(&session.engine, dialect, words)?;
+    let known = session.engine.known(request.seat)?;
+    session.engine.rest();
+    session.begin_stream();
+    if !session.output.is_open() || !session.input.is_idle() {
+        return Ok(String::new());
+    }
+    let limits = Limits {
+        stop: session.input.watch(Cut::AnyInput),
+        restrictions: request.restrictions.clone(),
+        report_every: request.interval.or(Some(USUAL_INTERVAL)),
+        ..Limits::default()
+    };
+    let mut report = reporter(&mut session.output, &request, known.game(), &limits);
+    let last = session.engine.player().analyse(&known, &limits, &mut report);
+    // A search that has proved its result ends by itself; the stream does not.
+    if !limits.stop.load(Ordering::Relaxed) {
+        report(&last);
+        session.input.wait();
+    }
+    Ok(String::new())
+}
+
+fn genmove(session: &mut Session, dialect: Dialect, words: &[&str]) -> Reply {
+    let request = Request::parse(&session.engine, dialect, words)?;
+    moves::reach_turn(&mut session.engine, request.seat)?;
+    session.begin_stream();
+    let limits = Limits {
+        restrictions: request.restrictions.clone(),
+        report_every: request.interval,
+        ..moves::limits(session, request.seat)
+    };
+    let engine = &mut session.engine;
+    let (game, manners) = (engine.game().duplicate(), engine.settings.manners);
+    let mut report = reporter(&mut session.output, &request, &*game, &limits);
+    let decision = engine.genmove(request.seat, limits, manners, &mut report)?;
+    report(&decision.report);
+    Ok(format!("play {}", moves::say(engine, decision.action)))
+}
+
+/// A search in one line, for people.
+pub fn summary(game: &dyn Game, mover: &str, report: &Report) -> String {
+    let line = report.candidates.first().map_or(&[][..], |best| &best.line);
+    let line: Vec<_> = line.iter().take(10).map(|step| game.action_name(step.0)).collect();
+    format!(
+        "estimate for {mover}: win rate {:.1}%, lead {:+.1}; {} visits in {:.2} s; line {}",
+        100.0 * report.winrate,
+        report.score,
+        report.visits,
+        report.elapsed.as_secs_f64(),
+        line.join(" ")
+    )
+}
+
+pub fn explain_last_move(session: &mut Session, _: &[&str]) -> Reply {
+    let (game, last) = (session.engine.game(), session.engine.last_move());
+    let explained = last.map(|(seat, choice)| summary(game, game.seat_name(*seat), &choice.report));
+    Ok(explained.unwrap_or_default())
+}
+
+pub fn policy(session: &mut Session, _: &[&str]) -> Reply {
+    let engine = &mut session.engine;
+    let policy = match engine.game().odds() {
+        _ if engine.game().turn().mover().is_none() => Vec::new(),
+        odds if odds.is_empty() => engine.policy()?,
+        odds => odds.into_iter().map(|(outcome, odds)| (outcome, odds as f32)).collect(),
+    };
+    let named =
+        policy.into_iter().map(|(action, share)| (engine.game().action_name(action), share));
+    Ok(serde_json::to_string(&named.collect::<std::collections::BTreeMap<_, _>>())?)
+}

@@ -1,0 +1,158 @@
+//! The options of the analyze commands, and the `info` lines that they stream.
+
+use std::fmt::Write;
+use std::time::Duration;
+
+use super::Fault;
+use super::words::{self, Usage};
+use crate::engine::Engine;
+use crate::engine::record::spoken_name;
+use crate::engine::settings::flag;
+use crate::game::{Action, Game, Seat};
+use crate::search::{Candidate, Report, Restriction};
+use crate::text::excerpt;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Dialect {
+    LeelaZero,
+    KataGo,
+}
+
+pub struct Request {
+    dialect: Dialect,
+    pub seat: Seat,
+    pub interval: Option<Duration>,
+    pub restrictions: Vec<Restriction>,
+    min_moves: usize,
+    max_moves: usize,
+    ownership: bool,
+    root_info: bool,
+    pv_visits: bool,
+}
+
+/// Switches of KataGo's for figures that the search does not keep. Clients do without them.
+const UNKEPT: [&str; 5] =
+    ["movesOwnership", "ownershipStdev", "movesOwnershipStdev", "pvEdgeVisits", "noResultValue"];
+
+impl Request {
+    pub fn parse(engine: &Engine, dialect: Dialect, words: &[&str]) -> Result<Self, Fault> {
+        let mut words = words.iter().copied().peekable();
+        let seat = words.next_if(|word| engine.seat(word).is_some());
+        let seat = seat.map_or(Ok(engine.seat_to_move()), |word| words::seat(engine, word))?;
+        let interval = words.next_if(|word| word.parse::<f64>().is_ok());
+        let mut request = Self {
+            dialect,
+            seat,
+            interval: interval.map_or(Ok(None), centiseconds)?,
+            restrictions: Vec::new(),
+            min_moves: 0,
+            max_moves: usize::MAX,
+            ownership: false,
+            root_info: false,
+            pv_visits: false,
+        };
+        while let Some(key) = words.next() {
+            let mut value = || words.next().ok_or(Usage);
+            match key {
+                "interval" => request.interval = centiseconds(value()?)?,
+                "minmoves" => request.min_moves = words::whole(value()?)?,
+                "maxmoves" => request.max_moves = words::whole::<usize>(value()?)?.max(1),
+                "ownership" => request.ownership = flag(value()?)?,
+                "rootInfo" => request.root_info = flag(value()?)?,
+                "pvVisits" => request.pv_visits = flag(value()?)?,
+                "avoid" | "allow" => request.restrictions.push(Restriction {
+                    seat: words::seat(engine, value()?)?,
+                    actions: actions(engine.game(), value()?)?,
+                    allow: key == "allow",
+                    depth: words::whole(value()?)?,
+                }),
+                _ if UNKEPT.contains(&key) => _ = flag(value()?)?,
+                _ => return Err(format!("unknown color or option {:?}", excerpt(key)).into()),
+            }
+        }
+        Ok(request)
+    }
+
+    /// One report, unless it has no move to show.
+    pub fn line(&self, game: &dyn Game, report: &Report) -> Option<String> {
+        let mut line = String::new();
+        for (order, candidate) in self.shown(report).enumerate() {
+            self.write_candidate(&mut line, game, report, candidate, order).ok()?;
+        }
+        if line.is_empty() {
+            return None;
+        }
+        if self.root_info {
+            let Report { visits, winrate, score, score_stdev, .. } = report;
+            write!(line, "rootInfo visits {visits} winrate {winrate:.4} ").ok()?;
+            write!(line, "scoreMean {score:.2} scoreStdev {score_stdev:.2} ").ok()?;
+            write!(line, "scoreLead {score:.2} ").ok()?;
+        }
+        if self.ownership && !report.ownership.is_empty() {
+            line.push_str("ownership ");
+            report.ownership.iter().try_for_each(|owner| write!(line, "{owner:.3} ")).ok()?;
+        }
+        line.pop();
+        Some(line)
+    }
+
+    /// Sabaki graphs the best value of any candidate, so one that leads by a few lucky visits is
+    /// held back until it has more.
+    fn shown<'a>(&self, report: &'a Report) -> impl Iterator<Item = &'a Candidate> {
+        let least = self.min_moves.max(1);
+        let is_sound = |candidate: &Candidate| {
+            let best = &report.candidates[0];
+            let is_lucky = candidate.winrate > best.winrate && candidate.visits * 10 < best.visits;
+            candidate.visits > 0 && !is_lucky
+        };
+        let ranked = report.candidates.iter().enumerate();
+        let shown = ranked.filter(move |(rank, candidate)| *rank < least || is_sound(candidate));
+        shown.map(|(_, candidate)| candidate).take(self.max_moves)
+    }
+
+    fn write_candidate(
+        &self,
+        line: &mut String,
+        game: &dyn Game,
+        report: &Report,
+        candidate: &Candidate,
+        order: usize,
+    ) -> std::fmt::Result {
+        let name = |action| spoken_name(game, action).replace(' ', "_");
+        let Candidate { action, visits, score, .. } = *candidate;
+        let [winrate, prior, lcb] =
+            [candidate.winrate, candidate.prior, candidate.lcb].map(|share| share.clamp(0.0, 1.0));
+        write!(line, "info move {} visits {visits} ", name(action))?;
+        if self.dialect == Dialect::KataGo {
+            let stdev = report.score_stdev;
+            write!(line, "winrate {winrate:.4} scoreMean {score:.2} scoreStdev {stdev:.2} ")?;
+            write!(line, "scoreLead {score:.2} prior {prior:.6} lcb {lcb:.4} ")?;
+        } else {
+            let [winrate, prior, lcb] = [winrate, prior, lcb].map(|x| (x * 1e4).round() as u32);
+            write!(line, "winrate {winrate} scoreMean {score:.2} prior {prior} lcb {lcb} ")?;
+        }
+        let first = [(action, visits)];
+        let steps = if candidate.line.is_empty() { &first[..] } else { &candidate.line };
+        write!(line, "order {order} pv ")?;
+        steps.iter().try_for_each(|step| write!(line, "{} ", name(step.0)))?;
+        if self.pv_visits {
+            line.push_str("pvVisits ");
+            steps.iter().try_for_each(|step| write!(line, "{} ", step.1))?;
+        }
+        Ok(())
+    }
+}
+
+/// An interval, where 0 means that none is asked for.
+fn centiseconds(word: &str) -> Result<Option<Duration>, Fault> {
+    let count = words::number(word)?;
+    if count < 0.0 {
+        return Err("syntax error: the interval is negative".into());
+    }
+    Ok((count > 0.0).then(|| Duration::from_secs_f64(count.clamp(1.0, 1e9) / 100.0)))
+}
+
+fn actions(game: &dyn Game, list: &str) -> Result<Vec<Action>, Fault> {
+    let names = list.split(',').filter(|name| !name.is_empty() && *name != "resign");
+    Ok(names.map(|name| game.parse_action(&name.replace('_', " "))).collect::<Result<_, _>>()?)
+}
