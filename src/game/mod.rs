@@ -15,7 +15,7 @@ pub use options::{BadOption, Options, Setting};
 pub use seat::{Seat, Seats};
 pub use view::View;
 
-use crate::board::{Points, Position};
+use crate::board::{Colour, Points, Position};
 use crate::random::Random;
 use std::any::Any;
 use std::time::Duration;
@@ -112,6 +112,11 @@ pub trait Game: Any + Send + Sync + Duplicate {
     /// The seats that win or lose with `seat`, itself included.
     fn partners(&self, seat: Seat) -> Seats {
         Seats::from_iter([seat])
+    }
+
+    /// The seat that a client means by a colour: the next to play it.
+    fn seat_for(&self, colour: Colour) -> Seat {
+        colour.into()
     }
 
     fn turn(&self) -> Turn;
@@ -233,9 +238,11 @@ impl dyn Game {
 
     /// Reads a seat's name in any case; also `black`, `white` and `chance`.
     pub fn parse_seat(&self, text: &str) -> Option<Seat> {
-        let name = crate::board::Colour::parse(text).map_or(text, |colour| colour.letter());
-        let found = self.seats().iter().position(|seat| seat.eq_ignore_ascii_case(name));
-        let chance = name.eq_ignore_ascii_case("chance").then_some(Seat::CHANCE);
+        if let Some(colour) = Colour::parse(text) {
+            return Some(self.seat_for(colour));
+        }
+        let found = self.seats().iter().position(|seat| seat.eq_ignore_ascii_case(text));
+        let chance = text.eq_ignore_ascii_case("chance").then_some(Seat::CHANCE);
         found.map(|index| Seat(index as u8)).or(chance)
     }
 

@@ -1,0 +1,550 @@
+//! Batoo: secret bases, a bid for the first move, marked points, a hidden stone and a scan.
+
+mod secrets;
+mod step;
+
+pub use step::{HIGHEST_BID, Step};
+
+use super::common::{self, bad_option, check_turn, illegal};
+use crate::board::{ByColour, Colour, Point, Points, Position, Size};
+use crate::game::{
+    Action, BadAction, BadOption, Game, Options, Refusal, Seat, Setting, Standing, Tried, Turn,
+    View,
+};
+use crate::go::Go;
+use crate::random::Random;
+
+pub const BASES: usize = 3;
+/// What a mark gives or takes, and what a living base stone counts.
+pub const MARK: i32 = 5;
+pub const SCAN_COST: i32 = 2;
+const STANDARD: Size = Size::square(11);
+/// The plus points and the minus points of the standard board.
+const STANDARD_MAP: [&str; 2] = ["A6,F1,F11,L6", "C3,C9,J3,J9"];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Phase {
+    Bases,
+    Bids {
+        again: bool,
+    },
+    /// Both bid this, for a second tie.
+    Lot {
+        bid: u8,
+    },
+    Play,
+}
+
+/// One player's hidden move.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Hidden {
+    Unused,
+    /// It was this turn of the game. The point is missing where it has been redacted.
+    Secret {
+        turn: usize,
+        point: Option<Point>,
+    },
+    Revealed,
+}
+
+#[derive(Clone, Debug)]
+pub struct Batoo {
+    /// The board and its history. A hidden move that is redacted stands in it as a pass.
+    go: Go,
+    pub phase: Phase,
+    pub to_move: Colour,
+    pub passes: u32,
+    /// The marks not yet seen to be used up.
+    pub plus: Points,
+    pub minus: Points,
+    /// The points picked, and from the bids on the base stones still on the board.
+    pub bases: ByColour<Points>,
+    /// The public points for marks, the bid and the scan.
+    pub bonus: ByColour<i32>,
+    pub hidden: ByColour<Hidden>,
+    pub scanned: ByColour<bool>,
+    /// The points rebuffed in this turn.
+    pub refused: Points,
+    /// The marks that the options chose, where they are not the standard ones.
+    map: [Option<Points>; 2],
+    tie_first: Option<Colour>,
+    first: Colour,
+    picked: ByColour<usize>,
+    bids: ByColour<Option<u8>>,
+    /// Where each colour's hidden stone has been shown not to be.
+    cleared: ByColour<Points>,
+    told: ByColour<Option<String>>,
+    /// The player for whom the game was redacted.
+    knower: Option<Colour>,
+}
+
+impl Batoo {
+    pub const SETTINGS: &[Setting] = &[
+        Setting { default: "11", ..Go::SIZE },
+        Setting {
+            name: "plus",
+            default: STANDARD_MAP[0],
+            help: "the points that gain 5; by default none but on 11x11",
+        },
+        Setting {
+            name: "minus",
+            default: STANDARD_MAP[1],
+            help: "the points that lose 5; by default none but on 11x11",
+        },
+        Setting {
+            name: "tie_first",
+            default: "random",
+            help: "who starts after two tied bids: random, B or W",
+        },
+    ];
+
+    pub fn new(options: &Options) -> Result<Self, BadOption> {
+        let size = options.get("size")?;
+        let marks = |name, standard| {
+            let chosen = Some(options.text(name)).filter(|&text| text != standard);
+            let points = chosen.map(|list| common::parse_points(size, list)).transpose();
+            points.map_err(|bad| bad_option(name, bad.0.trim_start_matches("illegal move: ")))
+        };
+        let map = [marks("plus", STANDARD_MAP[0])?, marks("minus", STANDARD_MAP[1])?];
+        let firsts = [("random", None), ("B", Some(Colour::Black)), ("W", Some(Colour::White))];
+        let tie_first = common::one_of(options, "tie_first", &firsts)?;
+        let game = Self::starting(&Position::new(size), map, tie_first);
+        match (game.plus & game.minus).first() {
+            Some(point) => Err(bad_option("plus", format!("{point} is a minus point too"))),
+            None => Ok(game),
+        }
+    }
+
+    fn starting(board: &Position, map: [Option<Points>; 2], tie_first: Option<Colour>) -> Self {
+        let standard = common::set_up(
+            STANDARD,
+            if board.size() == STANDARD { STANDARD_MAP } else { ["", ""] },
+        );
+        let marks =
+            |kind: usize| map[kind].unwrap_or(standard.stones(Colour::BOTH[kind])) & board.empty();
+        Self {
+            go: Go::from_position(*board, Colour::Black, common::RULES, 0.0),
+            phase: Phase::Bases,
+            to_move: Colour::Black,
+            passes: 0,
+            plus: marks(0),
+            minus: marks(1),
+            bases: ByColour::default(),
+            bonus: ByColour::default(),
+            hidden: ByColour([Hidden::Unused; 2]),
+            scanned: ByColour::default(),
+            refused: Points::EMPTY,
+            map,
+            tie_first,
+            first: Colour::Black,
+            picked: ByColour::default(),
+            bids: ByColour::default(),
+            cleared: ByColour::default(),
+            told: ByColour::default(),
+            knower: None,
+        }
+    }
+
+    pub fn size(&self) -> Size {
+        self.go.size()
+    }
+
+    /// The board and its history, less whatever has been redacted.
+    pub fn board(&self) -> &Go {
+        &self.go
+    }
+
+    pub fn is_hiding(&self, colour: Colour) -> bool {
+        matches!(self.hidden[colour], Hidden::Secret { .. })
+    }
+
+    /// The stone that `colour` still hides, unless it is redacted.
+    pub fn secret(&self, colour: Colour) -> Option<Point> {
+        if let Hidden::Secret { point, .. } = self.hidden[colour] { point } else { None }
+    }
+
+    /// What the first stone on `point` gains.
+    pub fn mark(&self, point: Point) -> i32 {
+        MARK * (i32::from(self.plus.contains(point)) - i32::from(self.minus.contains(point)))
+    }
+
+    fn trigger(&mut self, colour: Colour, point: Point) {
+        self.bonus[colour] += self.mark(point);
+        self.plus.remove(point);
+        self.minus.remove(point);
+    }
+
+    fn pick(&mut self, colour: Colour, point: Point) {
+        self.bases[colour].insert(point);
+        self.picked[colour] += 1;
+    }
+
+    fn show_bases(&mut self) {
+        let clash = self.bases[Colour::Black] & self.bases[Colour::White];
+        (self.plus, self.minus) = (self.plus - clash, self.minus | clash);
+        let mut board = *self.go.position();
+        for colour in Colour::BOTH {
+            board.fill(self.bases[colour] - clash, Some(colour));
+            board.stones(colour).iter().for_each(|point| self.trigger(colour, point));
+        }
+        board.fill(board.breathless(), None);
+        self.bases = ByColour::from_fn(|colour| board.stones(colour));
+        self.go.set_up(board, Colour::Black);
+        self.phase = Phase::Bids { again: false };
+    }
+
+    fn show_bids(&mut self) {
+        let [Some(black), Some(white)] = std::mem::take(&mut self.bids).0 else { return };
+        match self.tie_first {
+            _ if black > white => self.begin(Colour::Black, black),
+            _ if white > black => self.begin(Colour::White, white),
+            _ if self.phase == (Phase::Bids { again: false }) => {
+                self.phase = Phase::Bids { again: true }
+            }
+            Some(first) => self.begin(first, black),
+            None => self.phase = Phase::Lot { bid: black },
+        }
+    }
+
+    fn begin(&mut self, first: Colour, bid: u8) {
+        self.bonus[!first] += i32::from(bid);
+        self.go.set_up(*self.go.position(), first);
+        (self.phase, self.first, self.to_move) = (Phase::Play, first, first);
+    }
+
+    /// Shows the hidden stone of `owner` for good, and with it any mark that it triggered.
+    fn reveal(&mut self, owner: Colour) {
+        if let Some(point) = self.secret(owner) {
+            self.trigger(owner, point);
+            (self.hidden[owner], self.cleared[owner]) = (Hidden::Revealed, Points::EMPTY);
+        }
+    }
+
+    /// Plays a pass, or a stone on an empty point, and reveals what its captures give away.
+    fn advance(&mut self, point: Option<Point>) {
+        let mover = self.to_move;
+        let captured = self.go.play(mover, point).expect("the point is empty").captured;
+        if let Some(point) = point.filter(|&point| self.secret(mover) != Some(point)) {
+            self.trigger(mover, point);
+        }
+        for (owner, telltale) in [(mover, captured.neighbours()), (!mover, captured)] {
+            if self.secret(owner).is_some_and(|secret| telltale.contains(secret)) {
+                self.reveal(owner);
+            }
+        }
+        self.bases[!mover] -= captured;
+        self.passes = if point.is_some() { 0 } else { self.passes + 1 };
+        (self.to_move, self.refused) = (!mover, Points::EMPTY);
+    }
+
+    fn hide(&mut self, point: Option<Point>) {
+        self.hidden[self.to_move] = Hidden::Secret { turn: self.go.moves().len(), point };
+        self.advance(point);
+        self.passes = 0;
+    }
+
+    fn note_scan(&mut self, point: Point) {
+        self.scanned[self.to_move] = true;
+        self.bonus[self.to_move] -= SCAN_COST;
+        self.clear(point);
+    }
+
+    fn note_refusal(&mut self, point: Point) {
+        self.refused.insert(point);
+        self.clear(point);
+    }
+
+    fn clear(&mut self, point: Point) {
+        if self.is_hiding(!self.to_move) {
+            self.cleared[!self.to_move].insert(point);
+        }
+    }
+
+    /// The points that look empty to the mover.
+    fn open(&self) -> Points {
+        self.go.position().empty() | self.secret(!self.to_move).into_iter().collect()
+    }
+
+    /// Why the mover, from what they know, may not try a stone on `point`. While an enemy stone
+    /// is hidden, only the referee can tell whether a point that looks empty is legal.
+    fn objection(&self, point: Point) -> Option<&'static str> {
+        if !self.is_hiding(!self.to_move) {
+            self.go.objection(self.to_move, point)
+        } else if !self.open().contains(point) {
+            Some("is occupied")
+        } else {
+            self.refused.contains(point).then_some("was refused in this turn")
+        }
+    }
+
+    /// Why `colour`, whose turn it is, may not try `step`.
+    fn refusal(&self, colour: Colour, step: Option<Step>) -> Option<Refusal> {
+        let about = |point, why: Option<&str>| why.map(|why| illegal(point, why));
+        let why = match (self.phase, step) {
+            (
+                _,
+                Some(
+                    Step::Stone(point)
+                    | Step::Hidden(point)
+                    | Step::Scan(point)
+                    | Step::Base(point),
+                ),
+            ) if !self.size().contains(point) => return about(point, Some("is off the board")),
+            (Phase::Bases, Some(Step::Base(point))) => {
+                return about(
+                    point,
+                    self.bases[colour].contains(point).then_some("is picked already"),
+                );
+            }
+            (Phase::Bids { .. }, Some(Step::Bid(_)))
+            | (Phase::Lot { .. }, Some(Step::Lot(_)))
+            | (Phase::Play, Some(Step::Pass)) => return None,
+            (Phase::Bases, _) => "expected a base, as in base C3",
+            (Phase::Bids { .. }, _) => "expected a bid, as in bid 7",
+            (Phase::Lot { .. }, _) => "expected B or W, to move first",
+            (_, Some(Step::Hidden(_))) if self.hidden[colour] != Hidden::Unused => {
+                "the hidden move is used"
+            }
+            (_, Some(Step::Stone(point) | Step::Hidden(point))) => {
+                return about(point, self.objection(point));
+            }
+            (_, Some(Step::Scan(_))) if self.scanned[colour] => "the scan is used",
+            (_, Some(Step::Scan(_))) if !self.is_hiding(!colour) => "no stone is hidden",
+            (_, Some(Step::Scan(point))) => {
+                return about(point, (!self.open().contains(point)).then_some("is occupied"));
+            }
+            _ => "expected a vertex, pass, hidden or scan",
+        };
+        Some(Refusal::Illegal(why.into()))
+    }
+
+    /// Tries a stone on the true board.
+    fn try_stone(&mut self, point: Point, hidden: bool) -> Tried {
+        let mover = self.to_move;
+        let Some(objection) = self.go.objection(mover, point) else {
+            if hidden {
+                self.hide(Some(point))
+            } else {
+                self.advance(Some(point))
+            }
+            return Tried::Played;
+        };
+        let (reason, telltale) = match self.go.position().clone().play(mover, point) {
+            Err(_) => ("occupied", Points::single(point)),
+            Ok(removed) if objection == "is suicide" => ("suicide", removed.suicided.neighbours()),
+            Ok(_) => ("ko", Points::EMPTY),
+        };
+        if self.secret(!mover).is_some_and(|secret| telltale.contains(secret)) {
+            self.reveal(!mover);
+        }
+        self.note_refusal(point);
+        Tried::Rebuffed(reason)
+    }
+
+    /// Takes a step that is allowed, and gives what it shows to each player.
+    fn take(&mut self, mover: Colour, step: Step) -> (Tried, ByColour<String>) {
+        let secrets = ByColour::from_fn(|colour| self.secret(colour));
+        let (mut tried, mut shown) = (Tried::Played, ByColour::default());
+        match (step, self.phase) {
+            (Step::Base(point), _) => {
+                self.pick(mover, point);
+                if self.picked.0 == [BASES; 2] {
+                    shown = ByColour::from_fn(|colour| common::list(self.bases[!colour]));
+                    self.show_bases();
+                }
+            }
+            (Step::Bid(bid), _) => {
+                self.bids[mover] = Some(bid);
+                if let [Some(black), Some(white)] = self.bids.0 {
+                    shown = ByColour([white.to_string(), black.to_string()]);
+                    self.show_bids();
+                }
+            }
+            (Step::Lot(first), Phase::Lot { bid }) => self.begin(first, bid),
+            (Step::Scan(point), _) => {
+                if self.secret(!mover) == Some(point) {
+                    self.reveal(!mover);
+                }
+                self.note_scan(point);
+            }
+            (Step::Stone(point), _) => tried = self.try_stone(point, false),
+            (Step::Hidden(point), _) => tried = self.try_stone(point, true),
+            _ => self.advance(None),
+        }
+        let revealed = Colour::BOTH.into_iter().filter(|&colour| !self.is_hiding(colour));
+        let revealed: Points = revealed.filter_map(|colour| secrets[colour]).collect();
+        if !revealed.is_empty() {
+            shown = ByColour::from_fn(|_| common::list(revealed));
+        }
+        (tried, shown)
+    }
+}
+
+impl Game for Batoo {
+    fn turn(&self) -> Turn {
+        let those = |waits: &dyn Fn(Colour) -> bool| {
+            Turn::Seats(
+                Colour::BOTH.into_iter().filter(|&colour| waits(colour)).map(Seat::from).collect(),
+            )
+        };
+        match self.phase {
+            Phase::Bases => those(&|colour| self.picked[colour] < BASES),
+            Phase::Bids { .. } => those(&|colour| self.bids[colour].is_none()),
+            Phase::Lot { .. } => Turn::Chance,
+            Phase::Play if self.passes >= 2 => Turn::Over,
+            Phase::Play => Turn::of(self.to_move.into()),
+        }
+    }
+
+    fn actions(&self, seat: Seat) -> Vec<Action> {
+        if seat == Seat::CHANCE || check_turn(self.turn(), seat).is_err() {
+            return Vec::new();
+        }
+        let on_points = |kind: fn(Point) -> Step| self.size().all().iter().map(kind);
+        let steps: Vec<Step> = match self.phase {
+            Phase::Bases => on_points(Step::Base).collect(),
+            Phase::Play => [Step::Stone, Step::Hidden, Step::Scan]
+                .into_iter()
+                .flat_map(on_points)
+                .chain([Step::Pass])
+                .collect(),
+            _ => (0..=HIGHEST_BID).map(Step::Bid).collect(),
+        };
+        let allowed =
+            steps.into_iter().filter(|&step| self.refusal(seat.colour(), Some(step)).is_none());
+        allowed.map(Action::from).collect()
+    }
+
+    fn odds(&self) -> Vec<(Action, f64)> {
+        let lots = Colour::BOTH.map(|first| (Step::Lot(first).into(), 0.5));
+        if self.turn() == Turn::Chance { lots.into() } else { Vec::new() }
+    }
+
+    fn attempt(&mut self, seat: Seat, action: Action) -> Result<Tried, Refusal> {
+        check_turn(self.turn(), seat)?;
+        let (mover, step) = (seat.colour(), Step::of(action));
+        self.refusal(mover, step).map_or(Ok(()), Err)?;
+        let step = step.expect("an unknown action is refused");
+        let (tried, shown) = self.take(mover, step);
+        self.told = ByColour::from_fn(|listener| {
+            let event = match (step, tried) {
+                (_, Tried::Rebuffed(_)) if listener == mover => format!("{step} refused"),
+                (_, Tried::Rebuffed(_)) => "refused".into(),
+                (Step::Base(_), _) if listener != mover => "base".into(),
+                (Step::Bid(_), _) if listener != mover => "bid".into(),
+                (Step::Hidden(_), _) if listener != mover && self.is_hiding(mover) => {
+                    "hidden".into()
+                }
+                _ => step.to_string(),
+            };
+            Some(if shown[listener].is_empty() {
+                event
+            } else {
+                format!("{event} shown {}", shown[listener])
+            })
+        });
+        Ok(tried)
+    }
+
+    fn force(&mut self, seat: Seat, action: Action) -> Result<Tried, Refusal> {
+        let mut given = self.clone();
+        given.give_turn(seat);
+        given.attempt(seat, action).inspect(|_| *self = given)
+    }
+
+    fn give_turn(&mut self, seat: Seat) -> bool {
+        if self.phase == Phase::Play && seat.index() < 2 && self.turn().mover() != Some(seat) {
+            (self.to_move, self.passes, self.refused) = (seat.colour(), 0, Points::EMPTY);
+        }
+        seat != Seat::CHANCE && check_turn(self.turn(), seat).is_ok()
+    }
+
+    fn place(&mut self, position: &Position, to_move: Seat) -> bool {
+        let Ok(first) = common::colour_of(to_move) else { return false };
+        *self = Self::starting(position, self.map, self.tie_first);
+        self.begin(first, 0);
+        true
+    }
+
+    fn standing(&self) -> Standing {
+        self.standing_without(Points::EMPTY)
+    }
+
+    fn standing_without(&self, dead: Points) -> Standing {
+        let board = common::without(self.go.position(), dead);
+        let total = |colour| {
+            let area = board.stones(colour) | (board.territory(colour) - self.minus);
+            let bases = (self.bases[colour] & board.stones(colour)).len() as i32;
+            let unseen = self.secret(colour).map_or(0, |point| self.mark(point));
+            area.len() as i32 + (MARK - 1) * bases + self.bonus[colour] + unseen
+        };
+        Standing::by_score((total(Colour::Black) - total(Colour::White)).into())
+    }
+
+    fn parse_action(&self, text: &str) -> Result<Action, BadAction> {
+        Step::parse(self.size(), text).map(Action::from)
+    }
+
+    fn action_name(&self, action: Action) -> String {
+        Step::of(action).map_or("?".into(), |step| step.to_string())
+    }
+
+    fn view(&self, viewer: Option<Seat>) -> View {
+        let limited = viewer.filter(|_| self.turn() != Turn::Over).map(Seat::colour);
+        let (mut game, knower) = (self.clone(), self.knower.or(limited));
+        knower.inspect(|&knower| game.wipe(knower));
+        let knows = |colour| knower.is_none_or(|knower| knower == colour);
+        let score =
+            knower.is_none_or(|knower| !game.is_hiding(!knower)).then(|| game.standing().score);
+        let hidden = ByColour::from_fn(|colour| match game.hidden[colour] {
+            Hidden::Unused => "unused".into(),
+            Hidden::Secret { point, .. } => {
+                point.map_or("somewhere".into(), |point| point.to_string())
+            }
+            Hidden::Revealed => "revealed".to_owned(),
+        });
+        let phase = match game.phase {
+            Phase::Bases => "bases",
+            Phase::Bids { again: false } => "bids",
+            Phase::Bids { again: true } => "second bids",
+            Phase::Lot { .. } => "lot",
+            Phase::Play => "play",
+        };
+        let unused = |marks| common::json_points(marks & game.go.position().empty());
+        View { score, ..game.go.view(None) }
+            .with("phase", phase)
+            .with("plus", unused(game.plus))
+            .with("minus", unused(game.minus))
+            .with("bases", common::json_pair(ByColour(game.bases.0.map(common::json_points))))
+            .with(
+                "bids",
+                common::json_pair(ByColour::from_fn(|colour| {
+                    game.bids[colour].filter(|_| knows(colour))
+                })),
+            )
+            .with("bonus", common::json_pair(game.bonus))
+            .with("hidden", common::json_pair(hidden))
+            .with("scanned", common::json_pair(game.scanned))
+    }
+
+    fn has_secrets(&self) -> bool {
+        true
+    }
+
+    fn observation(&self, seat: Seat) -> Option<String> {
+        self.told[seat.colour()].clone()
+    }
+
+    fn hear(&mut self, mover: Seat, observation: &str) -> Result<(), BadAction> {
+        let mut next = self.clone();
+        next.follow(mover, observation).map(|()| *self = next)
+    }
+
+    fn redact(&mut self, seat: Seat) {
+        self.wipe(seat.colour());
+    }
+
+    fn imagine(&mut self, random: &mut Random) {
+        self.guess(random);
+    }
+}

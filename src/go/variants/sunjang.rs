@@ -1,0 +1,93 @@
+//! Sunjang baduk: seventeen set-up stones, and a count of empty points after inner stones are lifted.
+
+use super::common::{self, as_in_go};
+use crate::board::{Colour, Points, Position, Size};
+use crate::game::{
+    Action, BadOption, Game, Options, Refusal, Seat, Setting, Standing, Tried, View,
+};
+use crate::go::Go;
+
+/// Black's first move, which must be K10, is among them.
+const SET_UP: [&str; 2] = ["D4 G4 N4 D10 K10 Q10 G16 N16 Q16", "K4 Q4 D7 Q7 D13 Q13 D16 K16"];
+
+#[derive(Clone, Debug)]
+pub struct Sunjang {
+    go: Go,
+    pub count: Count,
+}
+
+/// The Sunjang way of counting.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Count {
+    seki_scores: bool,
+}
+
+impl Count {
+    /// Black's lead on a board without dead stones, before komi.
+    pub fn lead(self, board: &Position) -> f64 {
+        let (all, empty) = (board.size().all(), board.empty());
+        let areas = Colour::BOTH.map(|colour| board.area(colour));
+        let neutral = all - areas[0] - areas[1];
+        let points = |colour: Colour| {
+            let (stones, area) = (board.stones(colour), areas[colour as usize]);
+            let mut lifted = stones - (all - area).neighbours();
+            while let Some(back) = needed_back(stones - lifted, lifted, empty) {
+                lifted -= back;
+            }
+            let void = if self.seki_scores { Points::EMPTY } else { neutral.neighbours() & area };
+            (((area - stones) | lifted) - void.flood(area)).len() as f64
+        };
+        points(Colour::Black) - points(Colour::White)
+    }
+}
+
+/// The lifted points that are the only liberty of some chain of `standing`, if there are any.
+fn needed_back(standing: Points, lifted: Points, empty: Points) -> Option<Points> {
+    let liberties = standing.components().map(|chain| chain.neighbours() & (lifted | empty));
+    liberties.filter(|only| only.len() == 1 && only.meets(lifted)).reduce(|all, one| all | one)
+}
+
+impl Sunjang {
+    pub const SETTINGS: &[Setting] = &[
+        Setting { name: "size", default: "19", help: "the board; only 19 has set-up stones" },
+        Setting { default: "0", ..Go::KOMI },
+        Setting {
+            name: "seki",
+            default: "count",
+            help: "count, or void to give nothing for a group that touches a neutral point",
+        },
+    ];
+
+    pub fn new(options: &Options) -> Result<Self, BadOption> {
+        let mut go = common::empty_board(options)?;
+        if go.size() == Size::square(19) {
+            go.set_up(common::set_up(go.size(), SET_UP), Colour::White);
+        }
+        let seki_scores = common::one_of(options, "seki", &[("count", true), ("void", false)])?;
+        Ok(Self { go, count: Count { seki_scores } })
+    }
+}
+
+impl Game for Sunjang {
+    as_in_go!(turn, actions, attempt, give_turn);
+
+    fn force(&mut self, seat: Seat, action: Action) -> Result<Tried, Refusal> {
+        if common::repeats_set_up(&self.go, seat, action) {
+            return Ok(Tried::Played);
+        }
+        self.go.force(seat, action)
+    }
+
+    fn standing(&self) -> Standing {
+        self.standing_without(Points::EMPTY)
+    }
+
+    fn standing_without(&self, dead: Points) -> Standing {
+        let board = common::without(self.go.position(), dead);
+        Standing::by_score(self.count.lead(&board) - self.go.komi)
+    }
+
+    fn view(&self, viewer: Option<Seat>) -> View {
+        View { score: Some(self.standing().score), ..self.go.view(viewer) }
+    }
+}

@@ -1,0 +1,133 @@
+//! Tibetan Go: set-up stones, a ban on points just emptied, and bonuses for corners and centre.
+
+use super::common::{self, as_in_go, bad_option, check_turn, colour_of, illegal, move_of};
+use crate::board::{Colour, Point, Points, Position, Size};
+use crate::game::{
+    Action, BadOption, Game, Options, Refusal, Seat, Setting, Standing, Tried, View,
+};
+use crate::go::Go;
+
+const SET_UP: [&str; 2] = ["C15 L15 P11 C7 G3 P3", "G15 P15 C11 P7 C3 L3"];
+
+#[derive(Clone, Debug)]
+pub struct Tibetan {
+    go: Go,
+    pub bonuses: Bonuses,
+    /// The points that the last move emptied.
+    emptied: Points,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Bonuses {
+    corners: f64,
+    centre: f64,
+    centre_needs_corners: bool,
+}
+
+impl Bonuses {
+    /// What the owner of `area` earns.
+    pub fn earned(&self, size: Size, area: Points) -> f64 {
+        let (right, top) = (size.width() - 1, size.height() - 1);
+        let owns = |(column, row)| area.contains(Point::new(column, row));
+        let corners = [(0, 0), (right, 0), (0, top), (right, top)].into_iter().all(owns);
+        let centre = owns((right / 2, top / 2)) && (corners || !self.centre_needs_corners);
+        f64::from(corners) * self.corners + f64::from(centre) * self.centre
+    }
+
+    /// Black's lead on a final board, before komi.
+    pub fn lead(&self, board: &Position) -> f64 {
+        let total = |colour| {
+            let area = board.area(colour);
+            area.len() as f64 + self.earned(board.size(), area)
+        };
+        total(Colour::Black) - total(Colour::White)
+    }
+}
+
+impl Tibetan {
+    pub const SETTINGS: &[Setting] = &[
+        Setting { name: "size", default: "17", help: "an odd size; only 17 has set-up stones" },
+        Setting { default: "0", ..Go::KOMI },
+        Setting { name: "corner_bonus", default: "40", help: "for owning all four 1-1 points" },
+        Setting { name: "centre_bonus", default: "10", help: "for owning the centre point" },
+        Setting {
+            name: "centre_needs_corners",
+            default: "true",
+            help: "whether the centre pays only the owner of the four corners",
+        },
+    ];
+
+    pub fn new(options: &Options) -> Result<Self, BadOption> {
+        let mut go = common::empty_board(options)?;
+        let size = go.size();
+        if !has_centre(size) {
+            let cause = format!("unacceptable size {size}: Tibetan Go needs odd sides, as in 17");
+            return Err(bad_option("size", cause));
+        }
+        let stones = if size == Size::square(17) { SET_UP } else { ["", ""] };
+        go.set_up(common::set_up(size, stones), Colour::White);
+        let bonuses = Bonuses {
+            corners: options.number("corner_bonus")?,
+            centre: options.number("centre_bonus")?,
+            centre_needs_corners: common::flag(options, "centre_needs_corners")?,
+        };
+        Ok(Self { go, bonuses, emptied: Points::EMPTY })
+    }
+
+    /// The points closed to the player to move.
+    pub fn banned(&self) -> Points {
+        let binds = self.go.moves().last().is_some_and(|last| last.colour != self.go.to_move());
+        if binds { self.emptied } else { Points::EMPTY }
+    }
+}
+
+fn has_centre(size: Size) -> bool {
+    size.area() % 2 == 1
+}
+
+impl Game for Tibetan {
+    as_in_go!(turn, give_turn);
+
+    fn actions(&self, seat: Seat) -> Vec<Action> {
+        let (mut actions, banned) = (self.go.actions(seat), self.banned());
+        actions.retain(|action| action.point().is_none_or(|point| !banned.contains(point)));
+        actions
+    }
+
+    fn attempt(&mut self, seat: Seat, action: Action) -> Result<Tried, Refusal> {
+        check_turn(self.turn(), seat)?;
+        if let Some(point) = action.point() {
+            let ban = self.banned().contains(point).then_some("was emptied by the last move");
+            if let Some(objection) = ban.or_else(|| self.go.objection(seat.colour(), point)) {
+                return Err(illegal(point, objection));
+            }
+        }
+        self.force(seat, action)
+    }
+
+    fn force(&mut self, seat: Seat, action: Action) -> Result<Tried, Refusal> {
+        if !common::repeats_set_up(&self.go, seat, action) {
+            let point = move_of(self.go.size(), action)?;
+            self.emptied = self.go.play(colour_of(seat)?, point)?.captured;
+        }
+        Ok(Tried::Played)
+    }
+
+    fn place(&mut self, position: &Position, to_move: Seat) -> bool {
+        has_centre(position.size()) && self.go.place(position, to_move)
+    }
+
+    fn standing(&self) -> Standing {
+        self.standing_without(Points::EMPTY)
+    }
+
+    fn standing_without(&self, dead: Points) -> Standing {
+        let board = common::without(self.go.position(), dead);
+        Standing::by_score(self.bonuses.lead(&board) - self.go.komi)
+    }
+
+    fn view(&self, viewer: Option<Seat>) -> View {
+        View { score: Some(self.standing().score), ..self.go.view(viewer) }
+            .with("banned", common::json_points(self.banned()))
+    }
+}
