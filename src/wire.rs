@@ -187,7 +187,7 @@ impl Log {
         Ok(Self(Some((Arc::new(file), Instant::now()))))
     }
 
-    fn write(&self, direction: &str, text: &str) {
+    pub fn write(&self, direction: impl std::fmt::Display, text: &str) {
         if let Some((file, start)) = &self.0 {
             let line = format!("{:9.3} {direction} {text}\n", start.elapsed().as_secs_f64());
             // A full disk must not end a game.

@@ -6,6 +6,7 @@
 mod games;
 mod gtp;
 mod kata;
+mod matches;
 mod resolve;
 mod shared;
 
@@ -35,6 +36,8 @@ enum Command {
     Gtp(gtp::Args),
     /// List the games that Yose plays
     Games(games::Args),
+    /// Play a match or a tournament between engines
+    Match(Box<matches::Args>),
 }
 
 /// Runs the program.
@@ -46,6 +49,7 @@ pub fn main() -> ExitCode {
     }
     let result: Result<(), Failure> = match command.unwrap_or(Command::Gtp(gtp)) {
         Command::Gtp(args) => gtp::run(args, &shared),
+        Command::Match(args) => matches::run(&args, &shared),
         Command::Games(args) => games::run(&args, &shared),
     };
     let (status, message) = match result {

@@ -1,5 +1,11 @@
 //! All that differs between Unix and Windows.
 
+mod child;
+#[cfg_attr(unix, path = "unix.rs")]
+#[cfg_attr(windows, path = "windows.rs")]
+mod system;
 mod usage;
 
+pub use child::Child;
+pub use system::{on_interrupt, split_command, sync_folder, terminal_takes_escapes};
 pub use usage::cpu_time;

@@ -1,0 +1,50 @@
+//! Combines the folders of a match's shards into the folder that one machine would have made.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use super::folder::{Folder, game_file, log_file};
+use super::manifest::Manifest;
+use super::{Error, Shard, Summary, report};
+
+/// Copies the games of `sources` to `out`. A game that is met twice counts once.
+pub fn merge(sources: &[PathBuf], out: &Path) -> Result<Summary, Error> {
+    let mut merged: Option<Manifest> = None;
+    for source in sources {
+        let found = Folder::visit(source).manifest()?;
+        let found = found.ok_or_else(|| Error::at(source, "not the folder of a match"))?;
+        let merged = merged.get_or_insert(Manifest { shard: Shard::WHOLE, ..found.clone() });
+        if let Some(how) = merged.settings.difference(&found.settings) {
+            let first = sources[0].display();
+            return Err(Error::at(source, format!("has different settings from {first}: {how}")));
+        }
+        merged.games = merged.games.max(found.games);
+    }
+    let manifest = merged.ok_or_else(|| Error::new("there is no folder to merge"))?;
+    let (schedule, target) = (manifest.schedule()?, Folder::take(out)?);
+    target.continued_by(&manifest)?;
+    target.save_manifest(&manifest)?;
+
+    for source in sources.iter().map(|source| Folder::visit(source)) {
+        let present = target.numbers()?;
+        for number in source.numbers()? {
+            let (outcome, bytes) = source.game(number, schedule.sides)?;
+            let refuse = |cause| Err(Error::at(&source.path().join(game_file(number)), cause));
+            if schedule.fixture(number).is_none() {
+                return refuse("is not a game of this match");
+            }
+            if present.binary_search(&number).is_ok() {
+                let (kept, _) = target.game(number, schedule.sides)?;
+                if (&kept.digest, kept.ending) != (&outcome.digest, outcome.ending) {
+                    return refuse("another folder has played that game too, and differently");
+                }
+                continue;
+            }
+            if let Ok(log) = fs::read(source.path().join(log_file(number))) {
+                target.save_bytes(&log_file(number), &log)?;
+            }
+            target.save_bytes(&game_file(number), &bytes)?;
+        }
+    }
+    report::write(&target, &manifest)
+}

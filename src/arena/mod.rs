@@ -1,0 +1,59 @@
+//! Matches and tournaments between engines, for any game of the catalogue.
+//!
+//! A [`Config`] is what the user wrote, and a [`Plan`] the same once checked. [`run`] gives the
+//! games of its schedule to workers, whose referee knows a game only through the
+//! [`Game`](crate::game::Game) contract. Each finished game is one SGF file, and those files are
+//! the whole state of a match: every table and report is counted from them.
+
+mod config;
+mod count;
+mod folder;
+mod manifest;
+mod merge;
+mod openings;
+mod outcome;
+mod plan;
+mod referee;
+pub mod report;
+mod run;
+mod schedule;
+mod score_sheet;
+mod seats;
+mod stable;
+pub mod stats;
+mod summary;
+mod tally;
+mod time_control;
+
+pub use config::{Adjudication, Config, Decide, EngineConfig, Scalar};
+pub use merge::merge;
+pub use plan::Plan;
+pub use run::{Event, Progress, run};
+pub use schedule::{Format, Shard};
+pub use seats::Surroundings;
+pub use summary::Summary;
+
+use std::fmt::Display;
+use std::path::Path;
+
+/// Why a match cannot start or go on.
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+pub struct Error(String);
+
+impl Error {
+    fn new(cause: impl Display) -> Self {
+        Self(cause.to_string())
+    }
+
+    fn at(path: &Path, cause: impl Display) -> Self {
+        Self(format!("{}: {cause}", path.display()))
+    }
+}
+
+/// A fingerprint that is the same on every system and in every release, as folders store it.
+fn digest(text: &str) -> u64 {
+    // FNV-1a, whose weak low bits the last step mends.
+    let step = |hash: u64, byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3);
+    crate::random::scatter(text.bytes().fold(0xcbf2_9ce4_8422_2325, step))
+}

@@ -1,0 +1,136 @@
+//! How to start one engine. Its command line is split into words, and no shell sees it.
+
+use std::path::{self, Path};
+use std::process::Command;
+use std::time::Duration;
+
+use super::gtp::Gtp;
+use super::process::{LastWords, Process, Surroundings, printable};
+use super::random::RandomMover;
+use super::{Contestant, Fault};
+use crate::arena::{EngineConfig, Error};
+use crate::engine::clock::TimeControl;
+use crate::os;
+
+/// Stands for each game's seed in a command line or a start-up command.
+const SEED: &str = "{seed}";
+
+pub struct Engine {
+    pub config: EngineConfig,
+    pub control: TimeControl,
+    /// For any reply that is not on the clock.
+    pub timeout: Duration,
+    /// Such as "engine 2".
+    label: String,
+    kind: Kind,
+    words: Vec<String>,
+}
+
+#[derive(PartialEq)]
+enum Kind {
+    Gtp,
+    Random,
+}
+
+impl Engine {
+    pub fn new(
+        config: &EngineConfig,
+        label: &str,
+        control: TimeControl,
+        timeout: Duration,
+    ) -> Result<Self, String> {
+        let (kind, line) = match config.command.trim() {
+            line @ "random" => (Kind::Random, line),
+            line => (Kind::Gtp, line),
+        };
+        let mut words = os::split_command(line).ok_or("its command line leaves a quote open")?;
+        if words.is_empty() {
+            return Err("its command line is empty".into());
+        }
+        words.extend(config.flags.iter().cloned());
+        if config
+            .name
+            .as_ref()
+            .is_some_and(|name| name.trim().is_empty() || printable(name) != *name)
+        {
+            return Err("a name must be one line of text".into());
+        }
+        let is_one_command = |line: &String| {
+            !line.contains(['\n', '\r']) && line.trim().chars().next().is_some_and(|it| it != '#')
+        };
+        if !config.startup.iter().chain(&config.go).all(is_one_command) {
+            return Err("each start-up command must be one line, and not a comment".into());
+        }
+        Ok(Self { config: config.clone(), control, timeout, label: label.to_owned(), kind, words })
+    }
+
+    /// Whether a process can be given a seed only as it starts, and so plays one game.
+    pub fn starts_with_seed(&self) -> bool {
+        self.words.iter().chain(&self.config.startup).any(|text| text.contains(SEED))
+    }
+
+    /// Starts a process, greets it and sends its start-up commands.
+    pub fn start(&self, seed: u32, around: &Surroundings) -> Result<Box<dyn Contestant>, Error> {
+        if self.kind == Kind::Random {
+            return Ok(Box::new(RandomMover::default()));
+        }
+        let seeded = |texts: &[String]| -> Vec<String> {
+            texts.iter().map(|text| text.replace(SEED, &seed.to_string())).collect()
+        };
+        let failed = |cause: &dyn std::fmt::Display| {
+            Error(format!("{} cannot start: {cause}", self.describe()))
+        };
+        let command = self.command(&seeded(&self.words)).map_err(|cause| failed(&cause))?;
+        let process = Process::start(command, around.clone()).map_err(|cause| failed(&cause))?;
+        let mut gtp = Box::new(Gtp::new(process, self));
+        match gtp.greet(&seeded(&self.config.startup)) {
+            Ok(()) => Ok(gtp),
+            Err(fault) => Err(self.failure("cannot start", &fault, gtp.kill())),
+        }
+    }
+
+    /// An error that stops the match, with the end of the engine's stderr.
+    pub fn failure(&self, what: &str, fault: &Fault, words: LastWords) -> Error {
+        let lines = &words.stderr[words.stderr.len().saturating_sub(10)..];
+        let lines: String = lines.iter().map(|line| format!("\n  | {line}")).collect();
+        Error(format!("{} {what}: it {fault}{lines}", self.describe()))
+    }
+
+    pub fn describe(&self) -> String {
+        format!("{} ({:.200})", self.label, printable(self.config.command.trim()))
+    }
+
+    /// The name of its program, for an engine that gives none.
+    pub fn program(&self) -> String {
+        Path::new(&self.words[0]).file_stem().unwrap_or_default().to_string_lossy().into_owned()
+    }
+
+    fn command(&self, words: &[String]) -> Result<Command, String> {
+        let absolute = |path: &Path| {
+            path::absolute(Path::new(".").join(path)).map_err(|cause| cause.to_string())
+        };
+        let base = absolute(&self.config.base)?;
+        let folder = self.config.dir.as_ref().map_or(base.clone(), |dir| base.join(dir));
+        if !folder.is_dir() {
+            return Err(format!("there is no folder {}", folder.display()));
+        }
+        let given = Path::new(&words[0]);
+        let is_on_path = || {
+            let folders = std::env::var_os("PATH").unwrap_or_default();
+            let file = format!("yose{}", std::env::consts::EXE_SUFFIX);
+            std::env::split_paths(&folders).any(|folder| folder.join(&file).is_file())
+        };
+        // Systems disagree on whether a relative program is found from the child's folder or ours.
+        let program = if given.components().count() > 1 {
+            Some(folder.join(given)).filter(|path| path.exists()).unwrap_or(base.join(given))
+        } else if given == "yose" && !is_on_path() {
+            std::env::current_exe().map_err(|cause| cause.to_string())?
+        } else {
+            given.to_owned()
+        };
+        let mut command = Command::new(program);
+        command.args(&words[1..]).current_dir(folder);
+        command.envs(self.config.env.iter().map(|(name, value)| (name, &value.0)));
+        Ok(command)
+    }
+}

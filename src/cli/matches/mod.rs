@@ -1,0 +1,46 @@
+//! `yose match`: turns flags into a match, and prints its results.
+
+mod flags;
+mod live;
+
+use std::sync::Arc;
+use std::sync::atomic::Ordering;
+
+pub use flags::Args;
+
+use super::{Failure, Shared, print};
+use crate::arena::{self, Plan, Shard, Summary, Surroundings, report};
+use crate::os;
+
+pub fn run(args: &Args, shared: &Shared) -> Result<(), Failure> {
+    let show = |summary: &Summary| match args.json {
+        true => print(serde_json::to_string_pretty(summary)?),
+        false => print(report::table(summary)),
+    };
+    if let (Some(out), false) = (&args.out, args.merge.is_empty()) {
+        let summary = arena::merge(&args.merge, out)?;
+        if !summary.complete {
+            let missing = summary.scheduled - summary.games;
+            live::say(&format!("warning: {missing} games are in none of these folders\n"));
+        }
+        return show(&summary);
+    }
+
+    let config = args.config(shared)?;
+    let plan = Plan::new(&config, args.shard.unwrap_or(Shard::WHOLE))?;
+    let around = Surroundings { stop: Arc::default(), log: shared.open_log(config.seed)? };
+    let stop = Arc::clone(&around.stop);
+    os::on_interrupt(move || stop.store(true, Ordering::Relaxed))?;
+    let mut screen = live::Screen::new(args.quiet);
+    let summary = arena::run(&plan, &around, &mut |event| screen.show(event));
+    screen.clear();
+    let summary = summary?;
+    show(&summary)?;
+    if !summary.complete {
+        let (games, scheduled) = (summary.games, summary.scheduled);
+        return Err(Failure::job(format!(
+            "interrupted after {games} of {scheduled} games; the same command resumes the match"
+        )));
+    }
+    Ok(())
+}
