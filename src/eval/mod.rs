@@ -1,3 +1,4 @@
 //! Evaluators: the simulations through which the search sees each kind of game.
 
 pub mod generic;
+pub mod net;

@@ -1,0 +1,167 @@
+//! From a position to the net's judgement of it, in any orientation.
+
+use super::Net;
+use super::features::{Features, Observer};
+use super::forward::{Forward, Raw};
+use super::model::softplus;
+use super::scene::{Choices, Scene};
+use crate::board::{Point, Size};
+use crate::go::{Ko, Scoring};
+use std::fmt;
+use std::sync::Arc;
+
+/// One of the eight ways to turn a board over, numbered as in KataGo: bit 0 swaps top and bottom,
+/// bit 1 left and right, and bit 2 then swaps rows and columns if the board is square.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Symmetry(u8);
+
+impl Symmetry {
+    pub const PLAIN: Self = Self(0);
+    pub const COUNT: u8 = 8;
+
+    /// The one that the lowest three bits name.
+    pub fn new(bits: u64) -> Self {
+        Self(bits as u8 % Self::COUNT)
+    }
+
+    /// Where a point stands, in reading order, on the turned board.
+    fn place(self, size: Size, point: Point) -> usize {
+        let x = if self.0 & 2 == 0 { point.column() } else { size.width() - 1 - point.column() };
+        let y = if self.0 & 1 == 0 { size.height() - 1 - point.row() } else { point.row() };
+        let transposes = self.0 & 4 != 0 && size.width() == size.height();
+        if transposes { x * size.width() + y } else { y * size.width() + x }
+    }
+}
+
+impl fmt::Display for Symmetry {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        self.0.fmt(out)
+    }
+}
+
+/// A net's estimates for the player to move. Lists run over the points in reading order.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Judgement {
+    /// The probability of each move, or -1 where it is illegal; the pass comes last.
+    pub policy: Vec<f32>,
+    /// From 1 (the mover's) to -1.
+    pub ownership: Vec<f32>,
+    pub win: f32,
+    pub loss: f32,
+    /// The chance of a cycle that voids the game.
+    pub no_result: f32,
+    /// The change of komi that would make the game even.
+    pub lead: f32,
+    /// The mean of the final score, and of its square, if the net played on against itself.
+    pub score: f32,
+    pub score_square: f32,
+    /// How long the result will stay in doubt, and how far a short search may move the win-loss
+    /// value and the score. Nets of version 8 do not say.
+    pub doubts: Option<[f32; 3]>,
+}
+
+impl Judgement {
+    /// The chance of winning, with no result counting as a half.
+    pub fn winrate(&self) -> f32 {
+        self.win + self.no_result / 2.0
+    }
+}
+
+/// One thread's use of a net.
+pub struct Evaluator {
+    net: Arc<Net>,
+    observer: Observer,
+    forward: Forward,
+    planes: Vec<u32>,
+    raw: Raw,
+}
+
+impl Evaluator {
+    pub fn new(net: Arc<Net>) -> Self {
+        let (observer, forward) =
+            (Observer::new(net.model.assumes_suicide), Forward::new(net.kernels));
+        Self { net, observer, forward, planes: Vec::new(), raw: Raw::default() }
+    }
+
+    pub fn features(&mut self, scene: &Scene, choices: &Choices) -> Features {
+        self.observer.observe(scene, choices)
+    }
+
+    /// The net's outputs for the turned board, as they come.
+    pub fn raw(&mut self, features: &Features, symmetry: Symmetry) -> &Raw {
+        let size = features.size;
+        self.planes.clear();
+        self.planes.resize(size.area(), 1);
+        for (bit, plane) in features.planes.iter().enumerate().skip(1) {
+            plane.iter().for_each(|point| self.planes[symmetry.place(size, point)] |= 1 << bit);
+        }
+        self.forward.run(&self.net.model, size, &self.planes, &features.globals, &mut self.raw);
+        &self.raw
+    }
+
+    /// Judges `scene`, whose [choices](Scene::choices) are given.
+    pub fn judge(&mut self, scene: &Scene, choices: &Choices, symmetry: Symmetry) -> Judgement {
+        let features = self.features(scene, choices);
+        self.raw(&features, symmetry);
+        let (raw, size, model) = (&self.raw, scene.size(), &self.net.model);
+
+        let mut policy = Vec::with_capacity(size.area() + 1);
+        let mut ownership = Vec::with_capacity(size.area());
+        for point in size.points() {
+            let place = symmetry.place(size, point);
+            let legal = choices.legal.contains(point);
+            policy.push(if legal { tame(raw.policy[place]) } else { f32::NEG_INFINITY });
+            ownership.push(1.0 - 2.0 / (1.0 + (2.0 * tame(raw.ownership[place])).exp()));
+        }
+        policy.push(tame(raw.policy[size.area()]));
+        softmax(&mut policy);
+
+        let mut outcome = raw.outcome.map(tame);
+        if scene.rules.ko != Ko::Simple && scene.rules.scoring == Scoring::Area {
+            outcome[2] = f32::NEG_INFINITY;
+        }
+        softmax(&mut outcome);
+        let [win, loss, no_result] = outcome.map(|chance| chance.max(0.0));
+        let [score, stdev, lead, time, value_error, score_error] = raw.score.map(tame);
+        let units = &model.units;
+        let (score, stdev) = (score * units.score, softplus(stdev) * units.stdev);
+        let error = |raw: f32, unit: f32, oldest_unit: f32| match model.version {
+            14.. => softplus(raw / 2.0) * unit.sqrt(),
+            10.. => (softplus(raw) * unit).sqrt(),
+            _ => softplus(raw) * oldest_unit,
+        };
+        let doubts = [
+            softplus(time) * units.variance_time,
+            error(value_error, units.value_error, 1.0),
+            error(score_error, units.score_error, 10.0),
+        ];
+        let decided = 1.0 - no_result;
+        Judgement {
+            policy,
+            ownership,
+            win,
+            loss,
+            no_result,
+            lead: lead * units.lead * decided,
+            score: score * decided,
+            score_square: (score * score + stdev * stdev) * decided,
+            doubts: (model.version >= 9).then_some(doubts),
+        }
+    }
+}
+
+/// Keeps the overflow of a net with absurd weights out of the search's sums.
+fn tame(output: f32) -> f32 {
+    if output.is_nan() { 0.0 } else { output.clamp(-1e4, 1e4) }
+}
+
+/// Turns logits into probabilities, and minus infinity into -1.
+fn softmax(logits: &mut [f32]) {
+    let highest = logits.iter().copied().fold(f32::MIN, f32::max);
+    let mut sum = 0.0;
+    for logit in logits.iter_mut() {
+        *logit = if logit.is_finite() { (*logit - highest).exp() } else { -1.0 };
+        sum += logit.max(0.0);
+    }
+    logits.iter_mut().filter(|weight| **weight > 0.0).for_each(|weight| *weight /= sum);
+}

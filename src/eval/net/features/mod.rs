@@ -1,0 +1,126 @@
+//! The inputs of KataGo's nets (its input version 7).
+//!
+//! | Plane | Set where | Global | Value |
+//! |---|---|---|---|
+//! | 0 | on the board | 0–4 | which of the last moves were passes |
+//! | 1, 2 | the mover's stones, the opponent's | 5 | the mover's komi over 20 |
+//! | 3–5 | stones with one, two, three liberties | 6, 7 | the ko rule |
+//! | 6 | ko forbids a move | 8 | suicide is legal |
+//! | 9–13 | the last five moves | 9, 10 | territory scoring; eyes in seki do not score |
+//! | 14–16 | laddered stones: now, one and two moves ago | 14 | a pass would end the game |
+//! | 17 | moves that start a ladder | 18 | where komi stands between possible draws |
+//! | 18, 19 | the mover's area, the opponent's | | |
+//!
+//! The others belong to rules that Yose lacks (the encore, the button, group tax) and stay zero.
+
+mod area;
+mod ladder;
+
+use super::scene::{Board, Choices, Scene};
+use crate::board::{Points, Size};
+use crate::go::{Ko, Scoring};
+use crate::random::scatter;
+use ladder::Chains;
+
+pub const PLANES: usize = 22;
+pub const GLOBALS: usize = 19;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Features {
+    pub size: Size,
+    pub planes: [Points; PLANES],
+    pub globals: [f32; GLOBALS],
+}
+
+/// Finds features, remembering the ladders of recent boards: a search asks for each three times.
+pub struct Observer {
+    assumes_suicide: bool,
+    known: Vec<(u64, Chains)>,
+}
+
+impl Observer {
+    const REMEMBERED: usize = 1024;
+
+    /// With `assumes_suicide`, pass-alive area is found as if suicide were legal under any rules.
+    pub fn new(assumes_suicide: bool) -> Self {
+        Self { assumes_suicide, known: vec![Default::default(); Self::REMEMBERED] }
+    }
+
+    pub fn observe(&mut self, scene: &Scene, choices: &Choices) -> Features {
+        let (position, own, rules) = (scene.position(), scene.to_move, scene.rules);
+        let (mut planes, mut globals) = ([Points::EMPTY; PLANES], [0.0; GLOBALS]);
+        planes[..3].copy_from_slice(&[
+            scene.size().all(),
+            position.stones(own),
+            position.stones(!own),
+        ]);
+        let chains = *self.chains(&scene.boards[0]);
+        planes[3..6].copy_from_slice(&chains.by_liberties);
+        planes[6] = choices.banned;
+        planes[14] = chains.laddered;
+        planes[17] = chains.ladder_moves[!own];
+
+        // The nets learnt to count every stone as alive after two passes. Where dead stones come
+        // off by agreement, a first pass is hidden from them, or they would fear the second.
+        let hides_pass = scene.passes == 1 && rules.scoring == Scoring::Area && rules.agreed_dead;
+        let most = match scene.passes {
+            _ if hides_pass => 0,
+            0 | 1 => scene.recent.len(),
+            _ => 1,
+        };
+        let mut shown = 0;
+        for (turn, colour) in scene.recent[..most].iter().zip([!own, own].into_iter().cycle()) {
+            match turn.filter(|turn| turn.colour == colour).map(|turn| turn.point) {
+                Some(Some(point)) => planes[9 + shown].insert(point),
+                Some(None) => globals[shown] = 1.0,
+                None => break,
+            }
+            shown += 1;
+        }
+        for age in 1..=2 {
+            planes[14 + age] = self.chains(&scene.boards[age.min(shown)]).laddered;
+        }
+
+        let limit = scene.size().area() as f32 + 20.0;
+        let komi = scene.own_komi().clamp(-limit, limit);
+        globals[5] = komi / 20.0;
+        [globals[6], globals[7]] = match rules.ko {
+            Ko::Simple => [0.0, 0.0],
+            Ko::Positional => [1.0, 0.5],
+            Ko::Situational => [1.0, -0.5],
+        };
+        globals[8] = rules.suicide.into();
+        globals[9] = (rules.scoring == Scoring::Territory).into();
+        globals[10] = (!rules.seki_scores).into();
+        globals[14] = (scene.passes > 0 && !hides_pass).into();
+        if rules.scoring == Scoring::Area {
+            let mut areas = area::areas(position, rules.suicide || self.assumes_suicide);
+            if !rules.seki_scores {
+                areas = area::without_seki(position, areas, chains.by_liberties[0]);
+            }
+            (planes[18], planes[19]) = (areas[own], areas[!own]);
+            globals[18] = parity_wave(komi, scene.size());
+        }
+        Features { size: scene.size(), planes, globals }
+    }
+
+    fn chains(&mut self, board: &Board) -> &Chains {
+        let size = board.position.size();
+        let rest = board.ko.map_or(0, |ko| ko.index()) << 16 | size.width() << 8 | size.height();
+        let key = scatter(board.hash) ^ rest as u64;
+        let known = &mut self.known[key as usize % Self::REMEMBERED];
+        if known.0 != key {
+            *known = (key, Chains::of(board));
+        }
+        &known.1
+    }
+}
+
+/// A triangular wave of period 2 that rises through zero at each komi with which a draw is usual.
+fn parity_wave(komi: f32, size: Size) -> f32 {
+    match (komi - (size.area() % 2) as f32).rem_euclid(2.0) {
+        past @ ..0.5 => past,
+        past @ ..1.5 => 1.0 - past,
+        past => past - 2.0,
+    }
+}

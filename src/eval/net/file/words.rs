@@ -1,0 +1,214 @@
+//! The words and runs of floats that a model file is made of, and where reading has got to.
+
+use super::{BadNet, MOST_WEIGHTS, Read};
+use std::io::{self, BufRead, ErrorKind};
+
+/// The most bytes in a word, or in the space before one.
+const LONGEST: usize = 4096;
+/// No trained weight comes near this, and squares of larger ones would soon overflow.
+const LARGEST_WEIGHT: f32 = 1e12;
+
+pub struct Words<'a> {
+    input: &'a mut dyn BufRead,
+    word: Vec<u8>,
+    /// The name of the layer being read.
+    layer: Option<String>,
+    weights: usize,
+}
+
+impl<'a> Words<'a> {
+    pub fn new(input: &'a mut dyn BufRead) -> Self {
+        Self { input, word: Vec::new(), layer: None, weights: 0 }
+    }
+
+    pub fn place(&self) -> String {
+        self.layer.as_ref().map_or("its header".to_owned(), |name| format!("layer {name:?}"))
+    }
+
+    pub fn corrupt(&self, fault: impl Into<String>) -> BadNet {
+        BadNet::Corrupt { place: self.place(), fault: fault.into() }
+    }
+
+    pub fn oversized(&self, fault: String) -> BadNet {
+        BadNet::Oversized { place: self.place(), fault }
+    }
+
+    fn failure(&self, error: io::Error) -> BadNet {
+        match error.kind() {
+            ErrorKind::UnexpectedEof => BadNet::CutOff { place: self.place() },
+            ErrorKind::InvalidInput | ErrorKind::InvalidData => self.corrupt(error.to_string()),
+            _ => error.into(),
+        }
+    }
+
+    /// Moves the bytes that are space, or those that are not, into `word`. Returns the next byte.
+    fn take_run(&mut self, space: bool) -> Read<Option<u8>> {
+        self.word.clear();
+        loop {
+            let bytes = match self.input.fill_buf() {
+                Ok(bytes) => bytes,
+                Err(error) => return Err(self.failure(error)),
+            };
+            let run = bytes.iter().take(LONGEST + 1);
+            let length = run.take_while(|byte| byte.is_ascii_whitespace() == space).count();
+            let next = bytes.get(length).copied();
+            self.word.extend_from_slice(&bytes[..length]);
+            self.input.consume(length);
+            if self.word.len() > LONGEST {
+                return Err(self.corrupt(format!("a word or a gap is over {LONGEST} bytes long")));
+            }
+            if next.is_some() || length == 0 {
+                return Ok(next);
+            }
+        }
+    }
+
+    /// Skips to the next word, and returns its first byte.
+    fn peek(&mut self) -> Read<u8> {
+        self.take_run(true)?.ok_or_else(|| BadNet::CutOff { place: self.place() })
+    }
+
+    pub fn word(&mut self) -> Read<&str> {
+        self.peek()?;
+        self.take_run(false)?;
+        self.word.truncate(120);
+        str::from_utf8(&self.word).map_err(|_| self.corrupt("expected a word, found binary data"))
+    }
+
+    /// The name and the version with which every model starts.
+    pub fn title(&mut self) -> Read<(String, usize)> {
+        if self.take_run(true)?.is_none() {
+            return Err(BadNet::Foreign("it is empty"));
+        }
+        let mut read = || {
+            let name = self.word()?.trim_start_matches('\u{feff}').to_owned();
+            Ok((name, self.integer("a version")?))
+        };
+        match read() {
+            Ok((name, _)) if name.parse::<u32>().is_ok() => {
+                Err(BadNet::Foreign("it starts with a number, as Leela Zero's weights do"))
+            }
+            Err(BadNet::Corrupt { .. }) if self.word.starts_with(b"PK") => {
+                Err(BadNet::Foreign("it is a zip archive; use the .bin.gz file"))
+            }
+            Err(BadNet::Corrupt { .. }) => {
+                Err(BadNet::Foreign("it does not start with a name and a version"))
+            }
+            title => title,
+        }
+    }
+
+    /// Reads the name of the next layer.
+    pub fn name(&mut self) -> Read<()> {
+        self.layer = Some(self.word()?.to_owned());
+        Ok(())
+    }
+
+    fn parse<T: std::str::FromStr>(&mut self, what: &str) -> Read<T> {
+        let word = self.word()?;
+        match word.parse() {
+            Ok(value) => Ok(value),
+            Err(_) => {
+                let fault = format!("expected {what}, found {word:?}");
+                let at_end =
+                    self.input.fill_buf().is_ok_and(<[u8]>::is_empty) && self.layer.is_some();
+                Err(if at_end {
+                    BadNet::CutOff { place: self.place() }
+                } else {
+                    self.corrupt(fault)
+                })
+            }
+        }
+    }
+
+    pub fn integer(&mut self, what: &str) -> Read<usize> {
+        self.parse(what)
+    }
+
+    /// A count of `what`, from 1 to `most`.
+    pub fn size(&mut self, what: &str, most: usize) -> Read<usize> {
+        match self.integer(&format!("a number of {what}"))? {
+            0 => Err(self.corrupt(format!("it has no {what}"))),
+            size if size > most => {
+                Err(self.oversized(format!("{size} {what}, and Yose takes {most}")))
+            }
+            size => Ok(size),
+        }
+    }
+
+    /// A count of `what` that earlier layers have settled.
+    pub fn expect(&mut self, what: &str, expected: usize) -> Read<usize> {
+        match self.integer(&format!("a number of {what}"))? {
+            found if found == expected => Ok(found),
+            found => Err(self.corrupt(format!("it has {found} {what} where {expected} are due"))),
+        }
+    }
+
+    pub fn flag(&mut self, what: &str) -> Read<bool> {
+        match self.integer(&format!("0 or 1 for {what}"))? {
+            found @ (0 | 1) => Ok(found == 1),
+            found => Err(BadNet::Unsupported(format!("{} has {found} for {what}", self.place()))),
+        }
+    }
+
+    /// Skips fields that the format keeps for later use.
+    pub fn reserved(&mut self, count: usize) -> Read<()> {
+        for _ in 0..count {
+            if self.integer("0")? != 0 {
+                let place = self.place();
+                return Err(BadNet::Unsupported(format!("{place} uses an option that Yose lacks")));
+            }
+        }
+        Ok(())
+    }
+
+    pub fn positive(&mut self, what: &str) -> Read<f32> {
+        match self.parse(what)? {
+            value if value > 0.0 && value <= LARGEST_WEIGHT => Ok(value),
+            value => Err(self.corrupt(format!("{what} is {value}"))),
+        }
+    }
+
+    /// A run of weights. Memory grows with what is really there, not with what `count` promises.
+    pub fn floats(&mut self, count: usize) -> Read<Vec<f32>> {
+        self.weights += count;
+        if self.weights > MOST_WEIGHTS {
+            return Err(self.oversized(format!("Yose takes {MOST_WEIGHTS} weights in all")));
+        }
+        let mut values: Vec<f32> = Vec::new();
+        if self.peek()? == b'@' {
+            let mut mark = [0; 5];
+            self.input.read_exact(&mut mark).map_err(|error| self.failure(error))?;
+            if &mark != b"@BIN@" {
+                return Err(self.corrupt("expected @BIN@ before its weights"));
+            }
+            while values.len() < count {
+                let done = values.len();
+                values.resize(count.min(done + (1 << 20)), 0.0);
+                let bytes = bytemuck::cast_slice_mut(&mut values[done..]);
+                self.input.read_exact(bytes).map_err(|error| self.failure(error))?;
+            }
+            values.iter_mut().for_each(|value| *value = f32::from_le_bytes(value.to_ne_bytes()));
+        } else {
+            for _ in 0..count {
+                values.push(self.parse("a weight")?);
+            }
+        }
+        match values.iter().find(|value| !(-LARGEST_WEIGHT..=LARGEST_WEIGHT).contains(*value)) {
+            Some(value) => Err(self.corrupt(format!("a weight is {value:e}"))),
+            None => Ok(values),
+        }
+    }
+
+    /// Reads to the end, where gzip keeps its checksum, and returns the number of weights.
+    pub fn finish(&mut self) -> Read<usize> {
+        match self.take_run(true) {
+            Ok(None) => Ok(self.weights),
+            Ok(Some(_)) => Err(self.corrupt("more data follows the last layer")),
+            Err(BadNet::Corrupt { fault, .. }) => {
+                Err(BadNet::Corrupt { place: "its compression".to_owned(), fault })
+            }
+            Err(other) => Err(other),
+        }
+    }
+}

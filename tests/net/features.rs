@@ -1,0 +1,88 @@
+//! What a net is shown of a position.
+
+use crate::{features, play_at_random};
+use yose::board::{Colour, Point, Points, Size};
+use yose::eval::net::Scene;
+use yose::go::{Go, Rules, pass_alive_area};
+use yose::random::Random;
+
+fn game(diagram: &str, rules: Rules, moves: &str) -> Go {
+    let mut go = Go::from_position(diagram.parse().unwrap(), Colour::Black, rules, 7.5);
+    for vertex in moves.split_whitespace() {
+        go.play(go.to_move(), vertex.parse().ok()).unwrap();
+    }
+    go
+}
+
+fn at(vertices: &str) -> Points {
+    vertices.split_whitespace().map(|vertex| vertex.parse::<Point>().unwrap()).collect()
+}
+
+const LADDER: &str = ". . . . . . .
+                      . . . . . . .
+                      . . . . . . .
+                      . . . . . . .
+                      . . . . . . .
+                      X O . . . . .
+                      . X X . . . .";
+
+#[test]
+fn a_ladder_is_marked_until_it_is_broken() {
+    let planes = features(&game(LADDER, Rules::CHINESE, "")).planes;
+    assert_eq!((planes[4], planes[14], planes[17]), (at("A2 B2"), at("B2"), at("B3")));
+    let planes = features(&game(LADDER, Rules::CHINESE, "G1 E4")).planes;
+    assert_eq!((planes[14], planes[15], planes[16]), (at(""), at("B2"), at("B2")));
+    assert_eq!((planes[9], planes[10]), (at("E4"), at("G1")));
+}
+
+#[test]
+fn stones_inside_pass_alive_territory_are_its_owners_area() {
+    let diagram = ". X . O X . O
+                   X X X X X O .";
+    let planes = features(&game(diagram, Rules::CHINESE, "")).planes;
+    assert_eq!(planes[18], at("A2 B2 C2 D2 E2 A1 B1 C1 D1 E1"));
+    assert_eq!(planes[19], at("G2 F1 G1"));
+    assert_eq!(features(&game(diagram, Rules::JAPANESE, "")).planes[18], at(""));
+}
+
+#[test]
+fn territory_rules_charge_a_point_for_each_stone_played() {
+    let empty = "...../...../.....";
+    assert_eq!(
+        features(&game(empty, Rules::JAPANESE, "A1 pass B2 A2 pass B1")).globals[5],
+        -7.5 / 20.0
+    );
+    assert_eq!(features(&game(empty, Rules::JAPANESE, "A1 pass B2")).globals[5], 9.5 / 20.0);
+    assert_eq!(features(&game(empty, Rules::CHINESE, "A1 pass B2")).globals[5], 7.5 / 20.0);
+}
+
+#[test]
+fn a_pass_is_hidden_where_dead_stones_come_off_by_agreement() {
+    let shown = |rules| {
+        let features = features(&game("...../.....", rules, "A1 pass"));
+        (features.globals[0], features.globals[14], features.planes[10])
+    };
+    assert_eq!(shown(Rules::TROMP_TAYLOR), (1.0, 1.0, at("A1")));
+    assert_eq!(shown(Rules::CHINESE), (0.0, 0.0, at("")));
+}
+
+#[test]
+fn a_scene_keeps_step_with_the_referee() {
+    let mut random = Random::new(11);
+    for rules in [Rules::CHINESE, Rules::JAPANESE, Rules::NEW_ZEALAND, Rules::TROMP_TAYLOR] {
+        for size in [Size::new(3, 2).unwrap(), Size::square(5)] {
+            let mut go = Go::new(size, rules, 0.5);
+            let mut scene = Scene::of(&go);
+            for _ in 0..150 {
+                scene.play(play_at_random(&mut go, &mut random));
+                let (choices, fresh) = (scene.choices(), Scene::of(&go));
+                assert_eq!(choices.legal, go.legal_points(go.to_move()), "{:?}", go.position());
+                assert_eq!(scene.key(&choices), fresh.key(&fresh.choices()));
+                if rules == Rules::CHINESE {
+                    let safe = pass_alive_area(go.position(), go.to_move());
+                    assert!(safe.is_within(features(&go).planes[18]), "{:?}", go.position());
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,46 @@
+//! Neural nets: their files, their inputs, their arithmetic and play with them.
+
+mod features;
+mod files;
+mod inference;
+mod twin;
+
+use std::sync::Arc;
+use twin::Shape;
+use yose::board::{Point, Size};
+use yose::eval::net::{Evaluator, Features, Kernels, Net, Scene};
+use yose::go::{Go, Rules};
+use yose::random::Random;
+
+/// A model file of this shape.
+fn file(shape: Shape) -> Vec<u8> {
+    let (planes, globals) = (Default::default(), Default::default());
+    shape.build(&Features { size: Size::square(2), planes, globals }).0
+}
+
+fn evaluator(file: &[u8], kernels: Kernels) -> Evaluator {
+    Evaluator::new(Arc::new(Net::read(file, kernels).unwrap()))
+}
+
+fn features(go: &Go) -> Features {
+    let scene = Scene::of(go);
+    evaluator(&file(Shape::SMALL), Kernels::fastest()).features(&scene, &scene.choices())
+}
+
+/// Plays one of the legal points at random, or passes if there is none.
+fn play_at_random(go: &mut Go, random: &mut Random) -> Option<Point> {
+    let legal = go.legal_points(go.to_move());
+    let point = legal.iter().nth(random.below(legal.len()));
+    go.play(go.to_move(), point).unwrap();
+    point
+}
+
+/// A board half covered by random play.
+fn middle_game(size: &str) -> Go {
+    let (mut go, mut random) =
+        (Go::new(size.parse().unwrap(), Rules::CHINESE, 7.5), Random::new(3));
+    for _ in 0..go.size().area() / 2 {
+        play_at_random(&mut go, &mut random);
+    }
+    go
+}
