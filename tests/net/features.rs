@@ -24,15 +24,15 @@ const LADDER: &str = ". . . . . . .
                       . . . . . . .
                       . . . . . . .
                       X O . . . . .
-                      . X X . . . .";
+                      X X X . . . .";
 
 #[test]
 fn a_ladder_is_marked_until_it_is_broken() {
     let planes = features(&game(LADDER, Rules::CHINESE, "")).planes;
-    assert_eq!((planes[4], planes[14], planes[17]), (at("A2 B2"), at("B2"), at("B3")));
-    let planes = features(&game(LADDER, Rules::CHINESE, "G1 E4")).planes;
+    assert_eq!((planes[4], planes[14], planes[17]), (at("B2"), at("B2"), at("B3")));
+    let planes = features(&game(LADDER, Rules::CHINESE, "F6 E4")).planes;
     assert_eq!((planes[14], planes[15], planes[16]), (at(""), at("B2"), at("B2")));
-    assert_eq!((planes[9], planes[10]), (at("E4"), at("G1")));
+    assert_eq!((planes[9], planes[10]), (at("E4"), at("F6")));
 }
 
 #[test]

@@ -14,11 +14,12 @@ pub struct Words<'a> {
     /// The name of the layer being read.
     layer: Option<String>,
     weights: usize,
+    in_weights: bool,
 }
 
 impl<'a> Words<'a> {
     pub fn new(input: &'a mut dyn BufRead) -> Self {
-        Self { input, word: Vec::new(), layer: None, weights: 0 }
+        Self { input, word: Vec::new(), layer: None, weights: 0, in_weights: false }
     }
 
     pub fn place(&self) -> String {
@@ -70,31 +71,37 @@ impl<'a> Words<'a> {
 
     pub fn word(&mut self) -> Read<&str> {
         self.peek()?;
-        self.take_run(false)?;
+        // A model ends with weights, so any other word that ends the file is only part of one.
+        if self.take_run(false)?.is_none() && !self.in_weights {
+            return Err(BadNet::CutOff { place: self.place() });
+        }
         self.word.truncate(120);
         str::from_utf8(&self.word).map_err(|_| self.corrupt("expected a word, found binary data"))
     }
 
     /// The name and the version with which every model starts.
     pub fn title(&mut self) -> Read<(String, usize)> {
-        if self.take_run(true)?.is_none() {
-            return Err(BadNet::Foreign("it is empty"));
-        }
-        let mut read = || {
-            let name = self.word()?.trim_start_matches('\u{feff}').to_owned();
-            Ok((name, self.integer("a version")?))
+        let foreign = match self.take_run(true)? {
+            None => Some("it is empty"),
+            Some(_) if self.input.fill_buf()?.starts_with(b"PK\x03\x04") => {
+                Some("it is a zip archive; use the .bin.gz file")
+            }
+            Some(_) => None,
         };
-        match read() {
-            Ok((name, _)) if name.parse::<u32>().is_ok() => {
+        if let Some(cause) = foreign {
+            return Err(BadNet::Foreign(cause));
+        }
+        let mut name = String::new();
+        let version =
+            self.word().map(|word| word.trim_start_matches('\u{feff}').clone_into(&mut name));
+        match version.and_then(|()| self.integer("a version")) {
+            Ok(version) => Ok((name, version)),
+            Err(_) if name.parse::<u8>().is_ok() => {
                 Err(BadNet::Foreign("it starts with a number, as Leela Zero's weights do"))
             }
-            Err(BadNet::Corrupt { .. }) if self.word.starts_with(b"PK") => {
-                Err(BadNet::Foreign("it is a zip archive; use the .bin.gz file"))
-            }
-            Err(BadNet::Corrupt { .. }) => {
-                Err(BadNet::Foreign("it does not start with a name and a version"))
-            }
-            title => title,
+            // An error of the input itself comes again, and a plain end does not.
+            Err(error) if self.input.fill_buf().is_err() => Err(error),
+            Err(_) => Err(BadNet::Foreign("it does not start with a name and a version")),
         }
     }
 
@@ -106,19 +113,13 @@ impl<'a> Words<'a> {
 
     fn parse<T: std::str::FromStr>(&mut self, what: &str) -> Read<T> {
         let word = self.word()?;
-        match word.parse() {
-            Ok(value) => Ok(value),
-            Err(_) => {
-                let fault = format!("expected {what}, found {word:?}");
-                let at_end =
-                    self.input.fill_buf().is_ok_and(<[u8]>::is_empty) && self.layer.is_some();
-                Err(if at_end {
-                    BadNet::CutOff { place: self.place() }
-                } else {
-                    self.corrupt(fault)
-                })
-            }
-        }
+        let fault = match word.parse() {
+            Ok(value) => return Ok(value),
+            Err(_) => format!("expected {what}, found {word:?}"),
+        };
+        // Half a number at the very end is the mark of a cut, not of damage.
+        let at_end = self.input.fill_buf().is_ok_and(<[u8]>::is_empty);
+        Err(if at_end { BadNet::CutOff { place: self.place() } } else { self.corrupt(fault) })
     }
 
     pub fn integer(&mut self, what: &str) -> Read<usize> {
@@ -190,9 +191,11 @@ impl<'a> Words<'a> {
             }
             values.iter_mut().for_each(|value| *value = f32::from_le_bytes(value.to_ne_bytes()));
         } else {
+            self.in_weights = true;
             for _ in 0..count {
                 values.push(self.parse("a weight")?);
             }
+            self.in_weights = false;
         }
         match values.iter().find(|value| !(-LARGEST_WEIGHT..=LARGEST_WEIGHT).contains(*value)) {
             Some(value) => Err(self.corrupt(format!("a weight is {value:e}"))),
