@@ -22,6 +22,8 @@ pub mod gtp;
 #[doc(hidden)]
 pub mod os;
 #[doc(hidden)]
+pub mod play;
+#[doc(hidden)]
 pub mod random;
 #[doc(hidden)]
 pub mod search;

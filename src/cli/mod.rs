@@ -7,6 +7,7 @@ mod games;
 mod gtp;
 mod kata;
 mod matches;
+mod play;
 mod resolve;
 mod shared;
 
@@ -34,6 +35,8 @@ struct Cli {
 enum Command {
     /// Speak the Go Text Protocol on standard input and output (the default)
     Gtp(gtp::Args),
+    /// Play any game in the terminal, against the engine or other people
+    Play(play::Args),
     /// List the games that Yose plays
     Games(games::Args),
     /// Play a match or a tournament between engines
@@ -50,6 +53,7 @@ pub fn main() -> ExitCode {
     let result: Result<(), Failure> = match command.unwrap_or(Command::Gtp(gtp)) {
         Command::Gtp(args) => gtp::run(args, &shared),
         Command::Match(args) => matches::run(&args, &shared),
+        Command::Play(args) => play::run(args, &shared),
         Command::Games(args) => games::run(&args, &shared),
     };
     let (status, message) = match result {

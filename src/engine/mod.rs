@@ -4,6 +4,7 @@ pub mod catalogue;
 pub mod clock;
 pub mod player;
 pub mod record;
+mod seated;
 pub mod settings;
 mod table;
 mod thinking;
@@ -24,4 +25,5 @@ pub struct Engine {
     last_move: Option<(Seat, player::Decision)>,
     /// Whether the last change to the game was the engine's own move.
     expects_reply: bool,
+    hearsay: Option<seated::Hearsay>,
 }

@@ -24,6 +24,7 @@ impl Engine {
             player: None,
             last_move: None,
             expects_reply: false,
+            hearsay: None,
         })
     }
 
@@ -45,7 +46,8 @@ impl Engine {
 
     /// Starts a game at the end of `record`, with full clocks.
     pub fn load(&mut self, record: Record) -> Result<(), Error> {
-        self.rewrite(record)?;
+        let hearsay = self.hearsay.take();
+        self.rewrite(record).inspect_err(|_| self.hearsay = hearsay)?;
         self.clocks = self.clocks.map(|clock| Clock::new(clock.control()));
         self.last_move = None;
         Ok(())
@@ -53,7 +55,11 @@ impl Engine {
 
     /// Replaces the record of the game in progress. The clocks run on.
     pub fn rewrite(&mut self, record: Record) -> Result<(), Error> {
-        self.game = record.replay()?;
+        let mut game = record.replay()?;
+        if let Some(hearsay) = &self.hearsay {
+            hearsay.retell(&mut *game).map_err(|bad| Error::Content(bad.0))?;
+        }
+        self.game = game;
         self.record = record;
         self.expects_reply = false;
         Ok(())
@@ -81,6 +87,7 @@ impl Engine {
 
     /// Adds an event that is not a try.
     pub fn push(&mut self, event: Event) -> Result<(), Error> {
+        self.check_is_referee().map_err(|refusal| Error::Content(refusal.to_string()))?;
         event.apply(&mut *self.game).map_err(Error::Content)?;
         self.note(event);
         Ok(())
@@ -88,6 +95,7 @@ impl Engine {
 
     /// The referee's [strict](Game::attempt) move.
     pub fn attempt(&mut self, seat: Seat, action: Action) -> Result<Tried, Refusal> {
+        self.check_is_referee()?;
         let tried = self.game.attempt(seat, action)?;
         self.note(Event::Try(Try::new(seat, action)));
         Ok(tried)
@@ -95,6 +103,7 @@ impl Engine {
 
     /// The [lenient](Game::force) move.
     pub fn play(&mut self, seat: Seat, action: Action) -> Result<Tried, Refusal> {
+        self.check_is_referee()?;
         let tried = self.game.force(seat, action)?;
         self.note(Event::Try(Try::new(seat, action)));
         Ok(tried)
@@ -108,6 +117,7 @@ impl Engine {
 
     /// Rolls the die or turns the card that is due, if one is.
     pub fn draw(&mut self) -> Option<Action> {
+        self.check_is_referee().ok()?;
         let odds = (self.game.turn() == Turn::Chance).then(|| self.game.odds())?;
         let (outcome, _) = odds[self.random.weighted(odds.iter().map(|odds| odds.1 as f32))];
         self.attempt(Seat::CHANCE, outcome).expect("an outcome with odds is taken");
@@ -116,6 +126,9 @@ impl Engine {
 
     /// Takes back `count` tries. False, with no change, if there are fewer since the last set-up.
     pub fn undo(&mut self, count: usize) -> bool {
+        if self.hearsay.is_some() {
+            return false;
+        }
         let mut record = self.record.clone();
         let mut left = count;
         while left > 0 {

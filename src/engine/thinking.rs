@@ -53,7 +53,8 @@ impl Engine {
 
     /// What `seat` knows, if it may be asked to act.
     pub fn known(&self, seat: Seat) -> Result<Known, Refusal> {
-        let known = (seat != Seat::CHANCE).then(|| Known::new(self.game(), seat));
+        let is_held = self.hearsay.as_ref().is_none_or(|hearsay| hearsay.seat == seat);
+        let known = (is_held && seat != Seat::CHANCE).then(|| Known::new(self.game(), seat));
         let over = self.game.turn() == Turn::Over;
         known.filter(Known::may_act).ok_or(if over { Refusal::Over } else { Refusal::OutOfTurn })
     }
@@ -93,7 +94,10 @@ impl Engine {
                 let _ = self.push(Event::Time(seat, began.elapsed()));
                 decision.action.take_if(|_| self.game.time_left(seat) == Some(Duration::ZERO));
             }
-            let Some(action) = decision.action else { break decision };
+            // Where someone else referees, the choice is only a proposal.
+            let Some(action) = decision.action.filter(|_| self.hearsay.is_none()) else {
+                break decision;
+            };
             if self.play(seat, action)? == Tried::Played || self.known(seat).is_err() {
                 break decision;
             }

@@ -5,7 +5,7 @@ use crate::board::Colour;
 use crate::game::{
     Action, BadOption, Game, Options, Refusal, Seat, Setting, Standing, Tried, Turn, View,
 };
-use crate::go::Go;
+use crate::go::{Go, Rules};
 
 #[derive(Clone, Debug)]
 pub struct Capture {
@@ -23,7 +23,7 @@ impl Capture {
 
     pub fn new(options: &Options) -> Result<Self, BadOption> {
         Ok(Self {
-            go: Go::new(options.get("size")?, common::RULES, 0.0),
+            go: Go::new(options.get("size")?, Rules { agreed_dead: false, ..common::RULES }, 0.0),
             target: common::whole(options, "target", 1..=1000)?,
             may_pass: common::flag(options, "pass")?,
         })

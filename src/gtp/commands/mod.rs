@@ -5,6 +5,7 @@ mod analysis;
 mod gogui;
 mod moves;
 mod rules;
+mod secrets;
 mod set_up;
 mod state;
 mod time;
@@ -102,6 +103,8 @@ pub static COMMANDS: &[Command] = &[
     row("yose-variant", "NAME [OPTION=VALUE]...", set_up::variant),
     row("yose-position", "COLOUR ROW/ROW/...", set_up::position),
     row("yose-try", "COLOUR ACTION", moves::attempt),
+    row("yose-seat", "COLOUR", secrets::seat),
+    row("yose-observe", "COLOUR OBSERVATION", secrets::observe),
     row("yose-actions", "", state::actions),
     row("yose-state", "[COLOUR]", state::state),
     row("yose-perft", "DEPTH", state::perft),

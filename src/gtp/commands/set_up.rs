@@ -115,11 +115,14 @@ fn check_liberties(position: &Position) -> Result<(), String> {
 
 /// `position` with the stones of a list of colours and vertices.
 fn with_stones(engine: &Engine, mut position: Position, words: &[&str]) -> Result<Position, Fault> {
+    let own_set_up = record::stones(&*engine.variant().start()?, None);
     for pair in words.chunks(2) {
         let [colour, vertex] = exactly(pair)?;
         let colour = Colour::parse(colour).ok_or(format!("invalid color {:?}", excerpt(colour)))?;
         let point = words::point(engine, vertex)?;
-        if position.at(point).is_some() {
+        // A variant's own set-up stones are there before the GUI sends them.
+        let is_set_up = own_set_up.at(point) == Some(colour);
+        if position.at(point).is_some_and(|stone| stone != colour || !is_set_up) {
             return Err(format!("{point} is occupied").into());
         }
         position.put(point, Some(colour));

@@ -1,0 +1,354 @@
+//! A game in the terminal, between people and the engine. Each person is shown only their own
+//! view, and told only their own observations.
+
+mod board;
+mod typed;
+
+use crate::board::Point;
+use crate::engine::Engine;
+use crate::engine::player::Manners;
+use crate::engine::record::{self, Event, result_text, side_name};
+use crate::game::{Game, Seat, Seats, Standing, Tried, Turn};
+use crate::text::excerpt;
+use std::io::{self, BufRead, Read, Write};
+use std::path::{Path, PathBuf};
+use std::time::Instant;
+
+const HELP: &str = "\
+Type an action, such as D4 or pass, or several steps of one turn, such as C3 D4. Or:
+  moves      list what you may do      undo       take back your last action
+  hint       ask the engine            save FILE  write the game as SGF
+  board      draw the board again      resign     give up
+  help       show this                 quit       leave";
+
+/// Clears a terminal and its scrollback.
+const CLEAR: &str = "\x1b[2J\x1b[3J\x1b[H";
+const LONGEST_LINE: u64 = 4096;
+
+pub struct Terminal<'a> {
+    pub input: &'a mut dyn BufRead,
+    pub output: &'a mut dyn Write,
+    /// Whether the output is a screen, which can be cleared.
+    pub is_screen: bool,
+    pub has_colour: bool,
+}
+
+pub struct Sitting<'a> {
+    engine: Engine,
+    people: Seats,
+    terminal: Terminal<'a>,
+    /// Where the game is written after every action.
+    autosave: Option<PathBuf>,
+    /// The game as far as it has been told, and the number of events in that.
+    told: (Box<dyn Game>, usize),
+    /// What each seat has yet to read.
+    news: Vec<Vec<String>>,
+    /// Whose view is on the screen.
+    reader: Option<Seat>,
+    result: Option<String>,
+}
+
+/// What follows a person's line.
+enum Next {
+    Ask,
+    Draw,
+    Leave,
+}
+
+impl<'a> Sitting<'a> {
+    pub fn new(
+        engine: Engine,
+        people: Seats,
+        terminal: Terminal<'a>,
+        autosave: Option<PathBuf>,
+    ) -> Self {
+        let told = (engine.game().duplicate(), engine.record().events.len());
+        let news = vec![Vec::new(); engine.game().seats().len()];
+        Self { engine, people, terminal, autosave, told, news, reader: None, result: None }
+    }
+
+    /// Plays until the game or the input ends.
+    pub fn run(mut self) -> io::Result<()> {
+        let entry = self.engine.variant().entry;
+        self.say(format!("{}.\nType help for help.", entry.description))?;
+        loop {
+            self.gather_news()?;
+            self.autosave()?;
+            let next = match self.engine.game().turn().mover() {
+                _ if self.result.is_some() => Next::Leave,
+                None => self.finish()?,
+                Some(Seat::CHANCE) => self.engine.draw().map_or(Next::Leave, |_| Next::Draw),
+                Some(seat) if self.people.contains(seat) => self.person(seat)?,
+                Some(seat) => self.machine(seat)?,
+            };
+            if matches!(next, Next::Leave) {
+                return self.autosave();
+            }
+        }
+    }
+
+    fn say(&mut self, text: impl std::fmt::Display) -> io::Result<()> {
+        writeln!(self.terminal.output, "{text}")
+    }
+
+    /// The next line; none at the end of the input.
+    fn ask(&mut self, prompt: &str) -> io::Result<Option<String>> {
+        write!(self.terminal.output, "{prompt} ")?;
+        self.terminal.output.flush()?;
+        let mut line = Vec::new();
+        let length = self.terminal.input.take(LONGEST_LINE).read_until(b'\n', &mut line)?;
+        if length as u64 == LONGEST_LINE && !line.ends_with(b"\n") {
+            self.terminal.input.skip_until(b'\n')?;
+        }
+        if length == 0 || !self.terminal.is_screen {
+            self.say("")?;
+        }
+        Ok((length > 0).then(|| crate::text::decode(&line).trim().to_owned()))
+    }
+
+    /// Whether `seat` is kept from seeing something.
+    fn is_veiled(&self, seat: Seat) -> bool {
+        let game = self.engine.game();
+        game.has_secrets() || game.view(Some(seat)) != game.view(None)
+    }
+
+    /// Puts the record's new events in words, for each person as they may hear them.
+    fn gather_news(&mut self) -> io::Result<()> {
+        let ((game, count), mut aloud) = (&mut self.told, Vec::new());
+        for event in &self.engine.record().events[*count..] {
+            let outcome = event.apply(&mut **game).map_err(io::Error::other)?;
+            let Event::Try(tried) = event else { continue };
+            let (mover, action) = (game.seat_name(tried.seat), game.action_name(tried.action));
+            let public = if outcome == Tried::Played { action } else { "refused".into() };
+            for seat in self.people.iter().filter(|&seat| seat != tried.seat || game.has_secrets())
+            {
+                let heard = game.observation(seat).unwrap_or(public.clone());
+                self.news[seat.index()].push(format!("{mover}: {heard}"));
+            }
+            aloud.extend(self.people.is_empty().then(|| format!("{mover}: {public}")));
+        }
+        *count = self.engine.record().events.len();
+        aloud.into_iter().try_for_each(|line| self.say(line))
+    }
+
+    fn draw(&mut self, viewer: Option<Seat>) -> io::Result<()> {
+        let game = self.engine.game();
+        let view = game.view(viewer);
+        let last = self.engine.record().tries().filter(|tried| tried.seat != Seat::CHANCE).last();
+        let last = last.and_then(|tried| game.action_name(tried.action).parse::<Point>().ok());
+        let last = last.filter(|&last| {
+            !game.has_secrets() && view.stones.iter().any(|stones| stones.1.contains(last))
+        });
+        let board = board::board(&view, last, self.terminal.has_colour);
+        write!(self.terminal.output, "\n{board}{}", board::details(&view, viewer))?;
+        let news = viewer.or(self.reader).map(|seat| std::mem::take(&mut self.news[seat.index()]));
+        news.into_iter().flatten().try_for_each(|line| self.say(line))
+    }
+
+    fn machine(&mut self, seat: Seat) -> io::Result<Next> {
+        let (limits, mut manners) = (self.engine.limits(seat), self.engine.settings.manners);
+        // Resigning needs the consent of every partner.
+        let mut partners = self.engine.game().partners(seat).iter();
+        manners.resign_below.take_if(|_| partners.any(|partner| self.people.contains(partner)));
+        let decision =
+            self.engine.genmove(seat, limits, manners, &mut |_| {}).map_err(io::Error::other)?;
+        if decision.action.is_none() && self.engine.game().turn() != Turn::Over {
+            self.resign(seat)?;
+        }
+        Ok(Next::Draw)
+    }
+
+    fn person(&mut self, seat: Seat) -> io::Result<Next> {
+        let name = self.engine.game().seat_name(seat);
+        let clear = if self.terminal.is_screen { CLEAR } else { "" };
+        if let Some(other) = self.reader.filter(|&other| other != seat)
+            && (self.is_veiled(seat) || self.is_veiled(other))
+        {
+            for line in std::mem::take(&mut self.news[other.index()]) {
+                self.say(line)?;
+            }
+            if self.engine.game().has_secrets()
+                && self.ask("Press Enter to hide your view.")?.is_none()
+            {
+                return Ok(Next::Leave);
+            }
+            if self
+                .ask(&format!("{clear}{name}, press Enter when only you can see the screen."))?
+                .is_none()
+            {
+                return Ok(Next::Leave);
+            }
+        } else if self.reader.is_some() && self.is_veiled(seat) && !self.engine.game().has_secrets()
+        {
+            // Earlier lines would be a list of the moves.
+            write!(self.terminal.output, "{clear}")?;
+        }
+        self.reader = Some(seat);
+        self.draw(Some(seat))?;
+        let mut since = Instant::now();
+        loop {
+            let Some(line) = self.ask(&format!("{name} ({})>", self.kinds_of_action(seat)))? else {
+                return Ok(Next::Leave);
+            };
+            if self.engine.game().time_left(seat).is_some() {
+                let spent = std::mem::replace(&mut since, Instant::now()).elapsed();
+                self.engine.push(Event::Time(seat, spent)).map_err(io::Error::other)?;
+            }
+            match self.obey(seat, &line)? {
+                Next::Ask if self.engine.game().turn() != Turn::Over => {}
+                next => return Ok(next),
+            }
+        }
+    }
+
+    /// The kinds of action open to `seat`, as in `move, pass, hidden`.
+    fn kinds_of_action(&self, seat: Seat) -> String {
+        let (game, mut kinds) = (self.engine.game(), Vec::new());
+        for name in game.actions(seat).into_iter().map(|action| game.action_name(action)) {
+            let verb = name.split(' ').next().filter(|verb| verb.chars().all(char::is_alphabetic));
+            let kind = verb.unwrap_or("move").to_owned();
+            if !kinds.contains(&kind) {
+                kinds.push(kind);
+            }
+        }
+        kinds.join(", ")
+    }
+
+    fn obey(&mut self, seat: Seat, line: &str) -> io::Result<Next> {
+        let (word, rest) = line.split_once(' ').unwrap_or((line, ""));
+        let game = self.engine.game();
+        let answer = match word.to_ascii_lowercase().as_str() {
+            "" => return Ok(Next::Ask),
+            "quit" | "exit" | "q" => return Ok(Next::Leave),
+            "board" => return Ok(Next::Draw),
+            "help" | "?" => HELP.to_owned(),
+            "resign" => return self.resign(seat),
+            "moves" | "hint" if self.is_veiled(seat) && !game.has_secrets() => {
+                "That would show you the board.".into()
+            }
+            "undo" if game.has_secrets() => "What has been learnt cannot be taken back.".into(),
+            "moves" => {
+                let names = game.actions(seat).into_iter().map(|action| game.action_name(action));
+                names.collect::<Vec<_>>().join(", ")
+            }
+            "hint" => self.hint(seat),
+            "undo" if self.undo(seat) => return Ok(Next::Draw),
+            "undo" => "There is nothing of yours to take back.".into(),
+            "save" if rest.is_empty() => "Name a file, as in: save game.sgf".into(),
+            "save" => self
+                .save(Path::new(rest.trim()))
+                .map_or_else(|cause| cause.to_string(), |()| "Saved.".into()),
+            _ => return self.act(seat, line),
+        };
+        self.say(answer).map(|()| Next::Ask)
+    }
+
+    /// Tries the actions of a line, as far as they go and the turn stays with `seat`.
+    fn act(&mut self, seat: Seat, mut line: &str) -> io::Result<Next> {
+        let mut next = Next::Ask;
+        while !line.is_empty() && self.engine.game().turn().mover() == Some(seat) {
+            let typed = typed::first_action(self.engine.game(), seat, line).map_err(|bad| bad.0);
+            let tried = typed.and_then(|(action, rest)| {
+                line = rest;
+                self.engine.attempt(seat, action).map_err(|refusal| refusal.to_string())
+            });
+            match tried {
+                Ok(Tried::Played) => next = Next::Draw,
+                Ok(Tried::Rebuffed(_)) if self.engine.game().has_secrets() => {
+                    return Ok(Next::Draw);
+                }
+                Ok(Tried::Rebuffed(word)) => return self.say(word).map(|()| next),
+                Err(cause) => return self.say(cause).map(|()| next),
+            }
+        }
+        if !line.is_empty() {
+            self.say(format!("The turn ended before {:?}.", excerpt(line)))?;
+        }
+        Ok(next)
+    }
+
+    fn hint(&mut self, seat: Seat) -> String {
+        let (known, limits) =
+            (self.engine.known(seat).expect("the seat is to act"), self.engine.limits(seat));
+        let manners = Manners { resign_below: None, ..self.engine.settings.manners };
+        let decision = self.engine.player().decide(&known, &limits, manners, &mut |_| {});
+        let action =
+            decision.action.map_or("resign".into(), |action| known.game().action_name(action));
+        format!(
+            "The engine suggests {action}, and estimates your chances at {:.0}%.",
+            100.0 * decision.report.winrate
+        )
+    }
+
+    /// Goes back to before the last action of `seat`.
+    fn undo(&mut self, seat: Seat) -> bool {
+        let movers: Vec<_> = self.engine.record().tries().map(|tried| tried.seat).collect();
+        let count = movers.iter().rev().position(|&mover| mover == seat);
+        let undone = count.is_some_and(|count| self.engine.undo(count + 1));
+        if undone {
+            self.told = (self.engine.game().duplicate(), self.engine.record().events.len());
+            self.news.iter_mut().for_each(Vec::clear);
+        }
+        undone
+    }
+
+    fn resign(&mut self, seat: Seat) -> io::Result<Next> {
+        if let Ok(action) = self.engine.game().parse_action("resign") {
+            return self.engine.attempt(seat, action).map(|_| Next::Draw).map_err(io::Error::other);
+        }
+        let (side, people) = (self.engine.game().partners(seat), self.people);
+        for partner in side.iter().filter(|&partner| partner != seat && people.contains(partner)) {
+            let prompt = format!(
+                "{}, do you agree to resign? (yes, no)",
+                self.engine.game().seat_name(partner)
+            );
+            if !self.ask(&prompt)?.is_some_and(|answer| answer.starts_with(['y', 'Y'])) {
+                return Ok(Next::Ask);
+            }
+        }
+        let game = self.engine.game();
+        let winners =
+            (0..game.seats().len() as u8).map(Seat).filter(|&other| !side.contains(other));
+        let result = result_text(game, Standing { score: 0.0, winners: winners.collect() }) + "R";
+        let text = format!("{} resigns. Result: {result}", side_name(game, seat));
+        self.result = Some(result);
+        self.draw(None)?;
+        self.say(text).map(|()| Next::Leave)
+    }
+
+    /// Shows all, and counts. Dead stones are the engine's opinion, which people may dispute.
+    fn finish(&mut self) -> io::Result<Next> {
+        self.draw(None)?;
+        let dead = self.engine.dead_stones();
+        let game = self.engine.game();
+        let result = result_text(game, game.standing_without(dead));
+        if !dead.is_empty() {
+            let names: Vec<_> = dead.iter().map(|point| point.to_string()).collect();
+            self.say(format!("The engine takes these stones as dead: {}", names.join(" ")))?;
+            if let Some(seat) = self.reader.filter(|_| !self.engine.game().has_secrets())
+                && self.ask("Press Enter to agree, or type undo to play on.")?.as_deref()
+                    == Some("undo")
+                && self.undo(seat)
+            {
+                return Ok(Next::Draw);
+            }
+        }
+        self.say(format!(
+            "Result: {}",
+            if result == "0" { "a draw" } else { result.trim_end_matches('+') }
+        ))?;
+        self.result = Some(result);
+        Ok(Next::Leave)
+    }
+
+    fn autosave(&self) -> io::Result<()> {
+        self.autosave.as_deref().map_or(Ok(()), |path| self.save(path))
+    }
+
+    fn save(&self, path: &Path) -> io::Result<()> {
+        let record = record::Record { result: self.result.clone(), ..self.engine.record().clone() };
+        let written = std::fs::write(path, record.to_sgf().map_err(io::Error::other)?.to_string());
+        written
+            .map_err(|cause| io::Error::other(format!("cannot write {}: {cause}", path.display())))
+    }
+}
