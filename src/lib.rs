@@ -7,8 +7,12 @@
 pub mod arena;
 #[doc(hidden)]
 pub mod board;
+#[warn(missing_docs)]
+pub mod cgt;
 #[doc(hidden)]
 pub mod cli;
+#[doc(hidden)]
+pub mod draw;
 #[doc(hidden)]
 pub mod engine;
 #[doc(hidden)]

@@ -3,6 +3,7 @@
 //! A subcommand is one file with an `Args` and a `run`, one variant of [`Command`] and one arm of
 //! [`main`]. The exit status is 0, 1 for bad input or a failed job, and 2 for bad usage.
 
+mod cgt;
 mod games;
 mod gtp;
 mod kata;
@@ -39,6 +40,8 @@ enum Command {
     Play(play::Args),
     /// List the games that Yose plays
     Games(games::Args),
+    /// Show an abstract game's value and thermograph
+    Cgt(cgt::Args),
     /// Play a match or a tournament between engines
     Match(Box<matches::Args>),
 }
@@ -54,6 +57,7 @@ pub fn main() -> ExitCode {
         Command::Gtp(args) => gtp::run(args, &shared),
         Command::Match(args) => matches::run(&args, &shared),
         Command::Play(args) => play::run(args, &shared),
+        Command::Cgt(args) => cgt::run(&args),
         Command::Games(args) => games::run(&args, &shared),
     };
     let (status, message) = match result {

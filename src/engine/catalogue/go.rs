@@ -2,6 +2,7 @@
 
 use super::Entry;
 use crate::go::Go;
+use crate::go::variants::coupon::Coupon;
 use crate::go::variants::{
     Batoo, Blind, Capture, Cards, MultiPlayer, Paper, Phantom, Rengo, Sunjang, Tibetan,
     TimeIsMoney, cardie, one_colour,
@@ -13,6 +14,12 @@ pub static GAMES: &[Entry] = &[
         description: "Go, under any of the usual rules",
         settings: &[Go::SIZE, Go::KOMI, Go::RULES],
         start: |options| Ok(Box::new(Go::from_options(options)?)),
+    },
+    Entry {
+        name: "coupon",
+        description: "Coupon Go: a turn is a move, or the top coupon of a stack; played for points",
+        settings: &[Go::SIZE, Coupon::KOMI, Coupon::COUPONS],
+        start: |options| Ok(Box::new(Coupon::from_options(options)?)),
     },
     Entry {
         name: "tibetan",

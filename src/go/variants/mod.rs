@@ -6,6 +6,7 @@ pub mod capture;
 pub mod cardie;
 pub mod cards;
 pub(crate) mod common;
+pub mod coupon;
 pub mod multi_player;
 pub mod one_colour;
 pub mod paper;

@@ -1,0 +1,3 @@
+//! Coupon Go, and the exact values of endgames.
+
+mod coupon;
