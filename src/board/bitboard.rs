@@ -56,14 +56,7 @@ impl<const W: usize> Bitboard<W> {
     /// Every point of a board.
     pub fn board(size: Size) -> Self {
         let mut all = Self::EMPTY;
-        let row = (1u128 << size.width()) - 1;
-        for start in (0..size.height()).map(|row| Self::cell(0, row)) {
-            let bits = row << (start % 64);
-            all.0[start / 64] |= bits as u64;
-            if let Some(next) = all.0.get_mut(start / 64 + 1) {
-                *next |= (bits >> 64) as u64;
-            }
-        }
+        (0..size.height()).for_each(|row| all.fill_row(row, (1 << size.width()) - 1));
         all
     }
 
@@ -110,6 +103,60 @@ impl<const W: usize> Bitboard<W> {
     #[inline(always)]
     pub fn clear(&mut self, cell: usize) {
         self.0[cell / 64] &= !(1 << (cell % 64));
+    }
+
+    #[inline(always)]
+    pub fn set_if(&mut self, cell: usize, condition: bool) {
+        self.0[cell / 64] |= u64::from(condition) << (cell % 64);
+    }
+
+    /// Clears a cell, and says whether it was set.
+    #[inline(always)]
+    pub fn take(&mut self, cell: usize) -> bool {
+        let had = self.has(cell);
+        self.clear(cell);
+        had
+    }
+
+    /// Adds the cells of `within` beside `cell`, and returns how many were new. All four lie in two
+    /// words, so the cost is the same in every size class.
+    #[inline(always)]
+    pub fn add_sides(&mut self, cell: usize, within: &Self) -> u32 {
+        let stride = Self::STRIDE;
+        let cross: u128 = 1 | 0b101 << (stride - 1) | 1 << (2 * stride);
+        let word = ((cell - stride) / 64).min(W - 2);
+        let sides = cross << ((cell - stride - 64 * word) % 128);
+        let low = sides as u64 & within.0[word] & !self.0[word];
+        let high = (sides >> 64) as u64 & within.0[word + 1] & !self.0[word + 1];
+        self.0[word] |= low;
+        self.0[word + 1] |= high;
+        low.count_ones() + high.count_ones()
+    }
+
+    /// The `SIDE` cells of a row as bits, from the left.
+    #[inline(always)]
+    pub fn row(&self, row: usize) -> u32 {
+        let start = Self::cell(0, row);
+        let high = self.0.get(start / 64 + 1).copied().unwrap_or(0);
+        let both = u128::from(self.0[start / 64]) | u128::from(high) << 64;
+        (both >> (start % 64)) as u32 & ((1 << Self::SIDE) - 1)
+    }
+
+    /// Adds cells to a row, given as bits from the left.
+    fn fill_row(&mut self, row: usize, bits: u32) {
+        let start = Self::cell(0, row);
+        let bits = u128::from(bits & ((1 << Self::SIDE) - 1)) << (start % 64);
+        self.0[start / 64] |= bits as u64;
+        if let Some(next) = self.0.get_mut(start / 64 + 1) {
+            *next |= (bits >> 64) as u64;
+        }
+    }
+
+    /// The same points in another size class, less any that do not fit.
+    pub fn resized<const V: usize>(&self) -> Bitboard<V> {
+        let mut set = Bitboard::EMPTY;
+        (0..Self::SIDE.min(Bitboard::<V>::SIDE)).for_each(|row| set.fill_row(row, self.row(row)));
+        set
     }
 
     #[inline(always)]

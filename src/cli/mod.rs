@@ -3,6 +3,7 @@
 //! A subcommand is one file with an `Args` and a `run`, one variant of [`Command`] and one arm of
 //! [`main`]. The exit status is 0, 1 for bad input or a failed job, and 2 for bad usage.
 
+mod bench;
 mod cgt;
 mod games;
 mod gtp;
@@ -44,6 +45,8 @@ enum Command {
     Cgt(cgt::Args),
     /// Play a match or a tournament between engines
     Match(Box<matches::Args>),
+    /// Measure speed, and print a digest of the search
+    Bench(bench::Args),
 }
 
 /// Runs the program.
@@ -58,6 +61,7 @@ pub fn main() -> ExitCode {
         Command::Match(args) => matches::run(&args, &shared),
         Command::Play(args) => play::run(args, &shared),
         Command::Cgt(args) => cgt::run(&args),
+        Command::Bench(args) => bench::run(&args, &shared),
         Command::Games(args) => games::run(&args, &shared),
     };
     let (status, message) = match result {

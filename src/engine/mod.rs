@@ -1,5 +1,6 @@
 //! One game with its clock, player and settings, and the catalogue of games.
 
+pub mod bench;
 pub mod catalogue;
 pub mod clock;
 pub mod player;

@@ -1,14 +1,41 @@
 //! Which player takes which game.
 
 use super::generic::GenericPlayer;
+use super::go::GoPlayer;
 use super::{Player, Resources};
 use crate::engine::catalogue::Variant;
+use crate::eval::go::{House, Patterns};
+use crate::game::Game;
+use crate::go::variants::coupon::Coupon;
 use crate::search::Style;
 
 impl Variant {
     /// The strongest player that Yose has for this game.
     pub fn player(&self, resources: Resources) -> Box<dyn Player> {
-        let hidden = self.start().is_ok_and(|game| game.has_secrets());
-        Box::new(GenericPlayer::new(resources, Style { hidden, ..Style::PLAIN }))
+        let go = |house| Box::new(GoPlayer::new(resources, Box::new(Patterns), house));
+        match self.entry.name {
+            "go" => go(plain as fn(&dyn Game) -> House),
+            "coupon" => go(coupons),
+            _ => {
+                let hidden = self.start().is_ok_and(|game| game.has_secrets());
+                Box::new(GenericPlayer::new(resources, Style { hidden, ..Style::PLAIN }))
+            }
+        }
+    }
+}
+
+fn plain(_: &dyn Game) -> House {
+    House::default()
+}
+
+fn coupons(game: &dyn Game) -> House {
+    let game = game.part::<Coupon>().expect("a game of Coupon Go");
+    House {
+        bonus: game.bonus() as f32,
+        coupons: game.stack().iter().map(|coupon| coupon.to_f64() as f32).collect(),
+        coupon: Some(Coupon::TAKE),
+        counts_as_is: Some(game.is_cleaning_up()),
+        free_stones: game.is_cleaning_up(),
+        ..House::default()
     }
 }

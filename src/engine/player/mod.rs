@@ -2,6 +2,7 @@
 
 mod choice;
 pub mod generic;
+pub mod go;
 
 use crate::board::Points;
 use crate::game::{Action, Known};

@@ -1,0 +1,19 @@
+//! Go as the search sees it: a [`Setup`] to search from, and an evaluator to judge it by.
+
+mod line;
+mod patterns;
+mod setup;
+
+pub use line::Line;
+pub use patterns::{Patterns, playout, priors};
+pub use setup::{Count, House, Setup};
+
+use crate::search::{Simulation, Style};
+
+/// A way to judge Go positions: by playouts, or by a net.
+pub trait GoEvaluator: Send + Sync {
+    fn style(&self, setup: &Setup) -> Style;
+
+    /// Black is seat 0, and ownership is in reading order. A [`Line`] does the bookkeeping.
+    fn simulation<'a>(&'a self, setup: &'a Setup) -> Box<dyn Simulation + 'a>;
+}
