@@ -34,6 +34,12 @@ pub mod search;
 #[doc(hidden)]
 pub mod sgf;
 #[doc(hidden)]
+pub mod solve;
+#[doc(hidden)]
+pub mod tabletop;
+#[doc(hidden)]
 pub mod text;
+#[doc(hidden)]
+pub mod uci;
 #[doc(hidden)]
 pub mod wire;

@@ -12,6 +12,8 @@ mod matches;
 mod play;
 mod resolve;
 mod shared;
+mod slide;
+mod uci;
 
 use std::fmt::Display;
 use std::io::{self, Write};
@@ -41,6 +43,10 @@ enum Command {
     Play(play::Args),
     /// List the games that Yose plays
     Games(games::Args),
+    /// Play xiangqi or janggi for a program that speaks UCI or UCCI
+    Uci(uci::Args),
+    /// Solve a sliding-block puzzle in the fewest moves
+    Slide(slide::Args),
     /// Show an abstract game's value and thermograph
     Cgt(cgt::Args),
     /// Play a match or a tournament between engines
@@ -51,19 +57,21 @@ enum Command {
 
 /// Runs the program.
 pub fn main() -> ExitCode {
-    let Cli { command, shared, gtp } = Cli::parse_from(std::env::args_os().map(kata::respell));
+    let Cli { command, mut shared, gtp } = Cli::parse_from(std::env::args_os().map(kata::respell));
     if command.is_some() && gtp != gtp::Args::default() {
         let message = "GTP options go after `gtp`, or stand without a subcommand";
         Cli::command().error(clap::error::ErrorKind::ArgumentConflict, message).exit();
     }
-    let result: Result<(), Failure> = match command.unwrap_or(Command::Gtp(gtp)) {
+    let result = shared.add_games().and_then(|()| match command.unwrap_or(Command::Gtp(gtp)) {
+        Command::Uci(args) => uci::run(&args, &shared),
+        Command::Slide(args) => slide::run(&args, &shared),
         Command::Gtp(args) => gtp::run(args, &shared),
         Command::Match(args) => matches::run(&args, &shared),
         Command::Play(args) => play::run(args, &shared),
         Command::Cgt(args) => cgt::run(&args),
         Command::Bench(args) => bench::run(&args, &shared),
         Command::Games(args) => games::run(&args, &shared),
-    };
+    });
     let (status, message) = match result {
         Ok(()) => return ExitCode::SUCCESS,
         Err(Failure::Job(message)) => (1, message),

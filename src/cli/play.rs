@@ -23,6 +23,9 @@ pub struct Args {
     /// Write the game here as SGF, after every action
     #[arg(long, value_name = "FILE")]
     save: Option<PathBuf>,
+    /// Draw the pieces of the board games as Chinese characters, and not as letters
+    #[arg(long)]
+    chinese: bool,
 }
 
 /// The seats of a list. A colour stands for all the partners who play it.
@@ -62,6 +65,7 @@ pub fn run(args: Args, shared: &Shared) -> Result<(), Failure> {
         input: &mut io::stdin().lock(),
         output: &mut io::stdout().lock(),
         is_screen,
+        has_chinese: args.chinese,
         has_colour: is_screen && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty()),
     };
     match Sitting::new(engine, people, terminal, args.save).run() {

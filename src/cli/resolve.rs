@@ -1,13 +1,24 @@
 //! What the shared flags come to: a game, the engine's settings and a log.
 
 use super::{Failure, Shared};
-use crate::engine::catalogue::Variant;
+use crate::engine::catalogue::{self, Variant};
 use crate::engine::player::Resources;
 use crate::engine::settings::Settings;
 use crate::go::Rules;
 use crate::wire::Log;
 
 impl Shared {
+    /// Adds the games of `--variant-file` to the catalogue. The last is the default for `--variant`.
+    pub(super) fn add_games(&mut self) -> Result<(), Failure> {
+        let mut last = None;
+        for path in &self.variant_file {
+            let text = crate::text::read(path).map_err(|cause| Failure::in_file(path, cause))?;
+            last = Some(catalogue::add(&text).map_err(|cause| Failure::in_file(path, cause))?.name);
+        }
+        self.variant = self.variant.take().or(last.map(str::to_owned));
+        Ok(())
+    }
+
     /// The game that `--variant`, `--rules` and `--set` choose. It is known to start.
     pub fn variant(&self) -> Result<Variant, Failure> {
         let name = self.variant.as_deref().unwrap_or("go");

@@ -12,6 +12,9 @@ pub struct Shared {
     /// The game to play, from `yose games` [default: go]
     #[arg(long, global = true, value_name = "NAME")]
     pub variant: Option<String>,
+    /// Add the board game that this file defines, and play it unless --variant names another
+    #[arg(long, global = true, value_name = "FILE")]
+    pub variant_file: Vec<PathBuf>,
     /// An option of that game, such as size=9 or komi=6.5; may be repeated
     #[arg(long, global = true, value_name = "OPTION=VALUE", value_parser = assignment)]
     pub set: Vec<(String, String)>,

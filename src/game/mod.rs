@@ -186,6 +186,11 @@ pub trait Game: Any + Send + Sync + Duplicate {
     /// What `viewer` may see, or everything if there is none.
     fn view(&self, viewer: Option<Seat>) -> View;
 
+    /// The game's own answer to [`perft`](Self::perft), if it counts faster or by other rules.
+    fn count_plies(&self, _depth: u32, _give_up: &mut dyn FnMut() -> bool) -> Option<Option<u64>> {
+        None
+    }
+
     /// What `seat` is told of the last try, where that is not simply the action itself.
     fn observation(&self, _seat: Seat) -> Option<String> {
         None
@@ -256,6 +261,9 @@ impl dyn Game {
 
     /// The number of action sequences of length `depth`, or none if `give_up` said so on the way.
     pub fn perft(&self, depth: u32, give_up: &mut dyn FnMut() -> bool) -> Option<u64> {
+        if let Some(count) = self.count_plies(depth, give_up) {
+            return count;
+        }
         if depth == 0 {
             return Some(1);
         }

@@ -9,13 +9,14 @@ use crate::engine::Engine;
 use crate::engine::player::Manners;
 use crate::engine::record::{self, Event, result_text, side_name};
 use crate::game::{Game, Seat, Seats, Standing, Tried, Turn};
+use crate::tabletop::Tabletop;
 use crate::text::excerpt;
 use std::io::{self, BufRead, Read, Write};
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 const HELP: &str = "\
-Type an action, such as D4 or pass, or several steps of one turn, such as C3 D4. Or:
+Type an action, such as D4, h3e3 or pass, or several steps of one turn, such as C3 D4. Or:
   moves      list what you may do      undo       take back your last action
   hint       ask the engine            save FILE  write the game as SGF
   board      draw the board again      resign     give up
@@ -31,6 +32,8 @@ pub struct Terminal<'a> {
     /// Whether the output is a screen, which can be cleared.
     pub is_screen: bool,
     pub has_colour: bool,
+    /// Whether the pieces of the board games are drawn as Chinese characters, and not as letters.
+    pub has_chinese: bool,
 }
 
 pub struct Sitting<'a> {
@@ -70,7 +73,11 @@ impl<'a> Sitting<'a> {
     /// Plays until the game or the input ends.
     pub fn run(mut self) -> io::Result<()> {
         let entry = self.engine.variant().entry;
-        self.say(format!("{}.\nType help for help.", entry.description))?;
+        self.say(format!("{}.", entry.description))?;
+        if let Some(definition) = entry.definition().filter(|game| game.class == Some('B')) {
+            self.say(format!("This is our reconstruction. {}", definition.notes.join(" ")))?;
+        }
+        self.say("Type help for help.")?;
         loop {
             self.gather_news()?;
             self.autosave()?;
@@ -116,9 +123,16 @@ impl<'a> Sitting<'a> {
     fn gather_news(&mut self) -> io::Result<()> {
         let ((game, count), mut aloud) = (&mut self.told, Vec::new());
         for event in &self.engine.record().events[*count..] {
+            let chinese = match (event, game.part::<Tabletop>()) {
+                (Event::Try(tried), Some(game)) if self.terminal.has_chinese => {
+                    game.chinese_name(tried.action)
+                }
+                _ => None,
+            };
             let outcome = event.apply(&mut **game).map_err(io::Error::other)?;
             let Event::Try(tried) = event else { continue };
             let (mover, action) = (game.seat_name(tried.seat), game.action_name(tried.action));
+            let action = chinese.map_or(action.clone(), |chinese| format!("{action} {chinese}"));
             let public = if outcome == Tried::Played { action } else { "refused".into() };
             for seat in self.people.iter().filter(|&seat| seat != tried.seat || game.has_secrets())
             {
@@ -140,7 +154,11 @@ impl<'a> Sitting<'a> {
             !game.has_secrets() && view.stones.iter().any(|stones| stones.1.contains(last))
         });
         let board = board::board(&view, last, self.terminal.has_colour);
-        write!(self.terminal.output, "\n{board}{}", board::details(&view, viewer))?;
+        let picture = match game.part::<Tabletop>() {
+            Some(game) => game.picture(viewer, self.terminal.has_chinese) + "\n",
+            None => board + &board::details(&view, viewer),
+        };
+        write!(self.terminal.output, "\n{picture}")?;
         let news = viewer.or(self.reader).map(|seat| std::mem::take(&mut self.news[seat.index()]));
         news.into_iter().flatten().try_for_each(|line| self.say(line))
     }
@@ -322,7 +340,10 @@ impl<'a> Sitting<'a> {
         let dead = self.engine.dead_stones();
         let game = self.engine.game();
         let result = result_text(game, game.standing_without(dead));
-        if !dead.is_empty() {
+        let ending = game.part::<Tabletop>().and_then(Tabletop::ending);
+        if let Some(ending) = ending {
+            self.say(format!("The game is over: {ending}."))?;
+        } else if !dead.is_empty() {
             let names: Vec<_> = dead.iter().map(|point| point.to_string()).collect();
             self.say(format!("The engine takes these stones as dead: {}", names.join(" ")))?;
             if let Some(seat) = self.reader.filter(|_| !self.engine.game().has_secrets())

@@ -39,7 +39,7 @@ fn variants() -> impl Iterator<Item = Variant> {
         }
         variant
     };
-    let entries = catalogue::GAMES.iter().map(Variant::of);
+    let entries = catalogue::entries().into_iter().map(Variant::of);
     entries.map(small).chain(OPTIONS.iter().map(|words| variant(words)))
 }
 

@@ -1,6 +1,6 @@
 //! The rows of Go and its variants. Plain Go comes first.
 
-use super::Entry;
+use super::{Entry, Start};
 use crate::go::Go;
 use crate::go::variants::coupon::Coupon;
 use crate::go::variants::{
@@ -13,90 +13,90 @@ pub static GAMES: &[Entry] = &[
         name: "go",
         description: "Go, under any of the usual rules",
         settings: &[Go::SIZE, Go::KOMI, Go::RULES],
-        start: |options| Ok(Box::new(Go::from_options(options)?)),
+        start: Start::Code(|options| Ok(Box::new(Go::from_options(options)?))),
     },
     Entry {
         name: "coupon",
         description: "Coupon Go: a turn is a move, or the top coupon of a stack; played for points",
         settings: &[Go::SIZE, Coupon::KOMI, Coupon::COUPONS],
-        start: |options| Ok(Box::new(Coupon::from_options(options)?)),
+        start: Start::Code(|options| Ok(Box::new(Coupon::from_options(options)?))),
     },
     Entry {
         name: "tibetan",
         description: "Tibetan Go: set-up stones, no immediate recapture, bonuses for corners and centre",
         settings: Tibetan::SETTINGS,
-        start: |options| Ok(Box::new(Tibetan::new(options)?)),
+        start: Start::Code(|options| Ok(Box::new(Tibetan::new(options)?))),
     },
     Entry {
         name: "sunjang",
         description: "Sunjang baduk: set-up stones, and only empty points count once inner stones are lifted",
         settings: Sunjang::SETTINGS,
-        start: |options| Ok(Box::new(Sunjang::new(options)?)),
+        start: Start::Code(|options| Ok(Box::new(Sunjang::new(options)?))),
     },
     Entry {
         name: "batoo",
         description: "Batoo: secret bases, a bid for the first move, marked points and one hidden stone",
         settings: Batoo::SETTINGS,
-        start: |options| Ok(Box::new(Batoo::new(options)?)),
+        start: Start::Code(|options| Ok(Box::new(Batoo::new(options)?))),
     },
     Entry {
         name: "capture",
         description: "Capture Go: the first to capture wins",
         settings: Capture::SETTINGS,
-        start: |options| Ok(Box::new(Capture::new(options)?)),
+        start: Start::Code(|options| Ok(Box::new(Capture::new(options)?))),
     },
     Entry {
         name: "time-is-money",
         description: "Go in which the time left on the clock scores points",
         settings: TimeIsMoney::SETTINGS,
-        start: |options| Ok(Box::new(TimeIsMoney::new(options)?)),
+        start: Start::Code(|options| Ok(Box::new(TimeIsMoney::new(options)?))),
     },
     Entry {
         name: "cards",
         description: "Card Go: each turn builds the shape on a drawn card",
         settings: Cards::SETTINGS,
-        start: |options| Ok(Box::new(Cards::new(options)?)),
+        start: Start::Code(|options| Ok(Box::new(Cards::new(options)?))),
     },
     Entry {
         name: "cardie",
         description: "Card Go with a choice: draw a card, or roll a die for up to five stones",
         settings: Cards::SETTINGS,
-        start: |options| Ok(Box::new(cardie::new(options)?)),
+        start: Start::Code(|options| Ok(Box::new(cardie::new(options)?))),
     },
     Entry {
         name: "multi-player",
         description: "Go for up to six colours, alone or in teams",
         settings: MultiPlayer::SETTINGS,
-        start: |options| Ok(Box::new(MultiPlayer::new(options)?)),
+        start: Start::Code(|options| Ok(Box::new(MultiPlayer::new(options)?))),
     },
     Entry {
         name: "paper",
         description: "Paper-and-pencil Go: surrounded stones are marked, never erased",
         settings: Paper::SETTINGS,
-        start: |options| Ok(Box::new(Paper::new(options)?)),
+        start: Start::Code(|options| Ok(Box::new(Paper::new(options)?))),
     },
     Entry {
         name: "rengo",
         description: "Rengo and pair Go: partners take turns and may not confer",
         settings: Rengo::SETTINGS,
-        start: |options| Ok(Box::new(Rengo::new(options)?)),
+        start: Start::Code(|options| Ok(Box::new(Rengo::new(options)?))),
     },
     Entry {
         name: "blind",
         description: "Blind Go: the moves are heard, but the board is not seen",
         settings: Blind::SETTINGS,
-        start: |options| Ok(Box::new(Blind::new(options)?)),
+        start: Start::Code(|options| Ok(Box::new(Blind::new(options)?))),
     },
     Entry {
         name: "one-colour",
         description: "One-colour Go: every stone looks white",
         settings: one_colour::SETTINGS,
-        start: |options| Ok(Box::new(one_colour::new(options)?)),
+        start: Start::Code(|options| Ok(Box::new(one_colour::new(options)?))),
     },
     Entry {
         name: "phantom",
         description: "Phantom Go: each player sees only their own stones",
         settings: Phantom::SETTINGS,
-        start: |options| Ok(Box::new(Phantom::new(options)?)),
+        start: Start::Code(|options| Ok(Box::new(Phantom::new(options)?))),
     },
 ];

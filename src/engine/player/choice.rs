@@ -2,6 +2,7 @@
 
 use super::generic::GenericPlayer;
 use super::go::GoPlayer;
+use super::tabletop::TabletopPlayer;
 use super::{Player, Resources};
 use crate::engine::catalogue::Variant;
 use crate::eval::go::{House, Patterns};
@@ -12,6 +13,9 @@ use crate::search::Style;
 impl Variant {
     /// The strongest player that Yose has for this game.
     pub fn player(&self, resources: Resources) -> Box<dyn Player> {
+        if self.entry.definition().is_some() {
+            return Box::new(TabletopPlayer::new(resources));
+        }
         let go = |house| Box::new(GoPlayer::new(resources, Box::new(Patterns), house));
         match self.entry.name {
             "go" => go(plain as fn(&dyn Game) -> House),

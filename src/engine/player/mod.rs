@@ -3,6 +3,7 @@
 mod choice;
 pub mod generic;
 pub mod go;
+pub mod tabletop;
 
 use crate::board::Points;
 use crate::game::{Action, Known};

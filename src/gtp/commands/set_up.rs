@@ -154,10 +154,26 @@ pub fn setup_player(session: &mut Session, words: &[&str]) -> Reply {
 }
 
 pub fn position(session: &mut Session, words: &[&str]) -> Reply {
-    let [colour, _, ..] = *words else { return Err(Usage.into()) };
     let engine = &mut session.engine;
+    let (colour, rest) = match (words, engine.variant().entry.definition()) {
+        // FEN says who is to move, and calls the second player `b`.
+        (["fen", fen @ ..], Some(_)) | (fen, Some(_))
+            if fen.first().is_some_and(|at| at.contains('/')) =>
+        {
+            (
+                if fen.get(1).is_some_and(|side| side.eq_ignore_ascii_case("b")) {
+                    "W"
+                } else {
+                    "B"
+                },
+                fen,
+            )
+        }
+        ([colour, rest @ ..], _) if !rest.is_empty() => (*colour, rest),
+        _ => return Err(Usage.into()),
+    };
     let to_move = words::seat(engine, colour)?;
-    let diagram = words[1..].join(" ");
+    let diagram = rest.join(" ");
     let mut variant = engine.variant().clone();
     if record::is_go_like(engine.game()) {
         let rows: Vec<_> = diagram.split('/').filter(|row| !row.trim().is_empty()).collect();

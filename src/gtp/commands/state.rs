@@ -12,6 +12,7 @@ use crate::go::in_seki;
 use crate::gtp::words::{self, Usage, exactly};
 use crate::gtp::{Fault, Reply, Session};
 use crate::random::Random;
+use crate::tabletop::Tabletop;
 use crate::text::excerpt;
 use crate::wire::Cut;
 
@@ -26,6 +27,11 @@ pub fn symbol(view: &View, point: Point) -> char {
 
 pub fn showboard(session: &mut Session, _: &[&str]) -> Reply {
     let game = session.engine.game();
+    let turn = game.turn().mover().map(|seat| format!("{} to move", game.seat_name(seat)));
+    let turn = turn.unwrap_or("game over".into());
+    if let Some(game) = game.part::<Tabletop>() {
+        return Ok(format!("\n{}\n{turn}; fen {}", game.picture(None, false), game.fen()));
+    }
     let view = game.view(None);
     let columns = 0..view.size.width();
     let letters: String = columns.clone().flat_map(|at| [' ', Point::column_letter(at)]).collect();
@@ -34,8 +40,6 @@ pub fn showboard(session: &mut Session, _: &[&str]) -> Reply {
         format!("{:2}{} {}\n", row + 1, points.collect::<String>(), row + 1)
     };
     let rows: String = (0..view.size.height()).rev().map(row).collect();
-    let turn = game.turn().mover().map(|seat| format!("{} to move", game.seat_name(seat)));
-    let turn = turn.unwrap_or("game over".into());
     let details = view.details.iter().map(|(name, value)| format!("; {name} {value}"));
     let details = details.collect::<String>().replace(['"', '{', '}'], "");
     Ok(format!("\n  {letters}\n{rows}  {letters}\n{turn}; komi {}{details}", view.komi))

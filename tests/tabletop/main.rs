@@ -1,0 +1,31 @@
+//! The board games: their rules, definitions, notations, player and fronts.
+
+mod perft;
+
+use yose::engine::catalogue::Variant;
+use yose::game::Game;
+use yose::tabletop::Tabletop;
+
+/// The start of the game that `words` name, as in `janggi swap_first=left`.
+fn start(words: &str) -> Tabletop {
+    let mut words = words.split(' ');
+    let mut variant = Variant::named(words.next().unwrap()).unwrap();
+    for (option, value) in words.map(|word| word.split_once('=').unwrap()) {
+        variant.options.set(option, value).unwrap();
+    }
+    variant.start().unwrap().part::<Tabletop>().unwrap().clone()
+}
+
+/// Has whoever is due try one move.
+fn attempt(game: &mut Tabletop, text: &str) -> Result<(), String> {
+    let action = game.parse_action(text).map_err(|bad| bad.0)?;
+    let seat = game.turn().mover().ok_or("the game is over")?;
+    game.attempt(seat, action).map(drop).map_err(|refusal| refusal.to_string())
+}
+
+fn after(mut game: Tabletop, moves: &str) -> Tabletop {
+    for text in moves.split_whitespace() {
+        attempt(&mut game, text).unwrap_or_else(|cause| panic!("{text} in {moves}: {cause}"));
+    }
+    game
+}
