@@ -6,7 +6,7 @@ use super::seats::{Contestant, Fault};
 use crate::board::{Colour, Points};
 use crate::engine::clock::TimeControl;
 use crate::engine::record::{Event, is_go_like, stones};
-use crate::game::{Game, Seat, Standing, Turn};
+use crate::game::{Action, Game, Seat, Standing, Turn};
 use crate::go::{Go, Scoring};
 
 /// The engines are asked for their estimates once in this many moves.
@@ -30,12 +30,9 @@ impl Referee<'_, '_> {
             true => self.settle(is_over)?,
             false => (self.game.standing(), String::new()),
         };
-        let by_score = Standing::by_score(standing.score).winners.contains(Seat(0));
-        let is_count = is_go_like(&*self.game)
-            && self.game.view(None).score.is_some()
-            && (self.plan.sides.len() > 2
-                || (standing.score == 0.0) == standing.winners.is_empty()
-                    && by_score == standing.winners.contains(Seat(0)));
+        let last = self.sheet.record.tries().last().map(|tried| tried.action);
+        let is_count =
+            is_go_like(&*self.game) && (last == Some(Action::PASS) || self.plan.sides.len() > 2);
         let (ending, reason) = match (is_over, is_count) {
             (false, _) => (Ending::MoveLimit, "judged as it stood at the move limit"),
             (true, true) => (Ending::Count, "counted"),

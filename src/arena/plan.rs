@@ -13,7 +13,7 @@ use super::time_control::{self, seconds};
 use super::{Adjudication, Config, Decide, Error, Shard};
 use crate::engine::catalogue::Variant;
 use crate::engine::clock::TimeControl;
-use crate::engine::record::{is_go_like, side_name};
+use crate::engine::record::{Record, is_go_like, side_name};
 use crate::game::{Game, Seat};
 
 const MOST_ENGINES: usize = 100;
@@ -120,9 +120,12 @@ impl Plan {
             names.dedup();
             names.join("+")
         };
+        let events = openings.first().map_or(Vec::new(), |opening| opening.events.clone());
+        let start =
+            Record { events, ..Record::new(variant.clone()) }.replay().map_err(Error::new)?;
         let manifest = Manifest {
             version: Manifest::VERSION,
-            title: title(&variant, config),
+            title: title(&variant, &*start, config),
             names: vec![String::new(); entrants.len()],
             sides: sides.iter().map(name).collect(),
             games,
@@ -254,9 +257,11 @@ fn fingerprint(openings: &[Opening], variant: &Variant) -> Option<String> {
     Some(format!("{} with digest {digest:016x}", openings.len()))
 }
 
-fn title(variant: &Variant, config: &Config) -> String {
+fn title(variant: &Variant, start: &dyn Game, config: &Config) -> String {
+    let komi = start.view(None).komi.to_string();
     let matters = |name: &str| variant.options.is_chosen(name) || ["size", "komi"].contains(&name);
     let options = variant.options.iter().filter(|option| matters(option.0));
+    let options = options.map(|(name, value)| (name, if name == "komi" { &komi } else { value }));
     let options = options.chain(config.clock.as_ref().map(|clock| ("clock", &*clock.0)));
     let options = options.map(|(name, value)| format!(", {name} {}", crate::text::excerpt(value)));
     variant.entry.name.to_owned() + &options.collect::<String>()

@@ -7,3 +7,4 @@ mod input;
 mod results;
 mod resuming;
 mod support;
+mod variants;

@@ -28,6 +28,10 @@ pub fn run(args: &Args, shared: &Shared) -> Result<(), Failure> {
 
     let config = args.config(shared)?;
     let plan = Plan::new(&config, args.shard.unwrap_or(Shard::WHOLE))?;
+    // The log may be meant to lie among the games.
+    if let Some(out) = config.out.as_ref().filter(|_| shared.log.is_some()) {
+        std::fs::create_dir_all(out).map_err(|cause| Failure::in_file(out, cause))?;
+    }
     let around = Surroundings { stop: Arc::default(), log: shared.open_log(config.seed)? };
     let stop = Arc::clone(&around.stop);
     os::on_interrupt(move || stop.store(true, Ordering::Relaxed))?;

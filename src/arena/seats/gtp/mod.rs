@@ -136,12 +136,12 @@ impl Gtp {
             [width, height] => format!("boardsize {width} {height}"),
         });
         self.demand("clear_board".into());
-        if let Some(rules) = start.game.part::<Go>().and_then(|go| go.rules.name()) {
+        if let Some(rules) = start.game.part::<Go>().map(|go| go.rules) {
             if self.lists("kata-set-rules") {
                 // KataGo's own "chinese" has no superko.
-                let rules = if rules == "chinese" { "chinese-ogs" } else { rules };
+                let rules = rules.word().replace("chinese", "chinese-ogs");
                 self.offer(format!("kata-set-rules {rules}"));
-            } else if self.lists("kgs-rules") {
+            } else if let Some(rules) = rules.name().filter(|_| self.lists("kgs-rules")) {
                 let rules = if rules == "tromp-taylor" { "chinese" } else { rules };
                 self.offer(format!("kgs-rules {}", rules.replace('-', "_")));
             }
@@ -189,8 +189,7 @@ impl Contestant for Gtp {
         if self.is_plain {
             self.begin_plain(start);
         } else {
-            // Defaults are sent too, as the engine's may differ.
-            let options = options.iter().filter(|option| !option.1.is_empty());
+            let options = options.iter().filter(|option| options.is_chosen(option.0));
             let options =
                 options.map(|(name, value)| format!(" {name}={}", value.replace(' ', ",")));
             self.demand(format!("yose-variant {name}{}", options.collect::<String>()));
@@ -224,13 +223,17 @@ impl Contestant for Gtp {
                 self.demand(format!("set_free_handicap{points}"));
             }
             Event::SetUp { .. } | Event::Handicap(_) => {
-                // A reseeded engine may take `clear_board` for a new game, so only if needed.
+                // GNU Go changes its seed on `clear_board`, so that is sent only if needed.
                 if self.queue.iter().any(|(command, _)| command.starts_with("play ")) {
                     self.demand("clear_board".into());
                 }
                 self.place_stones(game);
             }
             Event::Turn(_) | Event::Time(..) => {}
+        }
+        // A variant may have another komi from a set position.
+        if self.is_plain && matches!(event, Event::SetUp { .. }) {
+            self.offer(format!("komi {}", game.view(None).komi));
         }
     }
 
