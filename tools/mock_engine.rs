@@ -96,7 +96,7 @@ impl Mock {
                 return Ok(all.collect::<Vec<_>>().join("\n"));
             }
             ["boardsize", size] => self.size = size.parse().map_err(|_| "unacceptable size")?,
-            ["clear_board"] => (self.taken, self.moves) = Default::default(),
+            ["clear_board"] | ["yose-variant", ..] => (self.taken, self.moves) = Default::default(),
             ["set_random_seed", seed] => self.seed = seed.parse().map_err(|_| "bad seed")?,
             ["play", ..] if self.text("fault") == "refuse" => return Err("illegal move".into()),
             ["play", _, point] => _ = self.taken.insert(point.to_uppercase()),

@@ -79,7 +79,7 @@ fn each_opening_is_played_with_both_colours() {
     assert!(arena.read("out/game-00003.sgf").contains("HA[2]"));
     assert_eq!(arena.heard("a", "set_free"), ["set_free_handicap D2 B4"; 2]);
     assert!(arena.read("z").contains("play B D2\nplay B B4\ngenmove W"));
-    assert!(arena.read("z").contains("play B C3\nplay W C2\ngenmove W"));
+    assert!(arena.read("z").contains("play B C3\nplay W C2\nkomi 0.5\ngenmove W"));
 }
 
 #[test]
