@@ -1,10 +1,10 @@
 //! From a position to the net's judgement of it, in any orientation.
 
-use super::Net;
 use super::features::{Features, Observer};
 use super::forward::{Forward, Raw};
 use super::model::softplus;
 use super::scene::{Choices, Scene};
+use super::{Net, Profile};
 use crate::board::{Point, Size};
 use crate::go::{Ko, Scoring};
 use std::fmt;
@@ -81,6 +81,11 @@ impl Evaluator {
         let (observer, forward) =
             (Observer::new(net.model.assumes_suicide), Forward::new(net.kernels));
         Self { net, observer, forward, planes: Vec::new(), raw: Raw::default() }
+    }
+
+    /// Set this to [`Profile::started`] to time what follows.
+    pub fn profile(&mut self) -> &mut Profile {
+        self.forward.profile()
     }
 
     pub fn features(&mut self, scene: &Scene, choices: &Choices) -> Features {

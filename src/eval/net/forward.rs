@@ -1,7 +1,9 @@
 //! One pass through a model's layers: from features to raw outputs.
 
 use super::attention::Attender;
-use super::kernels::{Affine, Convolution, Frame, Kernels, Stem, Workspace};
+use super::kernels::{
+    Affine, Convolution, Kernels, Normalisation, Profile, Stage, Stem, Workspace,
+};
 use super::model::{Dense, Layer, Model, Norm, Residual, Rms};
 use super::tensor::{Block, Buffer, floats};
 use crate::board::Size;
@@ -58,12 +60,18 @@ impl Forward {
         self.with_tensor(model.stem.blocks(), |this, trunk| {
             let bias = &mut this.vectors[0];
             model.globals.apply(globals, bias);
+            this.workspace.profile.lap(Stage::Other, 0);
             this.stem.run(&this.kernels, planes, size, &model.stem, bias, trunk);
+            this.workspace.profile.lap(Stage::Stem, trunk.len() * model.stem.side.pow(2));
             this.blocks(&model.blocks, trunk, &mut 0);
             this.through(model.tip, trunk, &model.heads.shared, |this, shared, _| {
                 this.heads(model, shared, raw);
             });
         });
+    }
+
+    pub fn profile(&mut self) -> &mut Profile {
+        &mut self.workspace.profile
     }
 
     /// Lends a tensor of so many blocks of channels.
@@ -126,12 +134,13 @@ impl Forward {
         let (size, blocks) = (self.size, norm.blocks());
         let area = size.area() as f32;
         let width = (area.sqrt() - 14.0) * 0.1;
-        self.with_tensor(blocks, |this, active| {
-            this.kernels.normalise(input, size, norm.affine(), Frame::tight(size), active);
+        self.with_tensor(1, |this, points| {
             this.pool.resize(3 * blocks, Block::ZERO);
-            for (block, points) in active.chunks(size.area()).enumerate() {
+            for block in 0..blocks {
+                let job = Normalisation::plain(input, size.area(), norm.affine(), block);
+                this.kernels.normalise(&job, points);
                 let (mut sum, mut highest) = (Block::ZERO, [-1.0f32; Block::LANES]);
-                for point in points {
+                for point in &*points {
                     sum.add_scaled(point, 1.0);
                     for (highest, &value) in highest.iter_mut().zip(&point.0) {
                         *highest = if value > *highest { value } else { *highest };
@@ -174,6 +183,10 @@ impl Forward {
                         |this, projected, trunk| {
                             this.with_tensor(block.combine.filter.depth, |this, mixed| {
                                 this.attender.attend(block, *attended, this.size, projected, mixed);
+                                let blocks = Block::count(block.key_channels)
+                                    + Block::count(block.value_channels);
+                                let pairs = block.heads * this.size.area().pow(2);
+                                this.workspace.profile.lap(Stage::Attention, pairs * blocks);
                                 this.layer(mixed, &block.combine, true, trunk);
                             });
                         },

@@ -18,7 +18,7 @@ pub use evaluator::{Evaluator, Judgement, Symmetry};
 pub use features::{Features, GLOBALS, PLANES};
 pub use file::BadNet;
 pub use forward::Raw;
-pub use kernels::{BadKernels, Kernels};
+pub use kernels::{BadKernels, Kernels, Profile, Stage};
 pub use report::RawReport;
 pub use scene::{Choices, Scene};
 

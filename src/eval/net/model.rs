@@ -120,6 +120,16 @@ impl Activation {
             Self::Silu => x / (1.0 + (-x).exp()),
         }
     }
+
+    /// A value that it never falls below.
+    #[inline(always)]
+    pub fn floor(self) -> f32 {
+        match self {
+            Self::Identity => f32::MIN,
+            Self::Relu => 0.0,
+            Self::Mish | Self::Silu => -0.31,
+        }
+    }
 }
 
 pub fn softplus(x: f32) -> f32 {

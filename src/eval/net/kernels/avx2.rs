@@ -4,6 +4,7 @@ use super::simd::{Simd, block_access, intrinsics};
 use super::{Kernels, entry_points};
 use crate::eval::net::tensor::Block;
 use bytemuck::cast;
+use std::arch::asm;
 use std::arch::x86_64::*;
 
 type Vector = __m256;
@@ -29,6 +30,18 @@ pub fn integers_with_vnni() -> Option<Kernels> {
         Avx2::<true, true>,
         "avx2,fma,avxvnni"
     ))
+}
+
+/// Hides where a sum came from. LLVM would otherwise reorder integer additions into trees, which
+/// need more registers than there are.
+#[target_feature(enable = "avx2")]
+#[inline]
+fn pinned(mut sum: __m256i) -> __m256i {
+    // SAFETY: the assembly is only a comment.
+    unsafe {
+        asm!("/* {0} */", inout(ymm_reg) sum, options(pure, nomem, nostack, preserves_flags))
+    };
+    sum
 }
 
 impl<const INTEGER: bool, const VNNI: bool> Simd for Avx2<INTEGER, VNNI> {
@@ -59,7 +72,8 @@ impl<const INTEGER: bool, const VNNI: bool> Simd for Avx2<INTEGER, VNNI> {
         accumulate(sum: Vector, weights: Vector, word: Vector) -> Vector = match (INTEGER, VNNI) {
             (true, true) => cast(_mm256_dpwssds_avx_epi32(cast(sum), cast(weights), cast(word))),
             (true, false) => {
-                cast(_mm256_add_epi32(cast(sum), _mm256_madd_epi16(cast(weights), cast(word))))
+                let products = _mm256_madd_epi16(cast(weights), cast(word));
+                cast(pinned(_mm256_add_epi32(cast(sum), products)))
             }
             (false, _) => _mm256_fmadd_ps(weights, word, sum),
         };

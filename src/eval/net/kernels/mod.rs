@@ -10,14 +10,16 @@ mod neon;
 mod pack;
 mod pointwise;
 mod product;
+mod profile;
 mod simd;
 mod stem;
 mod winograd;
 
 pub use convolve::{Convolution, Workspace};
 pub use pack::Packed;
-pub use pointwise::{Affine, Frame};
+pub use pointwise::{Affine, Normalisation};
 pub use product::Product;
+pub use profile::{Profile, Stage};
 pub use stem::Stem;
 pub use winograd::Tile;
 
@@ -77,7 +79,7 @@ macro_rules! kernels {
 /// The types that the kernels' signatures name.
 mod signatures {
     pub(super) use super::stem::Sums;
-    pub(super) use super::{Affine, Block, Extent, Frame, Product, Size, Tile};
+    pub(super) use super::{Affine, Block, Extent, Normalisation, Product, Size, Tile};
 }
 use signatures::Sums;
 
@@ -85,10 +87,10 @@ kernels! { $ simd;
     fn multiply(product: &Product, output: &mut [Block]) {
         product::multiply(simd, product, output);
     }
-    fn spread(tile: Tile, framed: &[Block], size: Size, scale: f32, operands: &mut [f32], pitch: usize) {
+    fn spread(tile: Tile, framed: &[Block], size: Size, operands: &mut [f32], pitch: usize) {
         match tile {
-            Tile::Three => winograd::spread::<S, 3>(simd, framed, size, scale, operands, pitch),
-            Tile::Four => winograd::spread::<S, 4>(simd, framed, size, scale, operands, pitch),
+            Tile::Three => winograd::spread::<S, 3>(simd, framed, size, operands, pitch),
+            Tile::Four => winograd::spread::<S, 4>(simd, framed, size, operands, pitch),
         }
     }
     fn gather(tile: Tile, products: &[Block], pitch: usize, size: Size, add: bool, output: &mut [Block]) {
@@ -97,14 +99,20 @@ kernels! { $ simd;
             Tile::Four => winograd::gather::<S, 4>(simd, products, pitch, size, add, output),
         }
     }
-    fn normalise(input: &[Block], size: Size, affine: Affine, frame: Frame, output: &mut [Block]) -> Extent {
-        pointwise::normalise(simd, input, size, affine, frame, output)
+    fn measure(input: &[Block], area: usize, affine: Affine) -> Extent {
+        pointwise::measure(simd, input, area, affine)
     }
-    fn quantise(input: &[Block], scale: f32, operands: &mut [f32]) {
-        convolve::quantise(simd, input, scale, operands);
+    fn normalise(job: &Normalisation, output: &mut [Block]) {
+        pointwise::normalise(simd, job, output);
+    }
+    fn to_operands(input: &[Block], operands: &mut [f32]) {
+        convolve::to_operands(simd, input, operands);
     }
     fn add_taps(job: &Sums, table: &mut [Block], output: &mut [Block]) {
         stem::add_taps(simd, job, table, output);
+    }
+    fn spin(rounds: usize) -> usize {
+        profile::spin(simd, rounds)
     }
     fn gate(values: &[Block], gates: &mut [Block]) {
         pointwise::gate(simd, values, gates);

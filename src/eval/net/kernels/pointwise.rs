@@ -1,7 +1,6 @@
 //! Kernels that treat each number or each row alone: normalisation, activation and softmax.
 
 use super::simd::Simd;
-use crate::board::Size;
 use crate::eval::net::model::Activation;
 use crate::eval::net::tensor::Block;
 
@@ -13,22 +12,26 @@ pub struct Affine<'a> {
     pub activation: Activation,
 }
 
-/// Where the points of a board lie in one block of channels of a larger tensor.
-#[derive(Clone, Copy)]
-pub struct Frame {
+/// One block of channels to be normalised, activated and multiplied by `factor`.
+pub struct Normalisation<'a> {
+    pub input: &'a [Block],
+    pub affine: Affine<'a>,
+    pub block: usize,
+    pub factor: f32,
+    /// Rows of `width` points go `pitch` apart in the output, whose other places are left alone.
     pub width: usize,
-    pub area: usize,
-    /// The place of the top left point.
-    pub corner: usize,
+    pub pitch: usize,
 }
 
-impl Frame {
-    pub fn tight(size: Size) -> Self {
-        Self { width: size.width(), area: size.area(), corner: 0 }
+impl<'a> Normalisation<'a> {
+    /// One block of `tensor`, with no factor and no gaps in the output.
+    pub fn plain(tensor: &'a [Block], area: usize, affine: Affine<'a>, block: usize) -> Self {
+        let input = &tensor[block * area..][..area];
+        Self { input, affine, block, factor: 1.0, width: area, pitch: area }
     }
 }
 
-/// How large the values of a tensor are. Only integer kernels measure it.
+/// How large the values of a tensor are.
 #[derive(Clone, Copy, Default)]
 pub struct Extent {
     /// The greatest magnitude of a value.
@@ -54,47 +57,67 @@ pub fn activated<S: Simd>(simd: S, activation: Activation, x: S::Vector) -> S::V
     }
 }
 
-/// Applies `affine` to `input`, and puts the result in `frame`, whose other places are left alone.
+/// Bounds what [`normalise`] would make of `input`.
 #[inline(always)]
-pub fn normalise<S: Simd>(
-    simd: S,
-    input: &[Block],
-    size: Size,
-    affine: Affine,
-    frame: Frame,
-    output: &mut [Block],
-) -> Extent {
-    let (width, height, zero) = (size.width(), size.height(), simd.splat(0.0));
-    let (mut largest_square, mut longest_square) = (zero, 0.0f32);
-    for y in 0..height {
-        let mut squares = [zero; Size::MAX];
-        let squares = &mut squares[..width];
-        for block in 0..affine.scale.len() {
-            let from = &input[(block * height + y) * width..][..width];
-            let start = block * frame.area + frame.corner + y * frame.width;
-            let to = &mut output[start..][..width];
+pub fn measure<S: Simd>(simd: S, input: &[Block], area: usize, affine: Affine) -> Extent {
+    // Four points at a time share each load of scale and bias. No board has fewer.
+    const POINTS: usize = 4;
+    let zero = simd.splat(0.0);
+    let (mut largest_square, mut longest_square) = ([zero; POINTS], 0.0f32);
+    for first in (0..area).step_by(POINTS) {
+        let (first, mut squares) = (first.min(area - POINTS), [zero; POINTS]);
+        for (block, (scale, bias)) in affine.scale.iter().zip(affine.bias).enumerate() {
+            let points = &input[block * area + first..][..POINTS];
             for part in 0..S::PARTS {
-                let scale = simd.load(&affine.scale[block], part);
-                let bias = simd.load(&affine.bias[block], part);
-                for x in 0..width {
-                    let value = simd.mul_add(simd.load(&from[x], part), scale, bias);
-                    let value = activated(simd, affine.activation, value);
-                    simd.store(&mut to[x], part, value);
-                    if S::INTEGER {
-                        let square = simd.mul(value, value);
-                        squares[x] = simd.add(squares[x], square);
-                        largest_square = simd.max(largest_square, square);
-                    }
+                let (scale, bias) = (simd.load(scale, part), simd.load(bias, part));
+                for point in 0..POINTS {
+                    let value = simd.mul_add(simd.load(&points[point], part), scale, bias);
+                    // No activation enlarges a value, so this bound needs no exponential.
+                    let bound = simd.max(value, simd.splat(affine.activation.floor()));
+                    let square = simd.mul(bound, bound);
+                    squares[point] = simd.add(squares[point], square);
+                    largest_square[point] = simd.max(largest_square[point], square);
                 }
             }
         }
-        if S::INTEGER {
-            for &square in &*squares {
-                longest_square = longest_square.max(simd.sum_lanes(square));
+        for square in squares {
+            let sum = simd.sum_lanes(square);
+            longest_square = if sum > longest_square { sum } else { longest_square };
+        }
+    }
+    let [a, b, c, d] = largest_square;
+    let largest_square = simd.max_lane(simd.max(simd.max(a, b), simd.max(c, d)));
+    Extent { value: largest_square.sqrt(), length: longest_square.sqrt() }
+}
+
+#[inline(always)]
+pub fn normalise<S: Simd>(simd: S, job: &Normalisation, output: &mut [Block]) {
+    match job.affine.activation {
+        Activation::Identity => normalise_rows(simd, job, Activation::Identity, output),
+        Activation::Relu => normalise_rows(simd, job, Activation::Relu, output),
+        other => normalise_rows(simd, job, other, output),
+    }
+}
+
+#[inline(always)]
+fn normalise_rows<S: Simd>(
+    simd: S,
+    job: &Normalisation,
+    activation: Activation,
+    output: &mut [Block],
+) {
+    let (scale, bias) = (job.affine.scale[job.block], job.affine.bias[job.block]);
+    let factor = simd.splat(job.factor);
+    for (from, to) in job.input.chunks_exact(job.width).zip(output.chunks_mut(job.pitch)) {
+        for (from, to) in from.iter().zip(to) {
+            for part in 0..S::PARTS {
+                let (scale, bias) = (simd.load(&scale, part), simd.load(&bias, part));
+                let value =
+                    activated(simd, activation, simd.mul_add(simd.load(from, part), scale, bias));
+                simd.store(to, part, simd.mul(value, factor));
             }
         }
     }
-    Extent { value: simd.max_lane(largest_square).sqrt(), length: longest_square.sqrt() }
 }
 
 /// Multiplies `gates` by the SiLU of `values`.

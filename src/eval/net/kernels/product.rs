@@ -19,22 +19,35 @@ pub struct Product<'a> {
     pub add: bool,
 }
 
+/// Weights lie in the order of use, and are too many for the nearer caches. So each product fetches
+/// those of the next, at an even pace over all its groups of rows.
+struct Lookahead {
+    /// How far past the start of this product's weights the next fetch lies.
+    bytes: usize,
+    step: usize,
+}
+
 /// Fills `output`: all the rows of one block or, if they fit in [`Simd::PANEL`], of two.
 #[inline(always)]
 pub fn multiply<S: Simd>(simd: S, product: &Product, output: &mut [Block]) {
     let wide = S::PANEL == 2 && output.len() == 2 * product.rows;
     let mut first = 0;
+    let groups = product.rows.div_ceil(S::ROWS);
+    let mut ahead = Lookahead {
+        bytes: size_of_val(product.weights[0]),
+        step: size_of::<Block>().div_ceil(groups),
+    };
     // Groups of nearly equal height: a short last one could not hide the latency of its sums.
-    for groups_left in (1..=product.rows.div_ceil(S::ROWS)).rev() {
+    for groups_left in (1..=groups).rev() {
         let height = (product.rows - first).div_ceil(groups_left);
         macro_rules! by_height {
             ($($rows:literal)*) => {
                 match height {
                     $($rows if const { $rows <= S::ROWS } => {
                         if const { S::PANEL == 2 } && wide {
-                            group::<S, $rows, 2>(simd, product, first, output);
+                            group::<S, $rows, 2>(simd, product, first, &mut ahead, output);
                         } else {
-                            group::<S, $rows, 1>(simd, product, first, output);
+                            group::<S, $rows, 1>(simd, product, first, &mut ahead, output);
                         }
                     })*
                     _ => unreachable!("a group is no higher than `ROWS`"),
@@ -53,6 +66,7 @@ fn group<S: Simd, const ROWS: usize, const BLOCKS: usize>(
     simd: S,
     product: &Product,
     first: usize,
+    ahead: &mut Lookahead,
     output: &mut [Block],
 ) {
     let Product { operands, rows, depth, weights, .. } = *product;
@@ -64,10 +78,10 @@ fn group<S: Simd, const ROWS: usize, const BLOCKS: usize>(
             columns[block] = &weights[block][step * S::WORDS..][..S::WORDS];
         }
         for word in 0..S::WORDS {
-            for block in 0..BLOCKS {
-                // Weights lie in the order of use, and are too many for the nearer caches.
-                simd.prefetch(columns[block].as_ptr().wrapping_add(word + AHEAD));
+            for weights in &weights[..BLOCKS] {
+                simd.prefetch(weights.as_ptr().wrapping_byte_add(ahead.bytes));
             }
+            ahead.bytes += ahead.step;
             for row in 0..ROWS {
                 let operand = simd.splat(operands[row * S::WORDS + word]);
                 for block in 0..BLOCKS {
@@ -98,6 +112,3 @@ fn group<S: Simd, const ROWS: usize, const BLOCKS: usize>(
         }
     }
 }
-
-/// How many blocks ahead of their use weights are fetched.
-const AHEAD: usize = 64;

@@ -46,6 +46,14 @@ impl Tile {
         (size.width().next_multiple_of(side) + 2, size.height().next_multiple_of(side) + 2)
     }
 
+    /// The operations that [`spread`] and [`gather`] spend on one tile.
+    pub const fn operations(self) -> (usize, usize) {
+        match self {
+            Self::Three => (2 * 5 * 9, (5 + 3) * 7),
+            Self::Four => (2 * 6 * 12, (6 + 4) * 12),
+        }
+    }
+
     /// The most by which [`spread`] can enlarge a value.
     pub const fn gain(self) -> f32 {
         let one_way = match self {
@@ -122,7 +130,7 @@ fn gather_line<S: Simd, const SIDE: usize>(simd: S, m: [S::Vector; 6]) -> [S::Ve
     }
 }
 
-/// Turns one block of channels, in its [frame](Tile::frame), into operands times `scale`. Those of
+/// Turns one block of channels, in its [frame](Tile::frame), into operands. Those of
 /// one frequency lie together, tile after tile, and `pitch` words from those of the next.
 #[inline(always)]
 #[expect(clippy::needless_range_loop, reason = "constant indices keep a tile in registers")]
@@ -130,18 +138,17 @@ pub fn spread<S: Simd, const SIDE: usize>(
     simd: S,
     framed: &[Block],
     size: Size,
-    scale: f32,
     operands: &mut [f32],
     pitch: usize,
 ) {
     let (across, down) = (size.width().div_ceil(SIDE), size.height().div_ceil(SIDE));
     let (width, zero) = (across * SIDE + 2, simd.splat(0.0));
+    let mut columns = [[zero; 6]; 6];
     for tile_row in 0..down {
         for tile_column in 0..across {
             let corner = (tile_row * width + tile_column) * SIDE;
             let start = (tile_row * across + tile_column) * S::WORDS;
             for part in 0..S::PARTS {
-                let mut columns = [[zero; 6]; 6];
                 for y in 0..SIDE + 2 {
                     let points = &framed[corner + y * width..][..SIDE + 2];
                     let mut line = [zero; 6];
@@ -157,9 +164,7 @@ pub fn spread<S: Simd, const SIDE: usize>(
                 for x in 0..SIDE + 2 {
                     let line = spread_line::<S, SIDE>(simd, columns[x]);
                     for y in 0..SIDE + 2 {
-                        let value =
-                            if S::INTEGER { simd.mul(line[y], simd.splat(scale)) } else { line[y] };
-                        simd.store_operands(&mut operands[place..place + S::WORDS], part, value);
+                        simd.store_operands(&mut operands[place..place + S::WORDS], part, line[y]);
                         place += pitch;
                     }
                 }
@@ -181,11 +186,10 @@ pub fn gather<S: Simd, const SIDE: usize>(
     output: &mut [Block],
 ) {
     let (width, height, zero) = (size.width(), size.height(), simd.splat(0.0));
-    let mut tile = 0;
+    let (mut tile, mut rows) = (0, [[zero; 6]; SIDE]);
     for top in (0..height).step_by(SIDE) {
         for left in (0..width).step_by(SIDE) {
             for part in 0..S::PARTS {
-                let mut rows = [[zero; 6]; SIDE];
                 let mut place = tile;
                 for x in 0..SIDE + 2 {
                     let mut line = [zero; 6];
