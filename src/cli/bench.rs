@@ -24,6 +24,9 @@ fn timed(work: impl FnOnce() -> u64) -> (u64, f64) {
 }
 
 pub fn run(args: &Args, shared: &Shared) -> Result<(), Failure> {
+    if let Some(net) = shared.load_net()? {
+        return super::net::bench(&net, shared, args.json);
+    }
     let threads = usize::from(shared.threads.unwrap_or(1));
     let (mut boards, mut lines, mut digest) = (Vec::new(), Vec::new(), 0);
     let light: [fn(Size, u64) -> u64; 2] = [light_playouts::<SMALL>, light_playouts::<MEDIUM>];

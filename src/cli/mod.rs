@@ -9,6 +9,7 @@ mod games;
 mod gtp;
 mod kata;
 mod matches;
+mod net;
 mod play;
 mod resolve;
 mod shared;

@@ -47,6 +47,11 @@ impl Shared {
             (settings.playouts, settings.seconds) = (self.playouts, self.seconds);
         }
         settings.keeps_rules = self.rules.is_some() || self.set.iter().any(|set| set.0 == "rules");
+        settings.net = self.load_net()?;
+        if let (Some(net), Ok(size)) = (&settings.net, self.variant()?.options.get("size")) {
+            // A large net takes seconds over this, which its first move could not spare.
+            net.prepare(size);
+        }
         Ok(settings)
     }
 

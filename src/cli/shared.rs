@@ -5,6 +5,8 @@ use std::time::Duration;
 
 use clap::value_parser;
 
+use crate::eval::net::Kernels;
+
 /// What the user gave; `None` leaves the choice to the subcommand.
 #[derive(clap::Args, Clone, Debug, Default)]
 #[command(next_help_heading = "Shared options")]
@@ -39,9 +41,12 @@ pub struct Shared {
     /// Seed for all chance; with one thread and --playouts, a run repeats exactly
     #[arg(long, global = true, value_name = "N")]
     pub seed: Option<u64>,
-    /// The neural net that judges positions; this version has none
+    /// A KataGo model file to judge Go positions by [default: none]
     #[arg(long, global = true, value_name = "FILE|builtin|none")]
     pub net: Option<String>,
+    /// The net's arithmetic: auto, f32, or one path such as avx2-i16 or plain [default: auto]
+    #[arg(long, global = true, value_name = "NAME")]
+    pub kernels: Option<Kernels>,
     /// Append the protocol's traffic to this file, for a bug report
     #[arg(long, global = true, value_name = "FILE")]
     pub log: Option<PathBuf>,

@@ -3,6 +3,8 @@
 pub mod bench;
 pub mod catalogue;
 pub mod clock;
+pub mod net;
+pub mod net_bench;
 pub mod player;
 pub mod record;
 mod seated;
@@ -23,6 +25,8 @@ pub struct Engine {
     /// For dice and cards.
     random: Random,
     player: Option<thinking::Seated>,
+    /// For the net's outputs outside a search.
+    raw_evaluator: Option<Box<crate::eval::net::Evaluator>>,
     last_move: Option<(Seat, player::Decision)>,
     /// Whether the last change to the game was the engine's own move.
     expects_reply: bool,

@@ -1,8 +1,10 @@
 //! How the engine thinks and behaves, and the names by which clients and config files set that.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use super::player::{Manners, Resources};
+use crate::eval::net::Net;
 use crate::random::Random;
 use crate::search::{Allowance, Limits};
 use crate::text::excerpt;
@@ -10,6 +12,8 @@ use crate::text::excerpt;
 #[derive(Clone, Debug, PartialEq)]
 pub struct Settings {
     pub resources: Resources,
+    /// Fixed before the engine first thinks.
+    pub net: Option<Arc<Net>>,
     pub manners: Manners,
     /// The most playouts for a move.
     pub playouts: Option<u64>,
@@ -30,6 +34,7 @@ impl Default for Settings {
         let (memory_mb, seed) = (Resources::DEFAULT_MEMORY_MB, Random::fresh_seed());
         Self {
             resources: Resources { threads, memory_mb, seed },
+            net: None,
             manners: Manners::default(),
             playouts: None,
             seconds: None,

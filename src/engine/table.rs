@@ -22,6 +22,7 @@ impl Engine {
             settings,
             clocks: Default::default(),
             player: None,
+            raw_evaluator: None,
             last_move: None,
             expects_reply: false,
             hearsay: None,

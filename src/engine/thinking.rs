@@ -34,8 +34,11 @@ impl Engine {
         }
         self.player
             .take_if(|old| old.resources != resources || shape(&old.variant) != shape(variant));
-        let new =
-            || Seated { player: variant.player(resources), variant: variant.clone(), resources };
+        let new = || Seated {
+            player: variant.player_with(resources, self.settings.net.as_ref()),
+            variant: variant.clone(),
+            resources,
+        };
         &mut *self.player.get_or_insert_with(new).player
     }
 

@@ -8,6 +8,7 @@ mod info;
 mod words;
 
 use std::error::Error;
+use std::io::{self, Write};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use crate::engine::Engine;
@@ -27,11 +28,21 @@ pub struct Session {
     /// Whether that command has begun its reply.
     is_streaming: bool,
     has_quit: bool,
+    /// What the user was last told about the net.
+    notice: Option<String>,
 }
 
 impl Session {
     pub fn new(engine: Engine, input: Input, output: Output) -> Self {
-        Self { engine, input, output, id: String::new(), is_streaming: false, has_quit: false }
+        Self {
+            engine,
+            input,
+            output,
+            id: String::new(),
+            is_streaming: false,
+            has_quit: false,
+            notice: None,
+        }
     }
 
     /// Answers commands until `quit`, the end of the input or a closed output.
@@ -42,7 +53,17 @@ impl Session {
             }
             let Some(line) = self.input.next_line() else { return };
             self.answer(&line);
+            self.mention_net();
         }
+    }
+
+    /// Says once on standard error, which GUIs show, that the net is of no use on this board.
+    fn mention_net(&mut self) {
+        let notice = self.engine.net_notice();
+        if let Some(text) = notice.as_ref().filter(|_| notice != self.notice) {
+            let _ = writeln!(io::stderr(), "note: {text}");
+        }
+        self.notice = notice;
     }
 
     fn answer(&mut self, line: &Line) {

@@ -34,7 +34,7 @@ impl Census {
         let lead = f64::from(outcome.scores[0]);
         self.count += 1.0;
         self.leads += lead;
-        self.squares += lead * lead;
+        self.squares += lead * lead + f64::from(outcome.variance);
         simulation.add_ownership(&mut self.ownership);
     }
 

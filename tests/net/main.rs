@@ -3,6 +3,7 @@
 mod features;
 mod files;
 mod inference;
+mod play;
 mod twin;
 
 use std::sync::Arc;

@@ -201,6 +201,7 @@ fn pass_on(shared: &Shared, engines: &mut [EngineConfig]) {
         ("--threads", shared.threads.map(|count| count.to_string())),
         ("--memory", shared.memory.map(|megabytes| megabytes.to_string())),
         ("--net", shared.net.clone()),
+        ("--kernels", shared.kernels.map(|kernels| kernels.name().to_owned())),
     ];
     for (flag, value) in flags.into_iter().filter_map(|(flag, value)| Some((flag, value?))) {
         let mut is_taken = false;

@@ -5,18 +5,28 @@ use super::go::GoPlayer;
 use super::tabletop::TabletopPlayer;
 use super::{Player, Resources};
 use crate::engine::catalogue::Variant;
-use crate::eval::go::{House, Patterns};
+use crate::eval::go::House;
+use crate::eval::net::Net;
 use crate::game::Game;
 use crate::go::variants::coupon::Coupon;
 use crate::search::Style;
+use std::sync::Arc;
 
 impl Variant {
     /// The strongest player that Yose has for this game.
     pub fn player(&self, resources: Resources) -> Box<dyn Player> {
+        self.player_with(resources, None)
+    }
+
+    /// The same, with a net for the games that it can judge.
+    pub fn player_with(&self, resources: Resources, net: Option<&Arc<Net>>) -> Box<dyn Player> {
         if self.entry.definition().is_some() {
             return Box::new(TabletopPlayer::new(resources));
         }
-        let go = |house| Box::new(GoPlayer::new(resources, Box::new(Patterns), house));
+        let go = |house| {
+            let (resources, evaluator) = resources.shared_with(net);
+            Box::new(GoPlayer::new(resources, evaluator, house))
+        };
         match self.entry.name {
             "go" => go(plain as fn(&dyn Game) -> House),
             "coupon" => go(coupons),

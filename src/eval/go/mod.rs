@@ -16,4 +16,7 @@ pub trait GoEvaluator: Send + Sync {
 
     /// Black is seat 0, and ownership is in reading order. A [`Line`] does the bookkeeping.
     fn simulation<'a>(&'a self, setup: &'a Setup) -> Box<dyn Simulation + 'a>;
+
+    /// Drops whatever it remembers of earlier positions.
+    fn forget(&mut self) {}
 }

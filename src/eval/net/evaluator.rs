@@ -9,6 +9,7 @@ use crate::board::{Point, Size};
 use crate::go::{Ko, Scoring};
 use std::fmt;
 use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
 
 /// One of the eight ways to turn a board over, numbered as in KataGo: bit 0 swaps top and bottom,
 /// bit 1 left and right, and bit 2 then swaps rows and columns if the board is square.
@@ -100,6 +101,7 @@ impl Evaluator {
         for (bit, plane) in features.planes.iter().enumerate().skip(1) {
             plane.iter().for_each(|point| self.planes[symmetry.place(size, point)] |= 1 << bit);
         }
+        self.net.evaluations.fetch_add(1, Relaxed);
         self.forward.run(&self.net.model, size, &self.planes, &features.globals, &mut self.raw);
         &self.raw
     }

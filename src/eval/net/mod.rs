@@ -1,13 +1,16 @@
 //! KataGo's neural nets, run on the CPU. `docs/nets.md` explains the method.
 //!
 //! A [`Scene`] gives [`Features`], which `forward` passes through the `model` with the `kernels`
-//! of this processor; the [`Evaluator`] does all that and returns a [`Judgement`].
+//! of this processor; the [`Evaluator`] does all that and returns a [`Judgement`]. A
+//! [`Guide`] puts that before the search.
 
 mod attention;
+mod cache;
 mod evaluator;
 mod features;
 mod file;
 mod forward;
+mod guide;
 mod kernels;
 mod model;
 mod report;
@@ -18,29 +21,41 @@ pub use evaluator::{Evaluator, Judgement, Symmetry};
 pub use features::{Features, GLOBALS, PLANES};
 pub use file::BadNet;
 pub use forward::Raw;
+pub use guide::Guide;
 pub use kernels::{BadKernels, Kernels, Profile, Stage};
 pub use report::RawReport;
 pub use scene::{Choices, Scene};
 
+use crate::board::Size;
+use kernels::Tile;
 use std::fmt;
 use std::fs::File;
 use std::io::{BufRead, BufReader};
 use std::path::Path;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 /// A model and the kernels that run it. Threads share one.
 pub struct Net {
     model: model::Model,
     kernels: Kernels,
+    evaluations: AtomicU64,
 }
 
 impl Net {
+    /// KataGo trains its nets on no larger board.
+    pub const LONGEST_SIDE: usize = 19;
+
+    pub fn takes(size: Size) -> bool {
+        size.width().max(size.height()) <= Self::LONGEST_SIDE
+    }
+
     pub fn open(path: &Path, kernels: Kernels) -> Result<Self, BadNet> {
         Self::read(BufReader::with_capacity(1 << 16, File::open(path)?), kernels)
     }
 
     /// Reads the content of a model file, gzipped or not.
     pub fn read(mut input: impl BufRead, kernels: Kernels) -> Result<Self, BadNet> {
-        Ok(Self { model: file::read(&mut input)?, kernels })
+        Ok(Self { model: file::read(&mut input)?, kernels, evaluations: 0.into() })
     }
 
     pub fn name(&self) -> &str {
@@ -49,6 +64,36 @@ impl Net {
 
     pub fn kernels(&self) -> Kernels {
         self.kernels
+    }
+
+    /// Packs the weights for a board now, rather than in its first evaluation.
+    pub fn prepare(&self, size: Size) {
+        self.model.for_each_layer(&mut |layer| {
+            self.kernels.packed(&layer.filter, Tile::for_board(size));
+        });
+    }
+
+    /// About the memory that the weights take once they are packed for 19×19.
+    pub fn bytes(&self) -> usize {
+        let (mut bytes, each) =
+            (4 * self.model.weights, if self.kernels.is_integer() { 2 } else { 4 });
+        self.model.for_each_layer(&mut |layer| {
+            let growth = if layer.filter.side == 3 { 4 } else { 1 };
+            bytes += tensor::floats(&layer.filter.weights).len() * growth * each;
+        });
+        bytes
+    }
+
+    /// How often it has been run, by all threads.
+    pub fn evaluations(&self) -> u64 {
+        self.evaluations.load(Relaxed)
+    }
+}
+
+/// Two loads of one file are different nets.
+impl PartialEq for Net {
+    fn eq(&self, other: &Self) -> bool {
+        std::ptr::eq(self, other)
     }
 }
 

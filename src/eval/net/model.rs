@@ -22,6 +22,14 @@ pub struct Model {
     pub heads: Heads,
 }
 
+impl Model {
+    /// Visits every convolution but the stem.
+    pub fn for_each_layer(&self, visit: &mut dyn FnMut(&Layer)) {
+        self.blocks.iter().for_each(|block| block.for_each_layer(visit));
+        [&self.heads.shared, &self.heads.policy, &self.heads.ownership].into_iter().for_each(visit);
+    }
+}
+
 /// What the outputs about the score are multiplied by.
 pub struct Units {
     pub score: f32,
@@ -57,6 +65,21 @@ pub enum Residual {
         expand: Layer,
         contract: Layer,
     },
+}
+
+impl Residual {
+    fn for_each_layer(&self, visit: &mut dyn FnMut(&Layer)) {
+        let (Self::Ordinary { first, second }
+        | Self::Pooling { first, second, .. }
+        | Self::Nested { narrow: first, widen: second, .. }
+        | Self::Attention(Attention { project: first, combine: second, .. })
+        | Self::FeedForward { expand: first, contract: second, .. }) = self;
+        visit(first);
+        if let Self::Nested { blocks, .. } = self {
+            blocks.iter().for_each(|block| block.for_each_layer(visit));
+        }
+        visit(second);
+    }
 }
 
 pub struct Attention {

@@ -123,6 +123,11 @@ impl Scene {
         }
     }
 
+    /// Reopens a finished game, with no hint of how it ended.
+    pub fn resume(&mut self) {
+        (self.passes, self.recent) = (0, [None; RECENT_MOVES]);
+    }
+
     /// The board after a stone on an empty point, and how many stones that takes by suicide.
     fn after(&self, point: Point) -> (Board, usize) {
         let (colour, Board { mut position, hash, .. }) = (self.to_move, self.boards[0]);
@@ -140,26 +145,31 @@ impl Scene {
 
     pub fn choices(&self) -> Choices {
         let empty = self.position().empty();
-        let mut doubtful = empty - empty.neighbours();
-        if self.rules.ko != Ko::Simple {
-            doubtful |= empty & self.touched;
-        }
-        let mut banned: Points = self.boards[0].ko.into_iter().collect();
-        let mut suicidal = Points::EMPTY;
-        for point in doubtful.iter() {
+        let (mut suicidal, mut repeating) = (Points::EMPTY, Points::EMPTY);
+        for point in ((empty - empty.neighbours()) | (empty & self.touched)).iter() {
             let (Board { hash, .. }, suicided) = self.after(point);
             let repeats = || match self.rules.ko {
-                Ko::Simple => false,
                 Ko::Positional => self.seen.iter().any(|seen| seen.0 == hash),
-                Ko::Situational => self.seen.contains(&(hash, !self.to_move)),
+                Ko::Situational | Ko::Simple => self.seen.contains(&(hash, !self.to_move)),
             };
             if suicided == 1 || suicided > 1 && !self.rules.suicide {
                 suicidal.insert(point);
             } else if repeats() {
-                banned.insert(point);
+                repeating.insert(point);
             }
         }
-        Choices { legal: empty - suicidal - banned, banned }
+        let mut banned = if self.rules.ko == Ko::Simple { Points::EMPTY } else { repeating };
+        banned |= self.boards[0].ko.into_iter().collect();
+        Choices { legal: empty - suicidal - banned, banned, repeating }
+    }
+
+    /// A hash of what [`key`](Self::key) leaves out.
+    pub fn history_key(&self) -> u64 {
+        let code = |turn: Move| 2 * turn.point.map_or(1, Point::index) + turn.colour as usize;
+        let moves = self.recent.iter().map(|turn| turn.map_or(0, code) as u64);
+        moves
+            .chain(self.boards.iter().map(|board| board.hash))
+            .fold(0, |key, part| scatter(key ^ part))
     }
 
     /// A hash of all that decides the outcome from here. The last moves, which only hint at good
@@ -184,4 +194,6 @@ pub struct Choices {
     pub legal: Points,
     /// The points that only the ko rule forbids.
     pub banned: Points,
+    /// The points that repeat a position. Simple ko allows most, but a cycle gains nothing.
+    pub repeating: Points,
 }

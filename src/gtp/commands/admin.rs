@@ -91,6 +91,8 @@ pub fn describe_engine(session: &mut Session, _: &[&str]) -> Reply {
         format!("seed {}", settings.resources.seed),
         format!("memory {} MB", settings.resources.memory_mb),
     ];
+    lines.extend(settings.net.iter().map(|net| format!("net {net:?}")));
+    lines.extend(session.engine.net_notice());
     lines.extend(PARAMETERS.iter().map(|one| format!("{} {}", one.name, (one.get)(settings))));
     Ok(lines.join("\n"))
 }

@@ -4,6 +4,7 @@ mod admin;
 mod analysis;
 mod gogui;
 mod moves;
+mod net;
 mod rules;
 mod secrets;
 mod set_up;
@@ -77,6 +78,7 @@ pub static COMMANDS: &[Command] = &[
     row("kata-analyze", ANALYZE, analysis::kata_analyze),
     row("lz-genmove_analyze", ANALYZE, analysis::lz_genmove),
     row("kata-genmove_analyze", ANALYZE, analysis::kata_genmove),
+    row("kata-raw-nn", "0..7|all", net::raw_outputs),
     row("stop", "", admin::stop),
     row("kgs-game_over", "", admin::stop),
     row("clear_cache", "", admin::clear_cache),

@@ -151,5 +151,6 @@ impl Player for GoPlayer {
 
     fn forget(&mut self) {
         self.searched = None;
+        self.evaluator.forget();
     }
 }

@@ -1,0 +1,62 @@
+//! The engine's use of a net: where it applies, and how it shares the memory with the search.
+
+use super::Engine;
+use super::player::Resources;
+use crate::eval::go::{GoEvaluator, Patterns};
+use crate::eval::net::{Evaluator, Guide, Net, RawReport, Scene, Symmetry};
+use crate::go::Go;
+use std::sync::Arc;
+
+/// Why the net has nothing to say.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum NoNet {
+    #[error("no net is loaded: start Yose with --net FILE")]
+    NotLoaded,
+    #[error("the net knows only Go")]
+    OtherGame,
+    #[error("the net takes boards up to {0}x{0}", Net::LONGEST_SIDE)]
+    TooLarge,
+}
+
+impl Resources {
+    /// The evaluator of Go positions, and what it leaves for the search.
+    pub fn shared_with(self, net: Option<&Arc<Net>>) -> (Self, Box<dyn GoEvaluator>) {
+        let Some(net) = net else { return (self, Box::new(Patterns)) };
+        // The limit gives way to a net that would leave the search less than a quarter of it.
+        let free = self.memory_mb.saturating_sub(net.bytes() >> 20).max(self.memory_mb / 4);
+        let cache_mb = free / 4;
+        let memory_mb = (free - cache_mb).max(Self::LEAST_MEMORY_MB);
+        (
+            Self { memory_mb, ..self },
+            Box::new(Guide::new(Arc::clone(net), cache_mb << 20, self.seed)),
+        )
+    }
+}
+
+impl Engine {
+    fn net_and_game(&self) -> Result<(&Arc<Net>, &Go), NoNet> {
+        let net = self.settings.net.as_ref().ok_or(NoNet::NotLoaded)?;
+        let go = self.game().part::<Go>().ok_or(NoNet::OtherGame)?;
+        if Net::takes(go.size()) { Ok((net, go)) } else { Err(NoNet::TooLarge) }
+    }
+
+    /// What to tell a user whose net cannot be used on the present board.
+    pub fn net_notice(&self) -> Option<String> {
+        let cause = self.net_and_game().err().filter(|&cause| cause == NoNet::TooLarge)?;
+        let size = self.size();
+        Some(format!("{cause}, so {}x{} is searched by playouts", size.width(), size.height()))
+    }
+
+    /// The net's outputs for the present position, as `kata-raw-nn` shows them.
+    pub fn raw_reports(&mut self, symmetries: &[Symmetry]) -> Result<Vec<String>, NoNet> {
+        let (net, go) = self.net_and_game()?;
+        let (net, scene) = (Arc::clone(net), Scene::of(go));
+        let evaluator = self.raw_evaluator.get_or_insert_with(|| Box::new(Evaluator::new(net)));
+        let choices = scene.choices();
+        let report = |&symmetry: &Symmetry| {
+            let judgement = &evaluator.judge(&scene, &choices, symmetry);
+            RawReport { scene: &scene, symmetry, judgement }.to_string()
+        };
+        Ok(symmetries.iter().map(report).collect())
+    }
+}

@@ -1,0 +1,23 @@
+//! What the net says before any search.
+
+use crate::eval::net::Symmetry;
+use crate::gtp::words::{self, Usage};
+use crate::gtp::{Reply, Session};
+
+pub fn raw_outputs(session: &mut Session, words: &[&str]) -> Reply {
+    let (which, optimism) = match words {
+        [which] => (which, 0.0),
+        [which, optimism] => (which, words::number(optimism)?),
+        _ => return Err(Usage.into()),
+    };
+    if optimism != 0.0 {
+        return Err("the policy's optimism can only be 0".into());
+    }
+    let all: Vec<_> = (0..Symmetry::COUNT.into()).map(Symmetry::new).collect();
+    let symmetries = match which.parse::<usize>() {
+        Ok(number) => all.get(number..=number).ok_or(Usage)?,
+        Err(_) if which.eq_ignore_ascii_case("all") => &all,
+        Err(_) => return Err(Usage.into()),
+    };
+    Ok(session.engine.raw_reports(symmetries)?.join("\n"))
+}
