@@ -4,6 +4,8 @@
 //! binary, the benchmarks and the tools, and may change in any release.
 
 #[doc(hidden)]
+pub mod analysis;
+#[doc(hidden)]
 pub mod arena;
 #[doc(hidden)]
 pub mod board;

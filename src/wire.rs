@@ -125,6 +125,12 @@ impl Input {
         Some(line)
     }
 
+    /// Ends the input from this side.
+    pub fn hang_up(&self) {
+        lock(&self.0.0).ended = Some(Instant::now());
+        self.0.1.notify_all();
+    }
+
     /// Waits until there is a line to read, or never will be.
     pub fn wait(&self) {
         drop(self.wait_for_input());

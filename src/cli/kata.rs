@@ -8,8 +8,14 @@ use crate::engine::settings::{Parameter, Settings};
 use crate::text;
 
 /// KataGo's flags, which have one dash.
-const FLAGS: [&str; 5] =
-    ["-model", "-config", "-override-config", "-analysis-threads", "-quit-without-waiting"];
+const FLAGS: [&str; 6] = [
+    "-model",
+    "-human-model",
+    "-config",
+    "-override-config",
+    "-analysis-threads",
+    "-quit-without-waiting",
+];
 
 #[derive(clap::Args, Clone, Debug, Default, PartialEq)]
 #[command(next_help_heading = "KataGo's options, also with one dash")]
@@ -18,6 +24,9 @@ pub struct Args {
     /// As --net; an empty file stands for no net
     #[arg(long, value_name = "FILE")]
     model: Option<PathBuf>,
+    /// Taken and not used: Yose does not imitate human ranks
+    #[arg(long, value_name = "FILE")]
+    human_model: Option<PathBuf>,
     /// Lines of KEY = VALUE; keys that Yose lacks are skipped, and flags win
     #[arg(long, value_name = "FILE")]
     config: Vec<PathBuf>,

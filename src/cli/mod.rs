@@ -3,6 +3,7 @@
 //! A subcommand is one file with an `Args` and a `run`, one variant of [`Command`] and one arm of
 //! [`main`]. The exit status is 0, 1 for bad input or a failed job, and 2 for bad usage.
 
+mod analysis;
 mod bench;
 mod cgt;
 mod games;
@@ -42,6 +43,8 @@ enum Command {
     Gtp(gtp::Args),
     /// Play any game in the terminal, against the engine or other people
     Play(play::Args),
+    /// Speak KataGo's JSON analysis protocol, for KaTrain and Ogatak
+    Analysis(kata::Args),
     /// List the games that Yose plays
     Games(games::Args),
     /// Play xiangqi or janggi for a program that speaks UCI or UCCI
@@ -71,6 +74,7 @@ pub fn main() -> ExitCode {
         Command::Play(args) => play::run(args, &shared),
         Command::Cgt(args) => cgt::run(&args),
         Command::Bench(args) => bench::run(&args, &shared),
+        Command::Analysis(args) => analysis::run(&args, &shared),
         Command::Games(args) => games::run(&args, &shared),
     });
     let (status, message) = match result {

@@ -1,4 +1,6 @@
 //! Reading and writing SGF, and positions.
 
 mod encodings;
+mod positions;
+mod records;
 mod syntax;

@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
-use super::{Error, Event, Record, diagram, read, seat_named};
-use crate::board::{Colour, Points};
+use super::{Error, Event, Record, diagram, read};
+use crate::board::Points;
 use crate::engine::catalogue::Variant;
 use crate::game::Game;
 use crate::{sgf, text};
@@ -26,23 +26,24 @@ pub fn read(path: &Path, base: &Variant, before_move: Option<usize>) -> Result<L
     parse(&text::read_bytes(path)?, base, before_move)
 }
 
-/// Reads SGF as [`Record::from_sgf`] does, or a diagram as a game of `base` with Black to move
-/// and, unless `base` has chosen one, no komi.
+/// Reads SGF as [`Record::from_sgf`] does, or a diagram as a game of `base` with no komi,
+/// unless `base` has chosen one.
 pub fn parse(bytes: &[u8], base: &Variant, before_move: Option<usize>) -> Result<Loaded, Error> {
     match sgf::read_first(bytes) {
         Ok(tree) => return read::load(&tree, base, before_move),
         Err(sgf::Error::NoGame) => {}
         Err(error) => return Err(error.into()),
     }
-    let position = diagram::parse(&text::decode(bytes)).map_err(Error::Content)?;
+    let text = text::decode(bytes);
+    let position = diagram::parse(&text).map_err(Error::Content)?;
     let mut record = Record::new(base.clone());
     let options = &mut record.variant.options;
     options.set("size", &position.size().to_string())?;
     if options.offers("komi") && !options.is_chosen("komi") {
         options.set("komi", "0")?;
     }
-    let black = seat_named(&*record.variant.start()?, "B").unwrap_or(Colour::Black.into());
-    record.events.push(Event::set_up(&position, black));
+    let to_move = diagram::to_move(&text).into();
+    record.events.push(Event::set_up(&position, to_move));
     let game = record.replay()?;
     Ok(Loaded { record, game, marked: Points::EMPTY, is_diagram: true, komi: None })
 }

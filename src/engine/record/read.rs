@@ -152,7 +152,9 @@ fn rules_named(text: &str) -> Option<String> {
         [("日本", "japanese"), ("中国", "chinese"), ("中國", "chinese"), ("한국", "korean")];
     let native = native.iter().find(|(word, _)| text.starts_with(word)).map(|named| named.1);
     let mut names = [text, first].into_iter().chain(native);
-    names.find(|name| name.parse::<Rules>().is_ok()).map(str::to_lowercase)
+    let is_korean = first.eq_ignore_ascii_case("korean");
+    let rules = names.find_map(|name| name.parse::<Rules>().ok())?;
+    Some(if is_korean { "korean".into() } else { rules.word() })
 }
 
 fn seconds(text: &str) -> Result<Duration, String> {
@@ -252,9 +254,10 @@ impl Reader {
         }
         let (now, pending) = (stones(&*self.game, None), self.pending.take());
         let (mut position, player) = pending.unwrap_or((Position::new(self.size), None));
+        let white_starts = player.or(next) == Some(Colour::White);
         if is_start && position.occupied().is_empty() {
             position = now;
-            if has_handicap && now.occupied().is_empty() && next == Some(Colour::White) {
+            if has_handicap && now.occupied().is_empty() && white_starts {
                 let stars = fixed_handicap(self.size, self.handicap).unwrap_or_default();
                 position.fill(stars.into_iter().collect(), Some(Colour::Black));
             }
@@ -264,7 +267,6 @@ impl Reader {
         let seat = |game: &dyn Game, colour: Colour| {
             seat_named(game, colour.letter()).ok_or(format!("the game has no {colour}"))
         };
-        let white_starts = player.or(next) == Some(Colour::White);
         if position != now && only_black && (has_handicap || white_starts) {
             self.push(Event::handicap(black))?;
         } else if position != now {
@@ -275,7 +277,7 @@ impl Reader {
             };
             self.push(Event::set_up(&position, to_move))?;
         }
-        if let Some(colour) = player {
+        if let Some(colour) = player.or((has_handicap && next.is_none()).then_some(Colour::White)) {
             let seat = seat(&*self.game, colour)?;
             if self.game.turn().mover() != Some(seat) {
                 self.push(Event::Turn(seat))?;

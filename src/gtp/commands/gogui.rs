@@ -93,7 +93,7 @@ pub fn game_id(session: &mut Session, _: &[&str]) -> Reply {
 }
 
 pub fn board_size(session: &mut Session, _: &[&str]) -> Reply {
-    Ok(session.engine.size().to_string())
+    Ok(session.engine.size().to_string().replace('x', " "))
 }
 
 pub fn board(session: &mut Session, _: &[&str]) -> Reply {

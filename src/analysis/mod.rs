@@ -1,0 +1,174 @@
+//! KataGo's JSON analysis protocol, as `docs/analysis.md` describes it.
+//!
+//! The calling thread reads queries and answers actions at once. A second thread takes positions
+//! from the queue one at a time, and gives each the whole engine.
+
+mod query;
+mod queue;
+mod reply;
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::atomic::Ordering;
+use std::sync::{Arc, Mutex};
+use std::time::{Duration, Instant};
+
+use serde_json::{Value, json};
+
+use crate::engine::Engine;
+use crate::search::{Limits, Report};
+use crate::wire::{Input, Line, Output, lock};
+pub use query::Viewpoint;
+use query::{Defaults, Fault, Fields, Query};
+use queue::{Job, Queue};
+
+/// How often an endless search looks for queries that it keeps waiting.
+const GLANCE: Duration = Duration::from_millis(250);
+
+struct Server {
+    queue: Queue,
+    output: Mutex<Output>,
+}
+
+/// Answers queries until the input ends, and then, if `finishes`, all those that are left.
+pub fn run(mut engine: Engine, input: &Input, output: Output, view: Viewpoint, finishes: bool) {
+    let defaults =
+        Defaults { variant: engine.variant().clone(), settings: engine.settings.clone(), view };
+    let server = Server { queue: Queue::default(), output: Mutex::new(output) };
+    std::thread::scope(|scope| {
+        scope.spawn(|| {
+            while let Some(job) = server.queue.take() {
+                server.work(&mut engine, job);
+                if !lock(&server.output).is_open() {
+                    input.hang_up();
+                    return;
+                }
+            }
+        });
+        while let Some(line) = input.next_line().filter(|_| lock(&server.output).is_open()) {
+            server.receive(&line, &defaults);
+        }
+        // Nobody is left to end an endless search.
+        let dropped = server.queue.terminate(|job| !finishes || job.query.is_endless());
+        dropped.iter().for_each(|job| server.finish(job));
+        server.queue.close();
+    });
+}
+
+impl Server {
+    fn send(&self, message: &Value) {
+        lock(&self.output).line(&message.to_string());
+    }
+
+    fn receive(&self, line: &Line, defaults: &Defaults) {
+        if line.is_cut {
+            return self.send(&json!({"error": Line::too_long()}));
+        }
+        if line.text.trim().is_empty() {
+            return;
+        }
+        let message = match serde_json::from_str::<Value>(&line.text) {
+            Ok(message) if message["id"].is_string() => message,
+            Ok(_) => {
+                return self.send(&json!({"error": "a query is an object with a string \"id\""}));
+            }
+            Err(bad) => return self.send(&json!({"error": format!("not JSON: {bad}")})),
+        };
+        let done = match message.get("action") {
+            Some(_) => self.act(&message, defaults),
+            None => self.enqueue(&message, defaults),
+        };
+        if let Err(Fault { field, text }) = done {
+            self.send(&json!({"id": message["id"], "field": field, "error": text}));
+        }
+    }
+
+    fn enqueue(&self, message: &Value, defaults: &Defaults) -> Result<(), Fault> {
+        let query = Arc::new(Query::parse(Fields(message), defaults)?);
+        for Fault { field, text } in &query.warnings {
+            self.send(&json!({"id": query.id, "field": field, "warning": text}));
+        }
+        self.queue.add(&query).map_err(|text| Fault { field: "analyzeTurns", text })
+    }
+
+    fn act(&self, message: &Value, defaults: &Defaults) -> Result<(), Fault> {
+        let (fields, mut echo) = (Fields(message), message.clone());
+        match fields.required::<String>("action")?.as_str() {
+            "query_version" => {
+                echo["version"] = json!(defaults.settings.version);
+                echo["git_hash"] = json!("<omitted>");
+            }
+            "query_models" => echo["models"] = json!([]),
+            "clear_cache" => self.queue.ask_for_new_player(),
+            action @ ("terminate" | "terminate_all") => {
+                let id = (action == "terminate").then(|| fields.required::<String>("terminateId"));
+                let (id, turns) = (id.transpose()?, fields.optional::<Vec<usize>>("turnNumbers")?);
+                self.send(&echo);
+                let dropped = self.queue.terminate(|job| {
+                    id.as_ref().is_none_or(|id| *id == job.query.id)
+                        && turns.as_ref().is_none_or(|turns| turns.contains(&job.turn))
+                });
+                dropped.iter().for_each(|job| self.finish(job));
+                return Ok(());
+            }
+            _ => {
+                let known = "query_version, query_models, clear_cache, terminate and terminate_all";
+                return Err(Fault { field: "action", text: format!("the actions are {known}") });
+            }
+        }
+        self.send(&echo);
+        Ok(())
+    }
+
+    /// Sends a position's one last reply.
+    fn finish(&self, job: &Job) {
+        let (id, turn) = (&job.query.id, job.turn);
+        let none =
+            json!({"id": id, "turnNumber": turn, "isDuringSearch": false, "noResults": true});
+        self.send(job.result.as_ref().unwrap_or(&none));
+    }
+
+    fn work(&self, engine: &mut Engine, mut job: Job) {
+        if self.queue.wants_new_player() {
+            engine.dismiss_player();
+        }
+        let searched = catch_unwind(AssertUnwindSafe(|| self.search(engine, &job)));
+        let searched = searched.unwrap_or_else(|_| {
+            engine.dismiss_player();
+            Err("internal error: please report it, with the file that --log writes".into())
+        });
+        let gave_way = job.stop.load(Ordering::Relaxed) && searched.is_ok();
+        let failed = |text| json!({"id": job.query.id, "turnNumber": job.turn, "error": text});
+        job.result = Some(searched.unwrap_or_else(failed));
+        if let Some(job) = self.queue.release(job, gave_way) {
+            self.finish(&job);
+        }
+    }
+
+    /// Searches one position, streaming if asked to, and returns the last reply.
+    fn search(&self, engine: &mut Engine, job: &Job) -> Result<Value, String> {
+        let query = &job.query;
+        engine.load(query.record_at(job.turn)).map_err(|bad| bad.to_string())?;
+        let known = engine.known(engine.seat_to_move()).map_err(|bad| bad.to_string())?;
+        let player = engine.player();
+        // Otherwise a query's answer, and its count of visits, would depend on those before it.
+        player.forget();
+        let policy = query.includes_policy.then(|| player.policy(&known));
+        let reply = |report: &Report, is_during_search| {
+            reply::position(job, &known, report, policy.as_deref(), is_during_search)
+        };
+        let glance = query.is_endless().then_some(GLANCE);
+        let report_every = query.report_every.into_iter().chain(glance).min();
+        let limits = Limits { stop: job.stop.clone(), report_every, ..query.limits.clone() };
+        let mut reported = Instant::now();
+        let report = player.analyse(&known, &limits, &mut |report| {
+            let is_due = |every| every <= GLANCE || glance.is_none() || reported.elapsed() >= every;
+            if query.report_every.is_some_and(is_due) && !report.candidates.is_empty() {
+                self.send(&reply(report, true));
+                reported = Instant::now();
+            }
+            let gives_way = query.is_endless() && self.queue.is_kept_waiting();
+            job.stop.fetch_or(gives_way || !lock(&self.output).is_open(), Ordering::Relaxed);
+        });
+        Ok(reply(&report, false))
+    }
+}

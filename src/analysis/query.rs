@@ -1,0 +1,317 @@
+//! Reads and checks a query, so that one that is queued can always be searched.
+
+use std::str::FromStr;
+use std::time::Duration;
+
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
+use serde_json::{Map, Value};
+
+use crate::board::{Colour, Point, Position, Size};
+use crate::engine::catalogue::Variant;
+use crate::engine::record::{self, Event, Record, Try};
+use crate::engine::settings::{Parameter, Settings};
+use crate::game::{Action, Game, Seat};
+use crate::go::{Compensation, Rules, Scoring};
+use crate::search::{Limits, Restriction};
+use crate::text::excerpt;
+
+/// A search for this many visits is taken to be pondering.
+const ENDLESS: u64 = 1_000_000;
+
+/// For whom win rates, scores and ownership are given.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Viewpoint {
+    Of(Colour),
+    SideToMove,
+}
+
+impl FromStr for Viewpoint {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let mover = text.eq_ignore_ascii_case("sidetomove").then_some(Self::SideToMove);
+        let bad = || "reportAnalysisWinratesAs is BLACK, WHITE or SIDETOMOVE".to_owned();
+        Colour::parse(text).map(Self::Of).or(mover).ok_or_else(bad)
+    }
+}
+
+/// What holds where a query is silent.
+pub struct Defaults {
+    pub variant: Variant,
+    pub settings: Settings,
+    pub view: Viewpoint,
+}
+
+/// What is wrong with a field.
+pub struct Fault {
+    pub field: &'static str,
+    pub text: String,
+}
+
+fn fault<E: ToString>(field: &'static str) -> impl Fn(E) -> Fault {
+    move |cause| Fault { field, text: cause.to_string() }
+}
+
+#[derive(Clone, Copy)]
+pub struct Fields<'a>(pub &'a Value);
+
+impl Fields<'_> {
+    pub fn optional<T: DeserializeOwned>(self, field: &'static str) -> Result<Option<T>, Fault> {
+        Option::deserialize(&self.0[field]).map_err(fault(field))
+    }
+
+    pub fn required<T: DeserializeOwned>(self, field: &'static str) -> Result<T, Fault> {
+        self.optional(field)?.ok_or_else(|| fault(field)("the field is required"))
+    }
+
+    fn flag(self, field: &'static str) -> Result<bool, Fault> {
+        Ok(self.optional(field)?.unwrap_or(false))
+    }
+}
+
+pub struct Query {
+    pub id: String,
+    record: Record,
+    /// How many of the record's events come before its moves.
+    set_up: usize,
+    /// Each turn to analyse, with its priority.
+    pub turns: Vec<(usize, i64)>,
+    pub limits: Limits,
+    pub report_every: Option<Duration>,
+    pub view: Viewpoint,
+    pub line_length: usize,
+    pub includes_ownership: bool,
+    pub includes_policy: bool,
+    pub includes_line_visits: bool,
+    pub warnings: Vec<Fault>,
+}
+
+impl Query {
+    pub fn parse(fields: Fields, defaults: &Defaults) -> Result<Self, Fault> {
+        let mut warnings = Vec::new();
+        let mut record = Record::new(variant(fields, defaults, &mut warnings)?);
+        let mut game = record.variant.start().map_err(fault("boardXSize"))?;
+        let moves: Vec<(String, String)> = fields.required("moves")?;
+        record.events = set_up(fields, &mut *game, moves.first())?;
+        let set_up = record.events.len();
+        for (number, (player, vertex)) in moves.iter().enumerate() {
+            let tried = play(&mut *game, player, vertex).map_err(|cause| {
+                fault("moves")(format!("Illegal move {number}: {}: {cause}", excerpt(vertex)))
+            })?;
+            record.events.push(Event::Try(tried));
+        }
+        let (settings, view) = settings(fields, defaults)?;
+        let every = fields.optional::<f64>("reportDuringSearchEvery")?;
+        Ok(Self {
+            id: fields.required("id")?,
+            record,
+            set_up,
+            turns: turns(fields, moves.len())?,
+            limits: Limits { restrictions: restrictions(fields, &*game)?, ..settings.limits(None) },
+            report_every: every.map(|every| Duration::from_secs_f64(every.clamp(0.01, 1e6))),
+            view,
+            line_length: fields
+                .optional::<u16>("analysisPVLen")?
+                .map_or(16, |n| usize::from(n) + 1),
+            includes_ownership: fields.flag("includeOwnership")?,
+            includes_policy: fields.flag("includePolicy")?,
+            includes_line_visits: fields.flag("includePVVisits")?,
+            warnings,
+        })
+    }
+
+    /// The game after `turn` moves.
+    pub fn record_at(&self, turn: usize) -> Record {
+        let events = self.record.events[..self.set_up + turn].to_vec();
+        Record { events, ..Record::new(self.record.variant.clone()) }
+    }
+
+    pub fn is_endless(&self) -> bool {
+        self.limits.playouts.is_some_and(|playouts| playouts >= ENDLESS)
+            && self.limits.time.is_none_or(|time| time.most > Duration::from_secs(60))
+    }
+}
+
+fn variant(
+    fields: Fields,
+    defaults: &Defaults,
+    warnings: &mut Vec<Fault>,
+) -> Result<Variant, Fault> {
+    let side = |field| {
+        let side =
+            Some(fields.required(field)?).filter(|side| (Size::MIN..=Size::MAX).contains(side));
+        side.ok_or_else(|| fault(field)(format!("must be from {} to {}", Size::MIN, Size::MAX)))
+    };
+    let size = format!("{}x{}", side("boardXSize")?, side("boardYSize")?);
+    let mut variant = defaults.variant.clone();
+    let options = &mut variant.options;
+    options.set("size", &size).map_err(fault("boardXSize"))?;
+    let mut komi = fields.optional::<f64>("komi")?;
+    if options.offers("rules") {
+        let usual = options.get("rules").map_err(fault("rules"))?;
+        let mut rules = rules(&fields.0["rules"], usual, warnings).map_err(fault("rules"))?;
+        if let Some(bonus) = fields.optional::<Value>("whiteHandicapBonus")? {
+            rules
+                .amend("whiteHandicapBonus", &plain(&bonus))
+                .map_err(fault("whiteHandicapBonus"))?;
+        }
+        options.set("rules", &rules.word()).map_err(fault("rules"))?;
+        let is_territory = rules.scoring == Scoring::Territory && !options.is_chosen("komi");
+        komi = komi.or(is_territory.then_some(6.5));
+    }
+    if let Some(komi) = komi.filter(|_| options.offers("komi")) {
+        options.set("komi", &komi.to_string()).map_err(fault("komi"))?;
+    }
+    Ok(variant)
+}
+
+/// The rules asked for or, as KataGo does with old nets, the nearest ones and a warning.
+fn rules(asked: &Value, usual: Rules, warnings: &mut Vec<Fault>) -> Result<Rules, String> {
+    let mut nearest = asked.clone();
+    match &mut nearest {
+        Value::Null => return Ok(usual),
+        Value::Object(fields) => fields.retain(|field, value| {
+            !matches!((field.as_str(), &*plain(value)), ("tax", "ALL") | ("hasButton", "true"))
+        }),
+        name => match plain(name).to_ascii_lowercase().replace([' ', '_'], "-").as_str() {
+            "aga-button" => *name = "aga".into(),
+            "stone-scoring" | "ancient-area" => {
+                let area = Rules::from_kata_name("chinese").map_err(|bad| bad.to_string())?;
+                *name = Rules { compensation: Compensation::None, ..area }.to_json();
+            }
+            _ => {}
+        },
+    }
+    if nearest != *asked {
+        warnings.push(fault("rules")("Yose has no group tax or button, and analyses without them"));
+    }
+    Rules::TROMP_TAYLOR.amended(&nearest)
+}
+
+/// A value as text, without the quotes of a string.
+fn plain(value: &Value) -> String {
+    value.as_str().map_or_else(|| value.to_string(), str::to_owned)
+}
+
+fn colour(text: &str) -> Result<Colour, String> {
+    Colour::parse(text).ok_or_else(|| format!("the player {:?} is not B or W", excerpt(text)))
+}
+
+/// Reads a vertex, `pass`, or KataGo's `(x,y)` from the top left.
+fn action(game: &dyn Game, text: &str) -> Result<Action, String> {
+    let pair = || {
+        let size = game.view(None).size;
+        let (x, y) = text.strip_prefix('(')?.strip_suffix(')')?.split_once(',')?;
+        let x = x.trim().parse().ok().filter(|&x| x < size.width())?;
+        Some(Point::new(x, (size.height() - 1).checked_sub(y.trim().parse().ok()?)?).to_string())
+    };
+    let pair = text.starts_with('(').then(pair).flatten();
+    game.parse_action(pair.as_deref().unwrap_or(text)).map_err(|bad| bad.0)
+}
+
+/// Makes a move. A record is its own authority on ko, but one stone's suicide is no move at all.
+fn play(game: &mut dyn Game, player: &str, vertex: &str) -> Result<Try, String> {
+    let seat = record::seat_named(game, colour(player)?.letter()).ok_or("no such player")?;
+    let action = action(game, vertex)?;
+    let before = record::stones(game, None);
+    game.force(seat, action)
+        .map_err(|refusal| refusal.to_string().replace("illegal move: ", ""))?;
+    if action.point().is_some() && record::stones(game, None) == before {
+        return Err("it is suicide".into());
+    }
+    Ok(Try::new(seat, action))
+}
+
+/// The events that `initialStones` and `initialPlayer` ask for, which are also made in `game`.
+fn set_up(
+    fields: Fields,
+    game: &mut dyn Game,
+    first_move: Option<&(String, String)>,
+) -> Result<Vec<Event>, Fault> {
+    let bad = fault::<String>("initialStones");
+    let mut position = Position::new(game.view(None).size);
+    for (player, vertex) in
+        fields.optional::<Vec<(String, String)>>("initialStones")?.iter().flatten()
+    {
+        let point = action(game, vertex).map_err(&bad)?.point();
+        let point = point.ok_or_else(|| bad(format!("{:?} is not a point", excerpt(vertex))))?;
+        position.put(point, Some(colour(player).map_err(&bad)?));
+    }
+    if let Some(stone) = position.breathless().first() {
+        return Err(bad(format!("the chain at {stone} has no liberty")));
+    }
+    let black = position.stones(Colour::Black);
+    let mut events = Vec::new();
+    if black.len() >= 2 && black == position.occupied() {
+        events.push(Event::handicap(black));
+    } else if !position.occupied().is_empty() {
+        events.push(Event::set_up(&position, Colour::Black.into()));
+    }
+    let first = match fields.optional::<String>("initialPlayer")? {
+        Some(player) => Some(colour(&player).map_err(fault("initialPlayer"))?),
+        None => first_move.and_then(|(player, _)| Colour::parse(player)),
+    };
+    events.extend(first.map(|colour| Event::Turn(colour.into())));
+    events.iter().try_for_each(|event| event.apply(game).map(drop)).map_err(bad)?;
+    Ok(events)
+}
+
+fn turns(fields: Fields, moves: usize) -> Result<Vec<(usize, i64)>, Fault> {
+    let turns = fields.optional::<Vec<usize>>("analyzeTurns")?.unwrap_or(vec![moves]);
+    if turns.is_empty() || turns.iter().any(|&turn| turn > moves) {
+        return Err(fault("analyzeTurns")(format!("expected one or more turns from 0 to {moves}")));
+    }
+    let priority = fields.optional("priority")?.unwrap_or(0);
+    let priorities = fields.optional::<Vec<i64>>("priorities")?;
+    let priorities = priorities.unwrap_or(vec![priority; turns.len()]);
+    if priorities.len() != turns.len() {
+        return Err(fault("priorities")("must be as long as analyzeTurns"));
+    }
+    let mut turns: Vec<_> = turns.into_iter().zip(priorities).collect();
+    turns.sort_by_key(|turn| turn.0);
+    turns.dedup_by_key(|turn| turn.0);
+    Ok(turns)
+}
+
+fn settings(fields: Fields, defaults: &Defaults) -> Result<(Settings, Viewpoint), Fault> {
+    let (mut settings, mut view) = (defaults.settings.clone(), defaults.view);
+    for (name, value) in fields.optional::<Map<_, _>>("overrideSettings")?.iter().flatten() {
+        let set = match Parameter::named(name) {
+            Some(parameter) => (parameter.set)(&mut settings, &plain(value)),
+            None if name == "reportAnalysisWinratesAs" => {
+                plain(value).parse().map(|new| view = new)
+            }
+            None => Ok(()),
+        };
+        set.map_err(|cause| fault("overrideSettings")(format!("{name}: {cause}")))?;
+    }
+    if let Some(visits) = fields.optional::<f64>("maxVisits")? {
+        let visits = Some(visits as u64).filter(|&visits| visits >= 1);
+        settings.playouts = Some(visits.ok_or_else(|| fault("maxVisits")("must be 1 or more"))?);
+    }
+    Ok((settings, view))
+}
+
+fn restrictions(fields: Fields, game: &dyn Game) -> Result<Vec<Restriction>, Fault> {
+    #[derive(Deserialize)]
+    #[serde(rename_all = "camelCase")]
+    struct Entry {
+        player: String,
+        moves: Vec<String>,
+        until_depth: u32,
+    }
+    let mut restrictions = Vec::new();
+    for (field, allow) in [("avoidMoves", false), ("allowMoves", true)] {
+        for entry in fields.optional::<Vec<Entry>>(field)?.iter().flatten() {
+            let actions: Result<_, _> = entry.moves.iter().map(|name| action(game, name)).collect();
+            restrictions.push(Restriction {
+                seat: Seat::from(colour(&entry.player).map_err(fault(field))?),
+                actions: actions.map_err(fault(field))?,
+                allow,
+                depth: entry.until_depth,
+            });
+        }
+    }
+    Ok(restrictions)
+}

@@ -1,0 +1,80 @@
+//! The time that the engine allows itself, read from its limits rather than measured.
+
+use std::time::Duration;
+
+use yose::engine::Engine;
+use yose::engine::catalogue::Variant;
+use yose::engine::clock::TimeControl;
+use yose::engine::record::Record;
+use yose::engine::settings::Settings;
+use yose::game::Seat;
+use yose::search::{Allowance, Limits};
+
+use crate::client::{Client, ENDLESS};
+
+const BLACK: Seat = Seat(0);
+
+fn secs(seconds: u64) -> Duration {
+    Duration::from_secs(seconds)
+}
+
+fn engine(control: TimeControl) -> Engine {
+    let mut variant = Variant::default();
+    variant.options.set("size", "9").unwrap();
+    let mut engine = Engine::new(variant, Settings::default()).unwrap();
+    engine.set_time_control(control);
+    engine
+}
+
+fn usual(engine: &mut Engine, seat: Seat) -> Duration {
+    engine.limits(seat).time.unwrap().usual
+}
+
+#[test]
+fn a_move_ends_at_the_first_of_its_limits() {
+    let mut engine = engine(TimeControl::Unlimited);
+    assert_eq!(engine.limits(BLACK).time, Some(Allowance::fixed(secs(2))));
+    engine.settings.playouts = Some(9);
+    assert_eq!(engine.limits(BLACK).time, None);
+    engine.set_time_control(TimeControl::from_gtp(secs(0), secs(30), 1));
+    assert!((secs(29)..secs(30)).contains(&usual(&mut engine, BLACK)));
+    engine.settings.seconds = Some(secs(5));
+    assert_eq!(engine.limits(BLACK).time, Some(Allowance::fixed(secs(5))));
+}
+
+#[test]
+fn the_engine_runs_its_own_clock_and_winds_it_for_a_new_game() {
+    let mut engine = engine(TimeControl::Absolute { main: secs(1000) });
+    engine.settings.lag = secs(5);
+    let full = usual(&mut engine, BLACK);
+    let manners = engine.settings.manners;
+    let limits = Limits { playouts: Some(2), ..Limits::default() };
+    engine.genmove(BLACK, limits, manners, &mut |_| {}).unwrap();
+    assert!(usual(&mut engine, BLACK) < usual(&mut engine, Seat(1)));
+    engine.load(Record::new(engine.variant().clone())).unwrap();
+    assert_eq!(usual(&mut engine, BLACK), full);
+}
+
+#[test]
+fn a_client_may_raise_the_budget_as_well_as_lower_it() {
+    let mut engine = engine(TimeControl::Absolute { main: secs(60) });
+    let first = usual(&mut engine, BLACK);
+    engine.set_time_left(BLACK, secs(10), 0);
+    assert!(usual(&mut engine, BLACK) < first / 4);
+    engine.set_time_left(BLACK, secs(600), 0);
+    assert!(usual(&mut engine, BLACK) > first * 4);
+}
+
+#[test]
+fn no_time_at_all_still_gives_a_move() {
+    let mut client = Client::new(&ENDLESS);
+    for clock in [
+        "time_settings 60 0 0;time_left b 0 0",
+        "time_settings 60 10 5;time_left b -3 2",
+        "kgs-time_settings byoyomi 0 30 3;time_left b 0 1",
+        "kata-time_settings fischer-capped 0 0 -1 -1",
+    ] {
+        let vertex = client.run(&format!("boardsize 9;{clock};genmove b"));
+        assert_eq!(client.run("list_stones b"), vertex, "{clock}");
+    }
+}

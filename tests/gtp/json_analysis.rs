@@ -1,0 +1,144 @@
+//! `yose analysis`, as KaTrain and Ogatak use it.
+
+use serde_json::{Value, json};
+
+use crate::client::Client;
+
+fn start(more: &[&str]) -> Client {
+    Client::new(&[&["analysis", "--threads", "1", "--seed", "1", "--memory", "32"], more].concat())
+}
+
+/// Sends a small query, with these fields added or replaced.
+fn send(client: &mut Client, fields: Value) {
+    let mut query = json!({"id": "q", "moves": [], "rules": "Chinese", "komi": 0.5,
+        "boardXSize": 7, "boardYSize": 5, "maxVisits": 30});
+    fields.as_object().unwrap().iter().for_each(|(name, value)| query[name] = value.clone());
+    client.write(format!("{query}\n"));
+}
+
+fn read(client: &mut Client) -> Value {
+    serde_json::from_str(&client.line()).unwrap()
+}
+
+fn ask(client: &mut Client, fields: Value) -> Value {
+    send(client, fields);
+    read(client)
+}
+
+/// The next message that is not a report during a search.
+fn read_final(client: &mut Client) -> Value {
+    std::iter::repeat_with(|| read(client)).find(|reply| reply["isDuringSearch"] != true).unwrap()
+}
+
+fn ponder(client: &mut Client) {
+    let query = json!({"id": "ponder", "maxVisits": 10_000_000, "reportDuringSearchEvery": 0.02,
+        "boardXSize": 13, "boardYSize": 13});
+    assert_eq!(ask(client, query)["isDuringSearch"], true);
+}
+
+#[test]
+fn every_turn_gets_one_answer_even_after_the_input_ends() {
+    let mut client = start(&[]);
+    let moves = json!([["B", "D3"], ["W", "(0,0)"], ["B", "pass"], ["W", "pass"]]);
+    send(&mut client, json!({"moves": moves, "analyzeTurns": [0, 2, 3, 4], "includePolicy": true}));
+    let replies: Vec<Value> = client.finish().iter().map(|line| line.parse().unwrap()).collect();
+    let turns: Vec<_> = replies.iter().map(|reply| &reply["turnNumber"]).collect();
+    assert_eq!(turns, [0, 2, 3, 4]);
+    assert_eq!(replies[2]["rootInfo"]["currentPlayer"], "W");
+    let policy: Vec<f64> = serde_json::from_value(replies[1]["policy"].clone()).unwrap();
+    let illegal: Vec<_> = (0..36).filter(|&at| policy[at] < 0.0).collect();
+    assert_eq!(illegal, [0, 17]);
+    assert!((policy.iter().sum::<f64>() + 2.0 - 1.0).abs() < 1e-3);
+    let best = &replies[0]["moveInfos"][0];
+    assert_eq!((&best["order"], &best["pv"][0]), (&json!(0), &best["move"]));
+}
+
+#[test]
+fn figures_are_for_black_unless_asked_otherwise() {
+    let wall: Vec<_> = "B1 B2 B3 B4 B5 A2 A4 D1 D2 D3 D4 D5 F1 F2 F3 F4 F5 C3 E3 G3"
+        .split(' ')
+        .map(|vertex| ["B", vertex])
+        .collect();
+    let mut client = start(&[]);
+    for (view, sign) in
+        [(json!({}), 1.0), (json!({"reportAnalysisWinratesAs": "SIDETOMOVE"}), -1.0)]
+    {
+        let query = json!({"initialStones": wall, "initialPlayer": "W", "rules": "new zealand",
+            "includeOwnership": true, "overrideSettings": view});
+        let reply = ask(&mut client, query);
+        let figure = |value: &Value| sign * value.as_f64().unwrap();
+        assert!(figure(&reply["rootInfo"]["scoreLead"]) > 10.0, "{reply}");
+        assert!(figure(&reply["moveInfos"][0]["winrate"]) - sign * 0.5 > 0.4, "{reply}");
+        assert!(figure(&reply["ownership"][1]) > 0.5, "{reply}");
+    }
+}
+
+#[test]
+fn a_bad_query_is_answered_by_its_id_and_field() {
+    let mut client = start(&[]);
+    for (fields, field, cause) in [
+        (json!({"boardXSize": 29, "boardYSize": 29}), "boardXSize", "from 2 to 25"),
+        (json!({"moves": [["B", "A1"], ["W", "A1"]]}), "moves", "Illegal move 1: A1"),
+        (json!({"moves": [["B", "A2"], ["B", "B1"], ["W", "A1"]]}), "moves", "suicide"),
+        (json!({"moves": [["B", "(9,9)"]]}), "moves", "Illegal move 0"),
+        (json!({"moves": null}), "moves", "required"),
+        (json!({"initialStones": [["Q", "A1"]]}), "initialStones", "not B or W"),
+        (json!({"rules": "klingon"}), "rules", "unknown rules"),
+        (json!({"komi": "high"}), "komi", "invalid type"),
+        (json!({"analyzeTurns": [1]}), "analyzeTurns", "from 0 to 0"),
+        (json!({"maxVisits": -5}), "maxVisits", "1 or more"),
+        (json!({"overrideSettings": {"maxTime": "x"}}), "overrideSettings", "maxTime"),
+        (json!({"action": "dance"}), "action", "terminate"),
+        (json!({"action": "terminate"}), "terminateId", "required"),
+    ] {
+        let reply = ask(&mut client, fields);
+        assert_eq!((&reply["id"], &reply["field"]), (&json!("q"), &json!(field)), "{reply}");
+        assert!(reply["error"].as_str().unwrap().contains(cause), "{reply}");
+    }
+    for line in ["{".to_owned(), "[]".to_owned(), "[".repeat(100_000)] {
+        client.write(line + "\n");
+        assert!(read(&mut client)["error"].is_string());
+    }
+    assert_eq!(ask(&mut client, json!({"rules": "stone_scoring"}))["field"], "rules");
+    assert!(read(&mut client)["rootInfo"]["visits"].as_u64().unwrap() >= 29);
+}
+
+#[test]
+fn terminate_is_echoed_and_priority_orders_the_rest() {
+    let mut client = start(&[]);
+    ponder(&mut client);
+    send(&mut client, json!({"id": "dropped", "maxVisits": 10_000_000}));
+    send(&mut client, json!({"id": "low", "priority": -1}));
+    send(&mut client, json!({"id": "high", "priority": 5}));
+    for id in ["dropped", "ponder"] {
+        let order = json!({"id": "t", "action": "terminate", "terminateId": id});
+        client.write(format!("{order}\n"));
+        assert_eq!(read_final(&mut client), order);
+        let last = read_final(&mut client);
+        assert_eq!((&last["id"], last["noResults"] == true), (&json!(id), id == "dropped"));
+    }
+    assert_eq!([&read(&mut client)["id"], &read(&mut client)["id"]], ["high", "low"]);
+    assert_eq!(client.finish(), [""; 0]);
+}
+
+#[test]
+fn pondering_does_not_starve_other_queries() {
+    let mut client = start(&[]);
+    ponder(&mut client);
+    let only = json!([{"player": "B", "moves": ["A1"], "untilDepth": 1}]);
+    send(&mut client, json!({"allowMoves": only}));
+    let reply = read_final(&mut client);
+    assert_eq!((&reply["id"], &reply["moveInfos"][0]["move"]), (&json!("q"), &json!("A1")));
+    assert_eq!(read(&mut client)["id"], "ponder");
+    let last =
+        client.finish().into_iter().filter(|line| line.contains(r#""isDuringSearch":false"#));
+    assert_eq!(last.count(), 1);
+}
+
+#[test]
+fn quitting_without_waiting_drops_the_queue() {
+    let mut client = start(&["-quit-without-waiting"]);
+    assert!(ask(&mut client, json!({"action": "query_version"}))["version"].is_string());
+    (0..2).for_each(|_| send(&mut client, json!({"maxVisits": 900_000, "boardXSize": 19})));
+    assert!(client.finish().iter().any(|line| line.contains("noResults")));
+}
