@@ -326,6 +326,17 @@ impl<const W: usize> FastBoard<W> {
         }
     }
 
+    /// Fills empty `cells`, around which there are only stones of `captor`, with more of those, and
+    /// gives their chains liberties off the board that nobody can take: a capture in paper Go.
+    pub fn entomb(&mut self, captor: Colour, cells: Bitboard<W>) {
+        for stone in (cells.neighbours() & self.stones[captor]).cells() {
+            let chain = self.chain(stone);
+            (1..=6).for_each(|padding| self.liberties[chain].set(padding));
+            self.liberty_count[chain] = self.liberties[chain].len() as u16;
+        }
+        cells.cells().for_each(|cell| self.play(captor, cell));
+    }
+
     /// Joins two chains under the larger one's name, which it returns.
     #[inline(always)]
     fn merge(&mut self, one: usize, other: usize) -> usize {

@@ -26,6 +26,9 @@ pub struct Args {
     /// Capture all dead stones before passing, for servers that count every stone as alive
     #[arg(long)]
     capture_dead: bool,
+    /// Play a variant as if it were Go, among its legal moves: a yardstick for its own player
+    #[arg(long)]
+    as_go: bool,
     /// Seconds that each move loses between the engine and the clock [default: 0.1]
     #[arg(long, value_name = "S", value_parser = seconds)]
     lag: Option<Duration>,
@@ -49,6 +52,7 @@ pub fn run(args: Args, shared: &Shared) -> Result<(), Failure> {
     let mut shared = shared.clone();
     config.supply(&mut shared);
     let mut settings = shared.settings(config.settings()?)?;
+    settings.as_go = args.as_go;
     settings.ponder |= args.ponder;
     settings.manners.capture_dead |= args.capture_dead;
     let threshold = args.resign.or(settings.manners.resign_below);

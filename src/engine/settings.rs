@@ -22,6 +22,8 @@ pub struct Settings {
     /// What each move loses between the engine and the clock.
     pub lag: Duration,
     pub ponder: bool,
+    /// Whether to play a variant with plain Go's search, as a yardstick.
+    pub as_go: bool,
     /// Whether the user chose the rules, so that a record's `RU` does not replace them.
     pub keeps_rules: bool,
     pub name: String,
@@ -40,6 +42,7 @@ impl Default for Settings {
             seconds: None,
             lag: Duration::from_millis(100),
             ponder: false,
+            as_go: false,
             keeps_rules: false,
             name: "Yose".into(),
             version: env!("CARGO_PKG_VERSION").into(),

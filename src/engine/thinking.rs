@@ -7,10 +7,12 @@ use std::time::{Duration, Instant};
 use super::Engine;
 use super::catalogue::Variant;
 use super::clock::{Clock, TimeControl};
+use super::player::variants::AsGo;
 use super::player::{Decision, Manners, Player, Resources};
 use super::record::{self, Event};
 use crate::board::Points;
 use crate::game::{Action, Known, Refusal, Seat, Standing, Tried, Turn};
+use crate::go::Go;
 use crate::random::Random;
 use crate::search::{Allowance, Limits, Report};
 
@@ -34,10 +36,14 @@ impl Engine {
         }
         self.player
             .take_if(|old| old.resources != resources || shape(&old.variant) != shape(variant));
-        let new = || Seated {
-            player: variant.player_with(resources, self.settings.net.as_ref()),
-            variant: variant.clone(),
-            resources,
+        let as_go = self.settings.as_go && self.game.part::<Go>().is_some();
+        let new = || {
+            let player = if as_go {
+                Box::new(AsGo::new(resources))
+            } else {
+                variant.player_with(resources, self.settings.net.as_ref())
+            };
+            Seated { player, variant: variant.clone(), resources }
         };
         &mut *self.player.get_or_insert_with(new).player
     }

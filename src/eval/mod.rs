@@ -5,4 +5,5 @@ pub mod go;
 pub mod net;
 pub mod playout;
 pub mod prior;
+pub mod variants;
 pub mod weights;

@@ -250,8 +250,8 @@ impl<'a> Sitting<'a> {
                 names.collect::<Vec<_>>().join(", ")
             }
             "hint" => self.hint(seat),
-            "undo" if self.undo(seat) => return Ok(Next::Draw),
-            "undo" => "There is nothing of yours to take back.".into(),
+            "undo" if self.undo() => return Ok(Next::Draw),
+            "undo" => "There is nothing to take back.".into(),
             "save" if rest.is_empty() => "Name a file, as in: save game.sgf".into(),
             "save" => self
                 .save(Path::new(rest.trim()))
@@ -298,10 +298,10 @@ impl<'a> Sitting<'a> {
         )
     }
 
-    /// Goes back to before the last action of `seat`.
-    fn undo(&mut self, seat: Seat) -> bool {
+    /// Goes back to before the last action that a person took.
+    fn undo(&mut self) -> bool {
         let movers: Vec<_> = self.engine.record().tries().map(|tried| tried.seat).collect();
-        let count = movers.iter().rev().position(|&mover| mover == seat);
+        let count = movers.iter().rev().position(|&mover| self.people.contains(mover));
         let undone = count.is_some_and(|count| self.engine.undo(count + 1));
         if undone {
             self.told = (self.engine.game().duplicate(), self.engine.record().events.len());
@@ -346,10 +346,11 @@ impl<'a> Sitting<'a> {
         } else if !dead.is_empty() {
             let names: Vec<_> = dead.iter().map(|point| point.to_string()).collect();
             self.say(format!("The engine takes these stones as dead: {}", names.join(" ")))?;
-            if let Some(seat) = self.reader.filter(|_| !self.engine.game().has_secrets())
+            if self.reader.is_some()
+                && !self.engine.game().has_secrets()
                 && self.ask("Press Enter to agree, or type undo to play on.")?.as_deref()
                     == Some("undo")
-                && self.undo(seat)
+                && self.undo()
             {
                 return Ok(Next::Draw);
             }

@@ -1,7 +1,9 @@
 //! Solvers for games of two sides: alpha-beta search, and retrograde analysis of a whole game.
 //!
-//! Both know a game as a [`Problem`]. Values are for the side to move.
+//! Both know a game as a [`Problem`]. Values are for the side to move. Capture Go, where no
+//! position repeats and only wins matter, has a proof-number search of its own in [`capture`].
 
+pub mod capture;
 mod driver;
 mod retrograde;
 pub mod sliding;

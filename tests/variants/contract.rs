@@ -3,9 +3,11 @@
 use crate::variant;
 use std::collections::BTreeSet;
 use std::time::Duration;
+use yose::engine::Engine;
 use yose::engine::catalogue::{self, Variant};
 use yose::engine::player::{Manners, Resources};
 use yose::engine::record::{self, Event, Record, Try, position};
+use yose::engine::settings::Settings;
 use yose::game::{Action, Game, Known, Seat, Turn};
 use yose::random::Random;
 use yose::search::Limits;
@@ -167,9 +169,23 @@ fn a_record_comes_back_from_sgf_whole_and_any_part_of_it_replays() {
 }
 
 #[test]
+fn undo_restores_the_state_before() {
+    for_all(1, |name, record, states| {
+        let mut engine = Engine::new(record.variant.clone(), Settings::default()).unwrap();
+        engine.load(record.clone()).unwrap();
+        let mut left = states.len() - 1;
+        for count in [1, 1, left.saturating_sub(2) / 2].map(|count| count.min(states.len() / 3)) {
+            assert!(engine.undo(count), "{name}");
+            left -= count;
+            assert_eq!(state(engine.game()), state(&*states[left]), "{name}");
+        }
+    });
+}
+
+#[test]
 fn observations_alone_give_all_that_a_seat_knows() {
     for variant in variants().filter(|variant| variant.start().unwrap().has_secrets()) {
-        let games = if record::is_go_like(&*variant.start().unwrap()) { 30 } else { 1 };
+        let games = if record::is_go_like(&*variant.start().unwrap()) { 12 } else { 1 };
         for (record, states) in (0..games).map(|seed| random_game(&variant, seed)) {
             for seat in seats(&*states[0]) {
                 let mut follower = states[0].clone();

@@ -2,6 +2,8 @@
 
 mod cases;
 mod contract;
+mod fronts;
+mod players;
 mod rules;
 
 use yose::engine::catalogue::Variant;

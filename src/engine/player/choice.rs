@@ -30,10 +30,10 @@ impl Variant {
         match self.entry.name {
             "go" => go(plain as fn(&dyn Game) -> House),
             "coupon" => go(coupons),
-            _ => {
+            name => super::variants::player(name, resources).unwrap_or_else(|| {
                 let hidden = self.start().is_ok_and(|game| game.has_secrets());
                 Box::new(GenericPlayer::new(resources, Style { hidden, ..Style::PLAIN }))
-            }
+            }),
         }
     }
 }

@@ -4,6 +4,7 @@ mod choice;
 pub mod generic;
 pub mod go;
 pub mod tabletop;
+pub mod variants;
 
 use crate::board::Points;
 use crate::game::{Action, Known};

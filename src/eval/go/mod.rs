@@ -5,6 +5,7 @@ mod patterns;
 mod setup;
 
 pub use line::Line;
+pub(crate) use patterns::in_size_class;
 pub use patterns::{Patterns, playout, priors};
 pub use setup::{Count, House, Setup};
 

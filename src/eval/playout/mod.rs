@@ -38,12 +38,14 @@ pub struct Playout {
     pub turns: Vec<u16>,
     /// The worth of the coupons taken, Black's less White's.
     pub coupon_lead: f32,
+    /// Whether captured stones are [entombed](FastBoard::entomb).
+    pub entombs: bool,
 }
 
 impl Playout {
     pub fn new(size: Size, bans_recapture: bool) -> Self {
         let turns = Vec::with_capacity(Self::longest(size));
-        Self { policy: Policy::new(bans_recapture), turns, coupon_lead: 0.0 }
+        Self { policy: Policy::new(bans_recapture), turns, coupon_lead: 0.0, entombs: false }
     }
 
     /// The cap that ends a cycle of kos.
@@ -75,6 +77,9 @@ impl Playout {
                     passes = if choice.is_some() { 0 } else { passes + 1 };
                     if let Some(cell) = choice {
                         board.play(colour, cell);
+                        if self.entombs && board.captured() > 0 {
+                            board.entomb(colour, board.taken());
+                        }
                     } else {
                         board.pass();
                         if let Some(top) = coupons.split_off_first() {

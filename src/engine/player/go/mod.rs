@@ -46,7 +46,7 @@ impl GoPlayer {
         }
         let mut setup = Setup::new(go, house);
         if known.may_act() {
-            setup.legal =
+            setup.legal &=
                 game.actions(known.seat()).into_iter().filter_map(Action::point).collect();
         }
         setup

@@ -46,6 +46,21 @@ impl Batoo {
         places.iter().filter(is_quiet).collect()
     }
 
+    /// The game as it would be if the hidden stone of `owner` were found on `point`.
+    pub fn with_stone_found(&self, owner: Colour, point: Point) -> Self {
+        let mut game = self.clone();
+        game.rehide(owner, Some(point));
+        game.reveal(owner);
+        game
+    }
+
+    /// The game as it would begin if `first` moved first for nothing.
+    pub fn unbid(&self, first: Colour) -> Self {
+        let mut game = Self { bids: Default::default(), ..self.clone() };
+        game.begin(first, 0);
+        game
+    }
+
     pub(super) fn wipe(&mut self, knower: Colour) {
         if self.phase == Phase::Bases {
             self.bases[!knower] = Points::EMPTY;

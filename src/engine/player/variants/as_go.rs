@@ -1,0 +1,47 @@
+//! The yardstick for a variant's own player: plain Go's search, held to the variant's legal moves.
+
+use super::as_inner_does;
+use crate::engine::player::go::GoPlayer;
+use crate::engine::player::{Decision, Manners, Player, Resources};
+use crate::eval::go::{House, Patterns};
+use crate::game::Known;
+use crate::search::{Limits, Report};
+
+pub struct AsGo {
+    inner: GoPlayer,
+}
+
+impl AsGo {
+    /// For a game with a [`Go`](crate::go::Go) as its base.
+    pub fn new(resources: Resources) -> Self {
+        Self { inner: GoPlayer::new(resources, Box::new(Patterns), |_| House::default()) }
+    }
+}
+
+impl Player for AsGo {
+    as_inner_does!();
+
+    /// It never resigns, since it does not know what wins.
+    fn decide(
+        &mut self,
+        known: &Known,
+        limits: &Limits,
+        _: Manners,
+        progress: &mut dyn FnMut(&Report),
+    ) -> Decision {
+        let report = self.analyse(known, limits, progress);
+        let listed = known.game().actions(known.seat());
+        let best =
+            report.candidates.iter().map(|best| best.action).find(|best| listed.contains(best));
+        Decision { action: best.or(listed.first().copied()), report }
+    }
+
+    fn analyse(
+        &mut self,
+        known: &Known,
+        limits: &Limits,
+        progress: &mut dyn FnMut(&Report),
+    ) -> Report {
+        self.inner.analyse(known, limits, progress)
+    }
+}

@@ -1,0 +1,70 @@
+//! The players of the Go variants. Those that are nearly Go get [`GoPlayer`] with house rules, and
+//! the others a [`Searcher`] with a simulation of their own.
+
+mod as_go;
+mod batoo;
+mod capture;
+mod rengo;
+mod searcher;
+mod time_is_money;
+
+pub use as_go::AsGo;
+
+use super::go::GoPlayer;
+use super::{Player, Resources};
+use crate::eval::go::{House, Patterns};
+use crate::eval::variants::{cards, multi_player, paper, phantom};
+use crate::game::Game;
+use crate::go::variants::{Rengo, Sunjang, Tibetan, TimeIsMoney};
+use searcher::Searcher;
+use std::sync::Arc;
+
+/// Writes the methods of `Player` that need no more than the field `inner` does.
+macro_rules! as_inner_does {
+    () => {
+        fn policy(&mut self, known: &Known) -> Vec<($crate::game::Action, f32)> {
+            self.inner.policy(known)
+        }
+        fn dead_stones(&mut self, known: &Known) -> $crate::board::Points {
+            self.inner.dead_stones(known)
+        }
+        fn forget(&mut self) {
+            self.inner.forget();
+        }
+    };
+}
+use as_inner_does;
+
+/// The player of the named game, if it is one of these variants.
+pub fn player(name: &str, resources: Resources) -> Option<Box<dyn Player>> {
+    let go = || GoPlayer::new(resources, Box::new(Patterns), house);
+    Some(match name {
+        "tibetan" | "sunjang" | "blind" | "one-colour" => Box::new(go()),
+        "rengo" => Box::new(rengo::Partner::new(go())),
+        "time-is-money" => Box::new(time_is_money::Thrifty::new(go())),
+        "capture" => Box::new(capture::Captor::new(resources)),
+        "batoo" => Box::new(batoo::Schemer::new(resources)),
+        "paper" => Box::new(Searcher::new(resources, paper::style, paper::simulation)),
+        "phantom" => Box::new(Searcher::new(resources, phantom::style, phantom::simulation)),
+        "cards" | "cardie" => Box::new(Searcher::new(resources, cards::style, cards::simulation)),
+        "multi-player" => {
+            Box::new(Searcher::new(resources, multi_player::style, multi_player::simulation))
+        }
+        _ => return None,
+    })
+}
+
+fn house(game: &dyn Game) -> House {
+    let mut house = House::default();
+    if let Some(&Tibetan { bonuses, .. }) = game.part() {
+        house.bans_recapture = true;
+        house.count = Some(Arc::new(move |board| bonuses.lead(board) as f32));
+    } else if let Some(&Sunjang { count, .. }) = game.part() {
+        house.count = Some(Arc::new(move |board| count.lead(board) as f32));
+    } else if let Some(rengo) = game.part::<Rengo>() {
+        house.bonus = rengo.penalty_lead() as f32;
+    } else if let Some(timed) = game.part::<TimeIsMoney>() {
+        house.bonus = timed.time_lead() as f32;
+    }
+    house
+}
