@@ -16,6 +16,8 @@ pub mod cli;
 #[doc(hidden)]
 pub mod draw;
 #[doc(hidden)]
+pub mod endgame;
+#[doc(hidden)]
 pub mod engine;
 #[doc(hidden)]
 pub mod eval;

@@ -100,6 +100,7 @@ pub fn digest(game: &dyn Game, events: &[Event]) -> u64 {
             Event::Try(it) => write!(text, "{} {};", it.seat.0, game.action_name(it.action)),
             Event::SetUp { diagram, to_move } => write!(text, "{} {diagram};", to_move.0),
             Event::Handicap(stones) => stones.iter().try_for_each(|point| write!(text, "{point};")),
+            Event::Coupons(stack) => write!(text, "{stack};"),
             Event::Time(..) => Ok(()),
             Event::Turn(seat) => write!(text, "{};", seat.0),
         };

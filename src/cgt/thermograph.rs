@@ -49,14 +49,23 @@ impl Thermograph {
 
     /// Sente or gote, by the slopes just below the mast.
     pub fn kind(&self) -> Kind {
-        let temperature = self.temperature();
-        match self.walls.each_ref().map(|wall| wall.line_below(temperature).slope) {
+        match self.slopes() {
             [0, 0] => Kind::Cold,
             [-1, 1] => Kind::Gote,
             [0, 1] => Kind::LeftSente,
             [-1, 0] => Kind::RightSente,
             _ => Kind::Ko,
         }
+    }
+
+    /// How many moves part the two outcomes just below the mast.
+    pub(crate) fn tally(&self) -> i32 {
+        let [left, right] = self.slopes();
+        right - left
+    }
+
+    fn slopes(&self) -> [i32; 2] {
+        self.walls.each_ref().map(|wall| wall.line_below(self.temperature()).slope)
     }
 
     pub(crate) fn of_number(value: Rational) -> Self {
@@ -95,7 +104,6 @@ impl Thermograph {
     }
 
     /// The thermograph of the game cooled by `tax`, with `shift` added.
-    #[expect(dead_code)]
     pub(crate) fn cooled(&self, tax: Rational, shift: Rational) -> Result<Self> {
         Ok(Self { walls: [self.walls[0].above(tax, shift)?, self.walls[1].above(tax, shift)?] })
     }

@@ -6,6 +6,7 @@
 mod analysis;
 mod bench;
 mod cgt;
+mod endgame;
 mod games;
 mod gtp;
 mod kata;
@@ -53,6 +54,8 @@ enum Command {
     Slide(slide::Args),
     /// Show an abstract game's value and thermograph
     Cgt(cgt::Args),
+    /// Show what each endgame move of a position is worth, and the best play
+    Endgame(endgame::Args),
     /// Play a match or a tournament between engines
     Match(Box<matches::Args>),
     /// Measure speed, and print a digest of the search
@@ -72,6 +75,7 @@ pub fn main() -> ExitCode {
         Command::Gtp(args) => gtp::run(args, &shared),
         Command::Match(args) => matches::run(&args, &shared),
         Command::Play(args) => play::run(args, &shared),
+        Command::Endgame(args) => endgame::run(&args, &shared),
         Command::Cgt(args) => cgt::run(&args),
         Command::Bench(args) => bench::run(&args, &shared),
         Command::Analysis(args) => analysis::run(&args, &shared),

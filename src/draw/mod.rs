@@ -1,6 +1,9 @@
 //! Pictures, returned as text, SVG or HTML. The SVG takes its ink from the page around it, so it
 //! suits light and dark pages alike.
 
+pub mod board;
+pub mod endgame;
+pub mod page;
 pub mod thermograph;
 
 /// Text made safe to stand in SVG or HTML, also in a quoted attribute.

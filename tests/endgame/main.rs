@@ -1,3 +1,17 @@
 //! Coupon Go, and the exact values of endgames.
 
+mod cases;
 mod coupon;
+mod minimax;
+mod oracle;
+
+use std::time::Duration;
+use yose::board::{Colour, Position};
+use yose::endgame::exact::Layout;
+use yose::endgame::{Analysis, Budget};
+use yose::go::variants::coupon::Coupon;
+
+fn analyse(position: &Position, to_move: Colour, coupons: &str) -> Analysis {
+    let game = Coupon::new(*position, to_move, coupons.parse().unwrap(), 0.0);
+    Analysis::new(&game, Layout::of(position), &Budget::new(Duration::from_secs(600), 1024))
+}

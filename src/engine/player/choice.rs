@@ -1,5 +1,6 @@
 //! Which player takes which game.
 
+use super::exact::ExactPlayer;
 use super::generic::GenericPlayer;
 use super::go::GoPlayer;
 use super::tabletop::TabletopPlayer;
@@ -28,8 +29,8 @@ impl Variant {
             Box::new(GoPlayer::new(resources, evaluator, house))
         };
         match self.entry.name {
-            "go" => go(plain as fn(&dyn Game) -> House),
-            "coupon" => go(coupons),
+            "go" => Box::new(ExactPlayer::new(go(plain as fn(&dyn Game) -> House), resources)),
+            "coupon" => Box::new(ExactPlayer::new(go(coupons), resources)),
             name => super::variants::player(name, resources).unwrap_or_else(|| {
                 let hidden = self.start().is_ok_and(|game| game.has_secrets());
                 Box::new(GenericPlayer::new(resources, Style { hidden, ..Style::PLAIN }))

@@ -1,6 +1,7 @@
 //! Those who choose moves. The engine holds one, and knows it only by [`Player`].
 
 mod choice;
+pub mod exact;
 pub mod generic;
 pub mod go;
 pub mod tabletop;

@@ -16,6 +16,7 @@ pub use values::{parse_point, point_name};
 use super::catalogue::{BadVariant, Variant};
 use crate::board::{Colour, Point, Points, Position};
 use crate::game::{Action, BadOption, Game, Seat, Standing, Tried};
+use crate::go::variants::coupon::{Coupon, Stack};
 use crate::sgf;
 
 /// The version of our private SGF properties.
@@ -42,6 +43,8 @@ pub enum Event {
     Handicap(Box<Points>),
     /// The seat is given the turn, where the game allows that.
     Turn(Seat),
+    /// The coupons that are left are replaced.
+    Coupons(Stack),
     /// Time passes for the seat, in a game whose rules keep a clock.
     Time(Seat, Duration),
 }
@@ -106,6 +109,9 @@ impl Event {
                 }
             }
             Self::Time(seat, elapsed) => game.spend(*seat, *elapsed),
+            Self::Coupons(stack) => {
+                game.part_mut::<Coupon>().ok_or("this game has no coupons")?.restack(stack.clone());
+            }
             Self::Turn(seat) => _ = game.give_turn(*seat),
         }
         Ok(Tried::Played)

@@ -212,6 +212,9 @@ impl Reader {
             let seat = self.player(seat).ok_or("YS: no such player")?;
             self.push(Event::Time(seat, seconds(time)?))?;
         }
+        if let Some(text) = node.get("YC") {
+            self.push(Event::Coupons(text.parse().map_err(|bad| format!("YC: {bad}"))?))?;
+        }
         if let Some(text) = node.get("YD") {
             let (seat, diagram) = text.split_once(' ').unwrap_or((&text, ""));
             let to_move = self.player(seat).ok_or("YD: no such player")?;

@@ -41,6 +41,7 @@ impl Record {
                 Event::Time(seat, elapsed) => {
                     node.set("YS", format!("{} {}", game.seat_name(seat), elapsed.as_secs_f64()));
                 }
+                Event::Coupons(ref stack) => node.set("YC", stack.to_string()),
                 Event::Try(_) => {}
             }
         }

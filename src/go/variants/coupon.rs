@@ -97,10 +97,19 @@ impl Coupon {
         self.free_stones.is_some()
     }
 
+    /// Black's stones less White's that were played in the clean-up.
+    pub fn free_stones(&self) -> i32 {
+        self.free_stones.unwrap_or(0)
+    }
+
+    pub fn set_komi(&mut self, komi: f64) {
+        (self.go.komi, self.default_komi) = (komi, false);
+    }
+
     /// Black's lead in all that [`Go::count`] leaves out: coupons, and stones of the clean-up.
     pub fn bonus(&self) -> f64 {
         let total = |colour| self.taken[colour].iter().map(|coupon| coupon.to_f64()).sum::<f64>();
-        total(Colour::Black) - total(Colour::White) + f64::from(self.free_stones.unwrap_or(0))
+        total(Colour::Black) - total(Colour::White) + f64::from(self.free_stones())
     }
 
     fn restart(&mut self, position: Position, to_move: Colour) {

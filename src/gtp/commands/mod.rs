@@ -2,6 +2,7 @@
 
 mod admin;
 mod analysis;
+mod endgame;
 mod gogui;
 mod moves;
 mod net;
@@ -103,6 +104,8 @@ pub static COMMANDS: &[Command] = &[
     row("yose-show", "moves|ownership|line|policy", gogui::show),
     row("yose-param", "[NAME VALUE]", admin::parameters),
     row("yose-variant", "NAME [OPTION=VALUE]...", set_up::variant),
+    row("yose-coupons", "LIST", endgame::coupons),
+    row("yose-endgame", "[values|counts|line|report]", endgame::endgame),
     row("yose-position", "COLOUR ROW/ROW/...", set_up::position),
     row("yose-try", "COLOUR ACTION", moves::attempt),
     row("yose-seat", "COLOUR", secrets::seat),

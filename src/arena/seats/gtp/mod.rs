@@ -229,6 +229,7 @@ impl Contestant for Gtp {
                 }
                 self.place_stones(game);
             }
+            Event::Coupons(stack) => self.demand(format!("yose-coupons {stack}")),
             Event::Turn(_) | Event::Time(..) => {}
         }
         // A variant may have another komi from a set position.

@@ -1,0 +1,173 @@
+//! `yose endgame`: the regions of one position, their values and best play.
+
+use std::io::{self, IsTerminal, Write};
+use std::path::{Path, PathBuf};
+use std::sync::mpsc;
+use std::time::{Duration, Instant};
+
+use super::{Failure, Shared, print};
+use crate::board::{Colour, Point, Points, Size};
+use crate::draw;
+use crate::endgame::exact::Layout;
+use crate::endgame::{Analysis, Budget, thread_pool};
+use crate::engine::record::position::{self, Loaded};
+use crate::engine::settings::Settings;
+use crate::game::Game;
+use crate::go::variants::coupon::{Coupon, Stack};
+
+const USUAL_TIME: Duration = Duration::from_secs(120);
+const USUAL_MEMORY_MB: usize = 1024;
+
+#[derive(clap::Args)]
+#[command(
+    after_help = "Here --seconds limits the whole analysis [default: 120], and --memory is 1024 unless given."
+)]
+pub struct Args {
+    /// An SGF file or a diagram (rows of X, O and dots); - is standard input
+    file: PathBuf,
+    /// The position before this move of the record, as with loadsgf [default: the last position]
+    #[arg(long = "move", value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
+    before_move: Option<u32>,
+    /// Who is to move [default: as in the record; Black in a diagram]
+    #[arg(long, value_name = "B|W", value_parser = |text: &str| Colour::parse(text).ok_or("expected B or W"))]
+    to_move: Option<Colour>,
+    /// The stack: a list as 3,2.5,1, a range as 20..0.5 or 20..1:1, or none
+    #[arg(long, value_name = "LIST", allow_hyphen_values = true)]
+    coupons: Option<String>,
+    /// Confine play to these vertices or rectangles, as A1:F4,G1; stones outside count as alive
+    #[arg(long, value_name = "POINTS")]
+    region: Vec<String>,
+    /// Print one JSON object
+    #[arg(long)]
+    json: bool,
+    /// Also write a page with the board and the thermographs
+    #[arg(long, value_name = "FILE")]
+    html: Option<PathBuf>,
+}
+
+pub fn run(args: &Args, shared: &Shared) -> Result<(), Failure> {
+    let stack = args.coupons.as_deref().map(str::parse::<Stack>).transpose();
+    let stack = stack.map_err(|cause| Failure::job(format!("--coupons: {cause}")))?;
+    let in_file = |cause: String| Failure::in_file(&args.file, cause);
+    let before_move = args.before_move.map(|number| number as usize);
+    let loaded = position::read(&args.file, &shared.variant()?, before_move);
+    let loaded = loaded.map_err(|cause| in_file(cause.to_string()))?;
+    let game = game(args, &loaded, stack).map_err(in_file)?;
+    let (position, size) = (game.go().position(), game.go().size());
+    let named = points(&args.region.join(","), size)
+        .map_err(|cause| Failure::job(format!("--region: {cause}")))?;
+    let within = if args.region.is_empty() { loaded.marked } else { named };
+    if !args.region.is_empty() && within.is_empty() {
+        return Err(Failure::job("--region: no point is named"));
+    }
+    let layout = Layout::assuming(
+        position,
+        Points::EMPTY,
+        if within.is_empty() { size.all() } else { within },
+    );
+    if let Some(page) = &args.html {
+        check_page(page, &args.file).map_err(|cause| Failure::in_file(page, cause))?;
+    }
+
+    let resources = shared.settings(Settings::default())?.resources;
+    let memory_mb = if shared.memory.is_some() { resources.memory_mb } else { USUAL_MEMORY_MB };
+    let mut budget = Budget::new(shared.seconds.unwrap_or(USUAL_TIME), memory_mb);
+    // Whoever names a time is willing to spend some of it on proofs.
+    let seconds = shared.seconds.unwrap_or_default().as_secs_f64();
+    budget.spare_steps = budget.spare_steps.max((seconds * 50_000.0) as u64);
+    let pool = thread_pool(resources.threads)?;
+    let analysis =
+        with_progress(&budget, || pool.install(|| Analysis::new(&game, layout, &budget)));
+
+    if args.json { print(analysis.json()) } else { print(draw::endgame::text(&analysis)) }?;
+    if let Some(page) = &args.html {
+        let name = args.file.file_name().filter(|name| *name != "-");
+        let title =
+            name.map_or("Endgame".into(), |name| format!("Endgame: {}", name.to_string_lossy()));
+        std::fs::write(page, draw::page::endgame(&analysis, &title))
+            .map_err(|cause| Failure::in_file(page, cause))?;
+    }
+    Ok(())
+}
+
+/// The position of the file as a game of Coupon Go, perhaps without coupons.
+fn game(args: &Args, loaded: &Loaded, stack: Option<Stack>) -> Result<Coupon, String> {
+    let moves = loaded.record.tries().count();
+    if let Some(number) = args.before_move.filter(|&number| number as usize > moves + 1) {
+        return Err(format!("there is no move {number}: the record has {moves}"));
+    }
+    let variant = &loaded.record.variant;
+    let mut game = variant.as_coupon_go(&*loaded.game)?;
+    if loaded.komi.is_none() && !variant.options.is_chosen("komi") {
+        game.set_komi(0.0);
+    }
+    if let Some(stack) = stack {
+        game.restack(stack);
+    }
+    if let Some(colour) = args.to_move {
+        game.give_turn(colour.into());
+    }
+    match game.go().position().breathless().first() {
+        Some(stone) => Err(format!("the chain at {stone} has no liberty")),
+        None => Ok(game),
+    }
+}
+
+/// Reads vertices and rectangles, parted by commas or spaces.
+fn points(text: &str, size: Size) -> Result<Points, String> {
+    let vertex = |text: &str| match text.parse::<Point>() {
+        Ok(point) if size.contains(point) => Ok(point),
+        Ok(point) => Err(format!("{point} is off the board")),
+        Err(bad) => Err(bad.to_string()),
+    };
+    let mut points = Points::EMPTY;
+    for item in text.split([',', ' ']).filter(|item| !item.is_empty()) {
+        let (from, to) = item.split_once(':').unwrap_or((item, item));
+        let (from, to) = (vertex(from)?, vertex(to)?);
+        let between = |of: fn(Point) -> usize, at| {
+            (of(from).min(of(to))..=of(from).max(of(to))).contains(&of(at))
+        };
+        points |= size
+            .points()
+            .filter(|&at| between(Point::column, at) && between(Point::row, at))
+            .collect();
+    }
+    Ok(points)
+}
+
+/// Finds what would stop the page being written before the work is done, not after.
+fn check_page(page: &Path, input: &Path) -> io::Result<()> {
+    if page.canonicalize().is_ok_and(|page| input.canonicalize().is_ok_and(|input| input == page)) {
+        return Err(io::Error::other("the page would overwrite the position"));
+    }
+    std::fs::OpenOptions::new().append(true).create(true).open(page).map(drop)
+}
+
+/// Does `work`, and shows on standard error that it goes on if it takes long.
+fn with_progress<T>(budget: &Budget, work: impl FnOnce() -> T) -> T {
+    let (done, waiting) = mpsc::channel::<()>();
+    std::thread::scope(|scope| {
+        scope.spawn(move || {
+            let (start, is_terminal) = (Instant::now(), io::stderr().is_terminal());
+            let (period, end) = if is_terminal { (1, '\r') } else { (5, '\n') };
+            let mut shown = 0;
+            while waiting.recv_timeout(Duration::from_secs(period))
+                == Err(mpsc::RecvTimeoutError::Timeout)
+            {
+                let (spent, left) = (start.elapsed().as_secs(), budget.time_left().as_secs());
+                let millions = budget.positions() as f64 / 1e6;
+                let line = format!(
+                    "solving: {millions:.1} million positions in {spent} s; at most {left} s more "
+                );
+                shown = shown.max(line.len());
+                let _ = write!(io::stderr(), "{line}{end}");
+            }
+            if is_terminal && shown > 0 {
+                let _ = write!(io::stderr(), "{:shown$}\r", "");
+            }
+        });
+        let result = work();
+        drop(done);
+        result
+    })
+}

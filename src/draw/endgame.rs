@@ -1,0 +1,270 @@
+//! An endgame analysis in words and tables, for the terminal and for the page.
+
+use super::board::Diagram;
+use crate::board::{Colour, Points};
+use crate::cgt::Rational;
+use crate::endgame::exact::Value;
+use crate::endgame::{Analysis, Certainty, Entry, Play, Step};
+use crate::game::{Action, Game};
+use crate::go::variants::coupon::Coupon;
+
+/// The whole report in plain text.
+pub fn text(analysis: &Analysis) -> String {
+    let mut blocks = vec![diagram(analysis).text(), heading(analysis)];
+    blocks.extend(Some(table(analysis)).filter(|rows| rows.len() > 1).map(|rows| aligned(&rows)));
+    blocks
+        .push(notes(analysis).iter().map(|note| wrapped("", note)).collect::<Vec<_>>().join("\n"));
+    let findings =
+        findings(analysis).into_iter().map(|(name, text)| wrapped(&format!("{name:14}"), &text));
+    blocks.push(findings.collect::<Vec<_>>().join("\n"));
+    blocks.retain(|block| !block.is_empty());
+    blocks.join("\n\n")
+}
+
+/// The board with its regions lettered.
+pub fn diagram(analysis: &Analysis) -> Diagram<'_> {
+    let areas = analysis.entries.iter().map(|entry| (entry.letter.as_str(), entry.region.points));
+    let best = analysis.play.iter().flat_map(|play| &play.best).take(1);
+    let ringed = best.filter_map(|action| action.point()).collect();
+    Diagram { areas: areas.collect(), ringed, ..Diagram::new(&analysis.layout.position) }
+}
+
+pub fn heading(analysis: &Analysis) -> String {
+    let (go, stack) = (analysis.game.go(), analysis.game.stack());
+    let mut facts = vec![format!("{} to move", go.to_move()), format!("komi {}", go.komi)];
+    let [black, white] = Colour::BOTH.map(|colour| go.prisoners(colour));
+    facts.extend(
+        (black + white > 0).then(|| format!("prisoners {black} for Black and {white} for White")),
+    );
+    facts.extend((!stack.is_empty()).then(|| format!("coupons {stack}")));
+    facts.join("; ") + ". Values are Black minus White, in territory points."
+}
+
+/// The regions that have a value, under a row of headings.
+pub fn table(analysis: &Analysis) -> Vec<Vec<String>> {
+    let headings =
+        ["Region", "Count", "Miai", "Swing", "Kind", "Black", "White", "Chilled", "Grade"];
+    let mut rows = vec![headings.map(str::to_owned).to_vec()];
+    let has_coupons = !analysis.game.stack().is_empty();
+    rows[0].extend(has_coupons.then(|| "Play at coupon".to_owned()));
+    for entry in &analysis.entries {
+        let Ok(value) = &entry.value else { continue };
+        let show = |number| value.certainty.show(number);
+        let moves = |colour| list(value.best[colour].iter().map(ToString::to_string), 3, " ");
+        let mut row = vec![
+            entry.letter.clone(),
+            show(value.thermograph.mean()),
+            show(value.thermograph.temperature()),
+            value.swing().map(show).unwrap_or_default(),
+            kind(value).into(),
+            moves(Colour::Black),
+            moves(Colour::White),
+            value.chilled.clone().filter(|name| name.chars().count() <= 20).unwrap_or_default(),
+            value.certainty.name().into(),
+        ];
+        let coupon = analysis.worth_playing_at(value).map_or("after the last".into(), points);
+        row.extend(
+            has_coupons.then(|| if value.kind() == "settled" { String::new() } else { coupon }),
+        );
+        rows.push(row);
+    }
+    rows
+}
+
+pub fn kind(value: &Value) -> &'static str {
+    match value.kind() {
+        "sente-B" => "Black's sente",
+        "sente-W" => "White's sente",
+        other => other,
+    }
+}
+
+/// What the table cannot say: regions without a value, and all that is assumed.
+pub fn notes(analysis: &Analysis) -> Vec<String> {
+    let mut notes: Vec<String> =
+        analysis.entries.iter().filter_map(|entry| note(analysis, entry)).collect();
+    let layout = &analysis.layout;
+    if layout.walls.is_empty() && analysis.count.is_none() {
+        notes.push(
+            "No stone is unconditionally alive, so the board does not fall into regions.".into(),
+        );
+    }
+    if analysis.count.is_none() {
+        notes.push(
+            "To study part of the board, name its points with --region or mark them with SQ."
+                .into(),
+        );
+    }
+    let open = layout.regions.iter().fold(Points::EMPTY, |open, region| open | region.points);
+    let chains = layout.position.chains().map(|chain| chain.1);
+    let bordering =
+        chains.filter(|chain| chain.meets(layout.assumed) && chain.meets(open.neighbours()));
+    let names: Vec<_> = bordering
+        .filter_map(|chain| Some((chain & open.neighbours()).first()?.to_string()))
+        .collect();
+    if !names.is_empty() {
+        notes.push(format!("Assumed alive: the chains at {}.", names.join(", ")));
+    }
+    if !layout.proves_all() {
+        notes.push(
+            "Play is confined to the regions; the rest of the board counts as it stands.".into(),
+        );
+    }
+    notes
+}
+
+fn note(analysis: &Analysis, Entry { letter, region, value }: &Entry) -> Option<String> {
+    let value = match value {
+        Ok(value) => value,
+        Err(halt) => {
+            let size = region.points.len();
+            return Some(format!(
+                "Region {letter}, of {size} points, is too big to solve exactly: {halt}."
+            ));
+        }
+    };
+    let komaster = value.komaster.as_ref().map(|both| {
+        let [black, white] = both
+            .0
+            .each_ref()
+            .map(|one| format!("count {} and miai {}", one.mean(), one.temperature()));
+        format!(" If Black has more it is {black}; if White has, {white}.")
+    });
+    let model = match value.certainty {
+        Certainty::Estimated => {
+            "has kos whose values never settle; the figures are the last found."
+        }
+        _ if !value.hangs_on_ko => return None,
+        _ if analysis.entries.len() > 8 && komaster.is_none() => "assumes no outside ko threats.",
+        _ => "has a ko in some line, and assumes that nobody has outside threats.",
+    };
+    Some(format!("Region {letter} {model}{}", komaster.unwrap_or_default()))
+}
+
+/// The answers about the whole board, each under its name.
+pub fn findings(analysis: &Analysis) -> Vec<(&'static str, String)> {
+    let mut findings = Vec::new();
+    if let Some((count, forecast)) = analysis.count.zip(analysis.forecast) {
+        let grade = analysis.certainty();
+        let count = format!(
+            "{} ({}): the score so far and every region's count",
+            grade.show(count),
+            grade.name()
+        );
+        findings.push(("Count", count));
+        findings.push((
+            "Forecast",
+            format!("about {:.1}, by the temperatures alone", forecast.to_f64()),
+        ));
+    }
+    let play = match &analysis.play {
+        Ok(play) => play,
+        Err(_) if analysis.count.is_none() => {
+            return vec![("Result", "unknown, as a region has no value".into())];
+        }
+        Err(halt) => return [findings, vec![("Result", format!("unknown: {halt}"))]].concat(),
+    };
+    findings.push(("Result", result(play)));
+    let top = analysis.game.stack().top();
+    let name = |action: Action| match action.point().and_then(|point| analysis.entry_at(point)) {
+        Some(entry) => format!("{} ({})", analysis.game.action_name(action), entry.letter),
+        None if action == Coupon::TAKE => {
+            format!("the coupon of {}", points(top.unwrap_or_default()))
+        }
+        None => analysis.game.action_name(action),
+    };
+    if let Some((&first, others)) = play.best.split_first() {
+        let verb = if first == Coupon::TAKE {
+            "take "
+        } else if first == Action::PASS {
+            ""
+        } else {
+            "play "
+        };
+        let others = list(others.iter().map(|&action| name(action)), 8, ", ");
+        let others = if others.is_empty() { others } else { format!("; as good: {others}") };
+        findings.push(("Best", format!("{verb}{}{others}", name(first))));
+    }
+    let losing = play.alternatives.iter().filter(|other| other.loss > Rational::ZERO);
+    let losing: Vec<_> = losing
+        .map(|other| format!("{} loses {}", name(other.action), points(other.loss)))
+        .collect();
+    findings.extend((!losing.is_empty()).then(|| ("Alternatives", losing.join(", "))));
+    findings.extend((!play.line.is_empty()).then(|| ("Line", line(analysis, play))));
+    findings
+}
+
+fn result(play: &Play) -> String {
+    let range = play.bounds.filter(|bounds| {
+        bounds[0] != bounds[1] && (play.value.is_err() || play.certainty != Certainty::Exact)
+    });
+    let range = range
+        .map(|[least, most]| format!("; whatever the kos, from {} to {}", lead(least), lead(most)));
+    let finding = match play.value {
+        Err(halt) => format!("unknown: {halt}"),
+        Ok(value) => {
+            let model = if play.counts_threats { "" } else { ": no ko threats" };
+            format!("{} with best play ({}{model})", lead(value), play.certainty.name())
+        }
+    };
+    finding + &range.unwrap_or_default()
+}
+
+fn line(analysis: &Analysis, play: &Play) -> String {
+    let is_take = |step: &Step| step.action == Coupon::TAKE;
+    let top = |step: &Step| points(step.top.unwrap_or_default());
+    let runs = play.line.chunk_by(|a, b| is_take(a) && is_take(b)).map(|run| match run {
+        [first, .., last] => format!("coupons {} to {}", top(first), top(last)),
+        _ if is_take(&run[0]) => format!("{} coupon {}", run[0].colour.letter(), top(&run[0])),
+        _ => format!("{} {}", run[0].colour.letter(), analysis.game.action_name(run[0].action)),
+    });
+    runs.chain((!play.line_is_whole).then(|| "...".into())).collect::<Vec<_>>().join(", ")
+}
+
+/// Points as players say them: halves and quarters as decimals.
+fn points(value: Rational) -> String {
+    if 100 % value.denominator() == 0 { value.to_f64().to_string() } else { value.to_string() }
+}
+
+/// `B+3.5`, `W+2` or `a draw`.
+pub fn lead(value: Rational) -> String {
+    match value.numerator() {
+        0 => "a draw".into(),
+        1.. => format!("B+{}", points(value)),
+        _ => format!("W+{}", points(-value)),
+    }
+}
+
+fn list(items: impl Iterator<Item = String>, most: usize, joint: &str) -> String {
+    let mut items: Vec<String> = items.collect();
+    if items.len() > most {
+        items.splice(most.., ["...".to_owned()]);
+    }
+    items.join(joint)
+}
+
+fn aligned(rows: &[Vec<String>]) -> String {
+    let width =
+        |column: usize| rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0);
+    let line = |row: &Vec<String>| {
+        let cells =
+            row.iter().enumerate().map(|(column, cell)| format!("{cell:0$}  ", width(column)));
+        cells.collect::<String>().trim_end().to_owned()
+    };
+    rows.iter().map(line).collect::<Vec<_>>().join("\n")
+}
+
+/// `text` after `name`, broken after commas and full stops to fit a terminal.
+fn wrapped(name: &str, text: &str) -> String {
+    const WIDTH: usize = 100;
+    let mut lines = vec![name.to_owned()];
+    let words: Vec<&str> = text.split_inclusive(' ').collect();
+    for phrase in words.split_inclusive(|word| word.trim_end().ends_with([',', ';', '.'])) {
+        let (phrase, used) = (phrase.concat(), lines[lines.len() - 1].len());
+        if used > name.len() && used + phrase.len() > WIDTH {
+            lines.push(" ".repeat(name.len()));
+        }
+        lines.last_mut().expect("there is a line").push_str(&phrase);
+    }
+    lines.iter().map(|line| line.trim_end()).collect::<Vec<_>>().join("\n")
+}

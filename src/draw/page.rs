@@ -1,0 +1,102 @@
+//! An endgame analysis as one page, which needs no other file and runs no script.
+
+use super::board::{Diagram, tint};
+use super::thermograph::Figure;
+use super::{endgame, escape};
+use crate::endgame::Analysis;
+
+/// A whole page around `body`, which is HTML.
+pub fn frame(title: &str, body: &str) -> String {
+    let (title, style) = (escape(title), include_str!("page.css"));
+    format!(
+        "<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n\
+         <meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n\
+         <title>{title}</title>\n<style>\n{style}</style>\n</head>\n<body>\n<h1>{title}</h1>\n\
+         {body}</body>\n</html>\n"
+    )
+}
+
+pub fn endgame(analysis: &Analysis, title: &str) -> String {
+    let findings = endgame::findings(analysis).into_iter();
+    let findings =
+        findings.map(|(name, text)| format!("<dt>{name}</dt><dd>{}</dd>\n", escape(&text)));
+    let notes =
+        endgame::notes(analysis).into_iter().map(|note| format!("<p>{}</p>\n", escape(&note)));
+    let body = format!(
+        "<p>{}</p>\n<div class=\"row\">\n{}<dl>\n{}</dl>\n</div>\n<h2>Regions</h2>\n{}{}{}{}",
+        escape(&endgame::heading(analysis)),
+        endgame::diagram(analysis).svg("The position and its regions"),
+        findings.collect::<String>(),
+        table(analysis),
+        notes.collect::<String>(),
+        thermographs(analysis),
+        line(analysis),
+    );
+    frame(title, &body)
+}
+
+fn table(analysis: &Analysis) -> String {
+    let rows = endgame::table(analysis);
+    let cells = |cells: &[String], tag: &str| -> String {
+        cells.iter().map(|cell| format!("<{tag}>{}</{tag}>", escape(cell))).collect()
+    };
+    let unsolved = analysis.entries.len() + 1 - rows.len();
+    let body = rows[1..].iter().zip(unsolved..).map(|(row, index)| {
+        let tag = format!(
+            "<span class=\"tag\" style=\"background:{}\">{}</span>",
+            tint(index),
+            escape(&row[0])
+        );
+        format!("<tr><td>{tag}</td>{}</tr>\n", cells(&row[1..], "td"))
+    });
+    format!(
+        "<div class=\"scroll\"><table>\n<tr>{}</tr>\n{}</table></div>\n<p class=\"aside\">The count \
+         is what a region is worth as it stands. The miai value, or temperature, is what one move \
+         there gains. The swing is the traditional value.</p>\n",
+        cells(&rows[0], "th"),
+        body.collect::<String>()
+    )
+}
+
+fn thermographs(analysis: &Analysis) -> String {
+    let figures = analysis.entries.iter().filter_map(|entry| {
+        let value = entry.value.as_ref().ok().filter(|value| value.kind() != "settled")?;
+        let title = format!("Region {}: {}", entry.letter, endgame::kind(value));
+        Some(Figure::new(&value.thermograph).ok()?.svg(&title, ["Black", "White"]))
+    });
+    let figures: String = figures.collect();
+    if figures.is_empty() {
+        return figures;
+    }
+    format!(
+        "<h2>Thermographs</h2>\n<p class=\"aside\">Each wall is a region's result if that colour \
+         starts and every move costs what the height shows. They meet at the miai value, above the \
+         count. An upright wall is sente.</p>\n<div class=\"row\">\n{figures}</div>\n"
+    )
+}
+
+/// The stones of the best line, numbered as in a game record.
+fn line(analysis: &Analysis) -> String {
+    let mut diagram = Diagram::new(&analysis.layout.position);
+    let (mut taken, mut others) = (diagram.position.occupied(), Vec::new());
+    let steps = analysis.play.iter().flat_map(|play| &play.line);
+    for ((point, colour), number) in
+        steps.filter_map(|step| Some((step.action.point()?, step.colour))).zip(1..)
+    {
+        if taken.contains(point) {
+            others.push(format!(" {colour} {number} at {point}."));
+        } else {
+            taken.insert(point);
+            diagram.numbered.push((point, colour, number));
+        }
+    }
+    if diagram.numbered.is_empty() {
+        return String::new();
+    }
+    format!(
+        "<h2>The best line</h2>\n<figure>\n{}<figcaption>The stones in order; coupons and passes \
+         have no number.{}</figcaption>\n</figure>\n",
+        diagram.svg("The best line"),
+        others.concat()
+    )
+}

@@ -1,0 +1,157 @@
+//! A whole position: the value of each region, the count, and best play.
+
+use super::exact::{Bounded, Layout, Region, Solver, Value};
+use super::{Budget, Certainty, Halt, Play};
+use crate::board::{Colour, Point};
+use crate::cgt::{Kind, Rational, Side};
+use crate::go::variants::coupon::Coupon;
+use rayon::prelude::*;
+
+/// A region, with its value or the reason that it has none.
+#[derive(Clone, Debug)]
+pub struct Entry {
+    /// Its name on the board.
+    pub letter: String,
+    pub region: Region,
+    pub value: Result<Value, Halt>,
+}
+
+/// All values are Black minus White, in territory points.
+#[derive(Clone, Debug)]
+pub struct Analysis {
+    pub game: Coupon,
+    pub layout: Layout,
+    /// Every region but mere eyes: those without a value, then the hottest first.
+    pub entries: Vec<Entry>,
+    /// The score so far plus every mean, less komi; none unless every region has a value.
+    pub count: Option<Rational>,
+    /// The result by the orthodox rule: the count, and half the ambient temperature for the mover.
+    pub forecast: Option<Rational>,
+    pub play: Result<Play, Halt>,
+}
+
+impl Analysis {
+    /// Analyses a game on the walls of `layout`, in the [pool](super::thread_pool) that calls it.
+    pub fn new(game: &Coupon, layout: Layout, budget: &Budget) -> Self {
+        let mut regions: Vec<&Region> =
+            layout.regions.iter().filter(|region| !region.is_eye()).collect();
+        // A region that will use up the budget must not keep the others waiting.
+        regions.sort_by_key(|region| region.points.len());
+        let solve = |(index, region)| (index, solve(&layout, region, budget));
+        let mut solved: Vec<_> = regions.into_iter().enumerate().par_bridge().map(solve).collect();
+        solved.sort_by_key(|(index, (entry, _))| {
+            let heat = entry.value.as_ref().ok().map(|value| -value.thermograph.temperature());
+            (heat, layout.regions.iter().position(|region| *region == entry.region), *index)
+        });
+        let (mut entries, mut open): (Vec<Entry>, Vec<_>) =
+            solved.into_iter().map(|solved| solved.1).unzip();
+        entries.iter_mut().enumerate().for_each(|(index, entry)| entry.letter = letter(index));
+        let failure = entries.iter().find_map(|entry| entry.value.as_ref().err().copied());
+        let play = failure.map_or(Ok(()), Err).and_then(|()| {
+            let solver =
+                Solver::new(game.into(), &layout, open.iter_mut().flatten().collect(), budget);
+            Play::new(solver, game, &layout, &entries)
+        });
+        let mut analysis =
+            Self { game: game.clone(), layout, entries, count: None, forecast: None, play };
+        (analysis.count, analysis.forecast) = analysis.orthodox().ok().unzip();
+        analysis
+    }
+
+    /// The temperature of the hottest region; none unless every region has a value.
+    pub fn temperature(&self) -> Option<Rational> {
+        let Some(hottest) = self.entries.first() else { return Some(Rational::ZERO) };
+        hottest.value.as_ref().ok().map(|value| value.thermograph.temperature())
+    }
+
+    /// The worst grade of any region, and so that of the count and the temperature.
+    pub fn certainty(&self) -> Certainty {
+        let grades =
+            self.entries.iter().flat_map(|entry| &entry.value).map(|value| value.certainty);
+        let least = if self.layout.proves_all() { Certainty::Exact } else { Certainty::Assumed };
+        grades.fold(least, Certainty::max)
+    }
+
+    pub fn entry_at(&self, point: Point) -> Option<&Entry> {
+        self.entries.iter().find(|entry| entry.region.points.contains(point))
+    }
+
+    /// The largest coupon of the stack that is worth no more than a move in the region.
+    pub fn worth_playing_at(&self, value: &Value) -> Option<Rational> {
+        self.game.stack().iter().find(|&coupon| coupon <= value.thermograph.temperature())
+    }
+
+    /// The count and the forecast.
+    fn orthodox(&self) -> Result<(Rational, Rational), Halt> {
+        let eyes = self.layout.regions.iter().filter(|region| region.is_eye());
+        let eyes = eyes.filter_map(|eye| Some(eye.owner()?.sign() * eye.points.len() as i32));
+        let stones = self.entries.iter().map(|entry| entry.region.stone_lead());
+        let area = self.layout.outside_area() + eyes.chain(stones).sum::<i32>();
+        let mut count = super::play::besides_area(&self.game, &self.layout)?.plus(area.into())?;
+        let mut thermographs = Vec::new();
+        for entry in &self.entries {
+            let thermograph = &entry.value.as_ref().map_err(|&halt| halt)?.thermograph;
+            count = count.plus(thermograph.mean())?;
+            thermographs.push(thermograph);
+        }
+        let second = thermographs.get(1).map(|thermograph| thermograph.temperature());
+        let ambient = second.max(self.game.stack().top()).unwrap_or_default();
+        let mover = self.game.go().to_move();
+        let mut forecast = count.plus(ambient.over(2 * i64::from(mover.sign()))?)?;
+        if let Some(hottest) = thermographs.first() {
+            let wall = hottest.wall(Side::BOTH[mover as usize]).at(ambient)?;
+            forecast = forecast.plus(wall.minus(hottest.mean())?)?;
+        }
+        Ok((count, forecast))
+    }
+}
+
+fn solve(layout: &Layout, region: &Region, budget: &Budget) -> (Entry, Option<Bounded>) {
+    let mut open = None;
+    let mut value = match region.owner() {
+        Some(owner) => Ok(Value::owned(region, owner)),
+        None => Bounded::new(region, false, budget).and_then(|bounded| {
+            budget.keep(bounded.bytes());
+            Value::of(region, open.insert(bounded), budget)
+        }),
+    };
+    if let Ok(value) = &mut value
+        && !layout.proves(region)
+    {
+        value.certainty = value.certainty.max(Certainty::Assumed);
+    }
+    (Entry { letter: String::new(), region: region.clone(), value }, open)
+}
+
+/// The name of the region at an index: a letter that no stone is drawn with, then a number too.
+fn letter(index: usize) -> String {
+    const LETTERS: &[u8] = b"abcdefghijklmnpqrstuvwyz";
+    let letter = char::from(LETTERS[index % LETTERS.len()]);
+    match index / LETTERS.len() {
+        0 => letter.into(),
+        round => format!("{letter}{}", round + 1),
+    }
+}
+
+impl Value {
+    /// `gote`, `sente-B`, `sente-W`, `ko` or `settled`.
+    pub fn kind(&self) -> &'static str {
+        match self.thermograph.kind() {
+            Kind::Cold => "settled",
+            Kind::Gote => "gote",
+            Kind::LeftSente => "sente-B",
+            Kind::RightSente => "sente-W",
+            Kind::Ko => "ko",
+        }
+    }
+
+    /// The traditional (deiri) value: the temperature times the moves that part the two outcomes,
+    /// which are two in a gote, one in a sente and three in a simple ko.
+    pub fn swing(&self) -> Option<Rational> {
+        self.thermograph.temperature().times(self.thermograph.tally().into()).ok()
+    }
+
+    pub fn stop(&self, first: Colour) -> Rational {
+        self.thermograph.stop(Side::BOTH[first as usize])
+    }
+}

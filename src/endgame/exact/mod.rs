@@ -1,0 +1,23 @@
+//! Exact values and exact play, given the walls.
+//!
+//! Read it in this order. [`layout`] finds the regions. [`local`] plays Go in one, and [`graph`]
+//! lists all its positions. [`bounds`] gives each position two [`forms`], short games between
+//! which its value lies whatever happens in kos. [`value`] reads a region's thermograph from
+//! those, or asks [`ko`] where they differ. [`calm`] plays a sum of short games beside the stack,
+//! [`fight`] plays the real game where that is not enough, and [`solver`] drives the two.
+
+mod bounds;
+mod calm;
+mod fight;
+mod forms;
+mod graph;
+mod ko;
+mod layout;
+mod local;
+mod solver;
+mod value;
+
+pub use bounds::Bounded;
+pub use layout::{Layout, Region};
+pub use solver::{Solver, Table, Verdict};
+pub use value::Value;

@@ -1,0 +1,295 @@
+//! The result of best play on the whole board, and the actions that attain it.
+
+use super::bounds::Bounded;
+use super::calm::{Calm, Choice, Score};
+use super::fight::{Act, Fight, Model, Situation};
+use super::graph::Graph;
+use super::layout::Layout;
+use crate::board::{Colour, Points};
+use crate::cgt::Rational;
+use crate::endgame::budget::{Budget, Halt};
+use crate::game::Action;
+use crate::go::variants::coupon::{Coupon, Stack};
+use crate::go::{Go, Ko};
+
+/// More than any result, in units.
+const FAR: Score = 1 << 27;
+
+/// A game as the solver needs to know it.
+#[derive(Clone, Copy)]
+pub struct Table<'a> {
+    pub go: &'a Go,
+    pub stack: &'a Stack,
+    /// Whether a stone costs a point, as under territory scoring before the clean-up.
+    pub charged: bool,
+}
+
+impl<'a> From<&'a Coupon> for Table<'a> {
+    fn from(game: &'a Coupon) -> Self {
+        Self { go: game.go(), stack: game.stack(), charged: !game.is_cleaning_up() }
+    }
+}
+
+/// What is known of the result: Black's lead in area at the end, less stones paid for from now on,
+/// plus coupons still to be taken.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Verdict {
+    /// The least and the most that it can be, whatever happens in kos.
+    pub bounds: [Rational; 2],
+    pub value: Result<Rational, Halt>,
+    pub is_proved: bool,
+    /// Whether the value allows for every ko threat in the open regions.
+    pub counts_threats: bool,
+}
+
+pub struct Solver<'a> {
+    fight: Fight<'a>,
+    at: Situation,
+    /// The area that is already settled.
+    settled: Score,
+    /// The mover's own result from here on, once it is known.
+    goal: Score,
+    /// The model in which the goal holds; none if it holds in all.
+    model: Option<Model>,
+}
+
+impl<'a> Solver<'a> {
+    /// `open` holds each region of the layout that has no owner.
+    pub fn new(
+        table: Table,
+        layout: &Layout,
+        open: Vec<&'a mut Bounded>,
+        budget: &'a Budget,
+    ) -> Self {
+        let Table { go, stack, charged } = table;
+        let owned = layout
+            .regions
+            .iter()
+            .filter_map(|region| Some(region.owner()?.sign() * region.points.len() as i32));
+        let settled = Score::from(layout.outside_area() + owned.sum::<i32>());
+        let board = go.position().zobrist();
+        // No board from before the last stone of a wall can come back.
+        let is_open =
+            |played: &&crate::go::Move| played.point.is_none_or(|at| !layout.walls.contains(at));
+        let recent = match go.rules.ko {
+            Ko::Simple => usize::from(go.ko().is_some()),
+            _ => go.moves().iter().rev().take_while(is_open).count().min(24),
+        };
+        let seen = &go.seen()[go.seen().len().saturating_sub(recent + 1)..];
+        let at = Situation {
+            nodes: (0..open.len()).map(|region| (region as u16, Graph::ROOT)).collect(),
+            parts: Default::default(),
+            left: stack.len(),
+            mover: go.to_move(),
+            passes: if stack.is_empty() { go.passes().min(2) as u8 } else { 0 },
+            charged,
+            board,
+            earlier: seen.iter().map(|seen| seen.0).filter(|&hash| hash != board).collect(),
+            waited: 0,
+        };
+        let calm = Calm::new(stack, budget);
+        Self {
+            settled: settled * calm.unit,
+            fight: Fight::new(open, calm),
+            at,
+            goal: 0,
+            model: None,
+        }
+    }
+
+    /// Finds the result. The other methods need that to have succeeded.
+    pub fn solve(&mut self) -> Result<Verdict, Halt> {
+        self.allow(None);
+        let [least, most] = [self.bound(self.at.mover, -FAR)?, self.bound(!self.at.mover, FAR)?];
+        let value = if least == most { Ok(least) } else { self.fight_out([least, most]) };
+        self.goal = value.unwrap_or(least);
+        let mut bounds = [least, most].map(|own| self.result(own));
+        bounds.sort();
+        Ok(Verdict {
+            bounds,
+            value: value.map(|own| self.result(own)),
+            is_proved: value.is_ok() && self.model.is_none(),
+            counts_threats: value.is_ok() && self.model != Some(Model::NoThreats),
+        })
+    }
+
+    /// The mover's result in the sum that `keeper` can make sure of.
+    fn bound(&mut self, keeper: Colour, otherwise: Score) -> Result<Score, Halt> {
+        let (left, mover) = (self.at.left, self.at.mover);
+        let sum = self.fight.sure_sum(&self.at, keeper).filter(|_| !self.at.is_over());
+        let Some((parts, score)) = sum else { return Ok(otherwise) };
+        let calm = &mut self.fight.calm;
+        let [least, most] = calm.limits(&parts, left, mover)?;
+        let own = highest([least, most], (least + most + 1) / 2, |target| {
+            calm.reaches(&parts, left, mover, target)
+        })?;
+        Ok(own + Score::from(mover.sign()) * score)
+    }
+
+    /// The mover's result when kos matter: first without threats, then with all if that is quick.
+    fn fight_out(&mut self, range: [Score; 2]) -> Result<Score, Halt> {
+        let acts = self.fight.acts(&self.at, Model::Full)?;
+        let guess = if range[1] == FAR { range[0].max(0) } else { (range[0] + range[1] + 1) / 2 };
+        self.model = Some(Model::NoThreats);
+        let likely = self.best_result(&acts, range, guess, Model::NoThreats)?;
+        self.allow(Some(1));
+        let Ok(value) = self.best_result(&acts, range, likely, Model::Full) else {
+            return Ok(likely);
+        };
+        self.model = Some(Model::Full);
+        let (at, fight) = (&self.at, &mut self.fight);
+        if !fight.waiting_matters
+            || fight.reaches(at, value, Model::Waiting(!at.mover)) == Ok(true)
+                && fight.reaches(at, value + 1, Model::Waiting(at.mover)) == Ok(false)
+        {
+            self.model = None;
+        }
+        Ok(value)
+    }
+
+    fn best_result(
+        &mut self,
+        acts: &[Act],
+        range: [Score; 2],
+        guess: Score,
+        model: Model,
+    ) -> Result<Score, Halt> {
+        let (at, fight) = (&self.at, &mut self.fight);
+        highest(range, guess, |target| match at.is_over() {
+            true => fight.reaches(at, target, model),
+            false => Ok(fight.find(at, acts, target, model)?.is_some()),
+        })
+    }
+
+    /// The most natural of the optimal actions; none once the game is over.
+    pub fn best_action(&mut self) -> Result<Option<Action>, Halt> {
+        self.allow(None);
+        Ok(self.best_act()?.map(|act| self.action(act)))
+    }
+
+    fn best_act(&mut self) -> Result<Option<Act>, Halt> {
+        if self.at.is_over() {
+            return Ok(None);
+        }
+        let acts = self.fight.acts(&self.at, Model::Full)?;
+        // An act that the bounds vouch for needs no search of any ko.
+        for &act in acts.iter().filter(|_| self.model.is_none()) {
+            let (next, gain) = self.fight.after(&self.at, act);
+            let Some((parts, score)) = self.fight.sure_sum(&next, self.at.mover) else { break };
+            let too_much = Score::from(self.at.mover.sign()) * (gain + score) - self.goal + 1;
+            if !self.fight.calm.reaches(&parts, next.left, next.mover, too_much)? {
+                return Ok(Some(act));
+            }
+        }
+        self.fight.find(&self.at, &acts, self.goal, self.testing_model())
+    }
+
+    /// The optimal actions, or as many as a short search finds.
+    pub fn best_actions(&mut self) -> Result<Vec<Action>, Halt> {
+        let mut best = Vec::from_iter(self.best_action()?);
+        let acts =
+            if best.is_empty() { Vec::new() } else { self.fight.acts(&self.at, Model::Full)? };
+        for &act in &acts {
+            self.allow(Some(acts.len()));
+            let found = self.fight.find(&self.at, &[act], self.goal, self.testing_model());
+            if self.action(act) != best[0] && matches!(found, Ok(Some(_))) {
+                best.push(self.action(act));
+            }
+        }
+        Ok(best)
+    }
+
+    /// The best of the moves on `points`, or with none the coupon or the pass, and what it loses.
+    /// None if there is no such action, or if one of `shares` of the spare steps does not tell.
+    pub fn loss(&mut self, points: Points, shares: usize) -> Option<(Action, Rational)> {
+        let mut acts =
+            self.fight.acts(&self.at, Model::Full).ok().filter(|_| !self.at.is_over())?;
+        acts.retain(|&act| {
+            self.action(act).point().map_or(points.is_empty(), |at| points.contains(at))
+        });
+        acts.first()?;
+        self.allow(Some(shares));
+        let model = self.model.unwrap_or(Model::Full);
+        let result = self.best_result(&acts, [-FAR, self.goal], self.goal, model).ok()?;
+        let act = self.fight.find(&self.at, &acts, result, model).ok()??;
+        Some((self.action(act), self.points(self.goal - result)))
+    }
+
+    /// Plays on to the end of the game, or as far as a short search gets.
+    pub fn line(&mut self) -> Vec<Action> {
+        self.allow(Some(1));
+        let mut line = Vec::new();
+        while let Ok(Some(act)) = self.best_act() {
+            line.push(self.action(act));
+            let (next, gain) = self.fight.after(&self.at, act);
+            self.goal = Score::from(self.at.mover.sign()) * gain - self.goal;
+            self.settled += gain;
+            self.at = next;
+        }
+        line
+    }
+
+    /// Whether the [line](Self::line) has ended with every region wholly settled or wholly one
+    /// colour's, and so without a seki.
+    pub fn ends_plainly(&self) -> bool {
+        self.at.is_over()
+            && self.at.nodes.iter().all(|&(region, node)| {
+                let graph = &self.fight.regions[usize::from(region)].graph;
+                graph.count(node).abs() == graph.open_points(node)
+            })
+    }
+
+    /// The model in which an action must attain the goal.
+    fn testing_model(&self) -> Model {
+        let worst =
+            if self.fight.waiting_matters { Model::Waiting(!self.at.mover) } else { Model::Full };
+        self.model.unwrap_or(worst)
+    }
+
+    /// Allows one of so many shares of the spare steps from now, or any number.
+    fn allow(&mut self, shares: Option<usize>) {
+        let meter = &mut self.fight.calm.meter;
+        meter.allow(shares.map(|shares| meter.budget.spare_steps / shares as u64));
+    }
+
+    fn action(&self, act: Act) -> Action {
+        match act {
+            Act::Stone(index, edge) => {
+                self.fight.regions[usize::from(self.at.nodes[index].0)].graph.point(edge).into()
+            }
+            Act::Calm(Choice::Coupon) => Coupon::TAKE,
+            Act::Pass => Action::PASS,
+            Act::Calm(Choice::Move(..)) | Act::Wait => unreachable!("the root has only real moves"),
+        }
+    }
+
+    fn result(&self, own: Score) -> Rational {
+        self.points(self.settled + Score::from(self.at.mover.sign()) * own)
+    }
+
+    fn points(&self, units: Score) -> Rational {
+        Rational::new(units, self.fight.calm.unit).expect("a score is small")
+    }
+}
+
+/// The highest target in a range that is reached, given that its lowest is. Tests start at the
+/// guess and stride away from it, since those far from the answer are cheap but tell little.
+fn highest(
+    [mut least, mut most]: [Score; 2],
+    mut guess: Score,
+    mut reaches: impl FnMut(Score) -> Result<bool, Halt>,
+) -> Result<Score, Halt> {
+    let mut stride = 1;
+    while least < most {
+        let target = guess.clamp(least + 1, most);
+        if reaches(target)? {
+            least = target;
+            guess = (target + stride).min((least + most + 1) / 2);
+        } else {
+            most = target - 1;
+            guess = (target - stride).max((least + most + 1) / 2);
+        }
+        stride = FAR.min(2 * stride);
+    }
+    Ok(least)
+}

@@ -1,0 +1,143 @@
+//! What one region is worth, in territory points.
+//!
+//! Regions are scored by area, which needs no prisoners and no verdict on dead stones. Territory
+//! scoring charges a point for each stone, so its thermograph is the part of that one above 1.
+
+use super::bounds::Bounded;
+use super::forms::{Form, side};
+use super::graph::{Edge, Graph};
+use super::ko::Tangle;
+use super::layout::Region;
+use crate::board::{ByColour, Colour, Point};
+use crate::cgt::{Games, Rational, Thermograph, Wall};
+use crate::endgame::Certainty;
+use crate::endgame::budget::{Budget, Halt};
+use rustc_hash::FxHashMap;
+
+#[derive(Clone, Debug)]
+pub struct Value {
+    /// Its territory, dead stones and prisoners to come; in a ko, with no outside threats.
+    pub thermograph: Thermograph,
+    /// The moves that are orthodox at its temperature; none if it is settled.
+    pub best: ByColour<Vec<Point>>,
+    /// The game cooled by 1, if it is a short game and its name is of a readable length.
+    pub chilled: Option<String>,
+    /// The thermographs with each colour as komaster, if their means differ.
+    pub komaster: Option<ByColour<Thermograph>>,
+    /// Whether other ko threats might give another thermograph.
+    pub hangs_on_ko: bool,
+    /// Given the walls.
+    pub certainty: Certainty,
+}
+
+impl Value {
+    /// The value of a region that has an [owner](Region::owner).
+    pub fn owned(region: &Region, owner: Colour) -> Self {
+        let points = owner.sign() * region.points.len() as i32 - region.stone_lead();
+        Self {
+            thermograph: Thermograph::of_number(points.into()),
+            best: ByColour::default(),
+            chilled: Some(points.to_string()),
+            komaster: None,
+            hangs_on_ko: false,
+            certainty: Certainty::Exact,
+        }
+    }
+
+    pub fn of(region: &Region, bounded: &mut Bounded, budget: &Budget) -> Result<Self, Halt> {
+        let stones = region.stone_lead();
+        let [low, high] =
+            Colour::BOTH.map(|keeper| bounded.sure(Graph::ROOT, keeper).plus(-stones));
+        let mut territory = |form: Form| {
+            bounded.forms.thermograph(form)?.cooled(Rational::ONE, form.offset().into())
+        };
+        let (thermograph, highest) = (territory(low)?, territory(high)?);
+        if thermograph != highest {
+            return Self::with_kos(stones, thermograph.mean() == highest.mean(), bounded, budget);
+        }
+        let mut moves = ByColour::<Vec<_>>::default();
+        for colour in Colour::BOTH {
+            for &edge in bounded.graph.moves(Graph::ROOT, colour) {
+                let form = bounded.sure_after(edge, colour);
+                let wall = bounded.forms.thermograph(form)?.wall(side(!colour));
+                moves[colour].push((edge, wall.after_move(side(colour), form.offset().into())?));
+            }
+        }
+        let best = orthodox(&thermograph, stones, &moves, &bounded.graph)?;
+        let names = [low, high].map(|form| chilled(bounded, form));
+        let chilled = names[0].clone().filter(|_| names[0] == names[1]);
+        Ok(Self {
+            thermograph,
+            best,
+            chilled,
+            komaster: None,
+            hangs_on_ko: false,
+            certainty: Certainty::Exact,
+        })
+    }
+
+    fn with_kos(
+        stones: i32,
+        is_placid: bool,
+        bounded: &mut Bounded,
+        budget: &Budget,
+    ) -> Result<Self, Halt> {
+        let tangle = Tangle::new(bounded, budget)?;
+        let mut meter = budget.meter();
+        meter.hold(tangle.bytes())?;
+        let territory = |area: &Thermograph| area.cooled(Rational::ONE, (-stones).into());
+        let as_komaster = |colour| {
+            let swept = tangle.sweep(Some(colour), budget).ok().filter(|swept| swept.converged)?;
+            territory(&swept.thermograph).ok()
+        };
+        let komasters = || {
+            let (black, white) =
+                rayon::join(|| as_komaster(Colour::Black), || as_komaster(Colour::White));
+            Some(ByColour([black?, white?])).filter(|both| both.0[0].mean() != both.0[1].mean())
+        };
+        let (swept, komaster) =
+            rayon::join(|| tangle.sweep(None, budget), || (!is_placid).then(komasters)?);
+        let swept = swept?;
+        let thermograph = territory(&swept.thermograph)?;
+        let best = orthodox(&thermograph, stones, &swept.moves, &bounded.graph)?;
+        let certainty = if swept.converged { Certainty::Assumed } else { Certainty::Estimated };
+        Ok(Self { thermograph, best, chilled: None, komaster, hangs_on_ko: true, certainty })
+    }
+}
+
+/// The moves whose walls, which are in area, attain the mean at the temperature.
+fn orthodox(
+    thermograph: &Thermograph,
+    stones: i32,
+    moves: &ByColour<Vec<(Edge, Wall)>>,
+    graph: &Graph,
+) -> Result<ByColour<Vec<Point>>, Halt> {
+    let mut best = ByColour::<Vec<_>>::default();
+    let tax = thermograph.temperature().plus(Rational::ONE)?;
+    let mean = thermograph.mean().plus(stones.into())?;
+    for colour in Colour::BOTH.into_iter().filter(|_| tax > Rational::ONE) {
+        let mut results = Vec::new();
+        for (edge, wall) in &moves[colour] {
+            results.push((
+                wall.at(tax)?.minus(mean)?.times(colour.sign().into())?,
+                graph.point(*edge),
+            ));
+        }
+        let most = results.iter().map(|result| result.0).max();
+        best[colour]
+            .extend(results.iter().filter(|result| Some(result.0) == most).map(|result| result.1));
+        best[colour].sort_by_key(|point| (point.column(), point.row()));
+    }
+    Ok(best)
+}
+
+/// The name of the area game cooled by 2, with the books' arrows.
+fn chilled(bounded: &Bounded, form: Form) -> Option<String> {
+    const LONGEST: usize = 200;
+    let mut games = Games::with_step_limit(200_000);
+    (bounded.forms.size(form) < u16::MAX).then_some(())?;
+    let area = bounded.forms.export(form, &mut games, &mut FxHashMap::default()).ok()?;
+    let chilled = games.cool(area, 2.into()).ok()?;
+    let name = games.display(chilled).to_string();
+    (name.len() <= LONGEST).then(|| name.replace('^', "↑").replace('v', "↓"))
+}

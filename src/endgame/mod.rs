@@ -1,0 +1,42 @@
+//! What an endgame is worth, and how to play it.
+
+mod analysis;
+mod budget;
+pub mod exact;
+mod json;
+mod play;
+pub mod sample;
+
+pub use analysis::{Analysis, Entry};
+pub use budget::{Budget, Halt};
+pub use play::{Alternative, Play, Step};
+
+/// The grade of an answer, the best first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Certainty {
+    /// Proved, with walls that are unconditionally alive.
+    Exact,
+    /// Exact if the named walls live and the stated ko model holds.
+    Assumed,
+    Estimated,
+}
+
+impl Certainty {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Exact => "exact",
+            Self::Assumed => "assumed",
+            Self::Estimated => "estimated",
+        }
+    }
+
+    /// A value as a fraction, or as a decimal if it is only an estimate.
+    pub fn show(self, value: crate::cgt::Rational) -> String {
+        if self == Self::Estimated { format!("{:.2}", value.to_f64()) } else { value.to_string() }
+    }
+}
+
+/// Threads for an analysis, with stacks deep enough for its searches.
+pub fn thread_pool(threads: usize) -> Result<rayon::ThreadPool, rayon::ThreadPoolBuildError> {
+    rayon::ThreadPoolBuilder::new().num_threads(threads).stack_size(32 << 20).build()
+}

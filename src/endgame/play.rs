@@ -1,0 +1,116 @@
+//! Best play in a whole position, in terms that a report can show.
+
+use super::exact::{Layout, Solver};
+use super::{Certainty, Entry, Halt};
+use crate::board::{Colour, Points};
+use crate::cgt::Rational;
+use crate::game::{Action, Game};
+use crate::go::variants::coupon::Coupon;
+
+#[derive(Clone, Debug)]
+pub struct Play {
+    /// The result of the whole board with the stack, less komi.
+    pub value: Result<Rational, Halt>,
+    pub certainty: Certainty,
+    /// Whether the value allows for every ko threat in the open regions.
+    pub counts_threats: bool,
+    /// The least and the most that the result can be, whatever happens in kos.
+    pub bounds: Option<[Rational; 2]>,
+    /// Optimal actions, the most natural first.
+    pub best: Vec<Action>,
+    /// The coupon or the pass, and the best move of each hot region; the least loss first.
+    pub alternatives: Vec<Alternative>,
+    /// Best play up to the passes that end it.
+    pub line: Vec<Step>,
+    /// Whether the line gets that far.
+    pub line_is_whole: bool,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Alternative {
+    pub action: Action,
+    pub loss: Rational,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Step {
+    pub colour: Colour,
+    pub action: Action,
+    /// The top coupon at that moment.
+    pub top: Option<Rational>,
+}
+
+impl Play {
+    pub(super) fn new(
+        mut solver: Solver,
+        game: &Coupon,
+        layout: &Layout,
+        entries: &[Entry],
+    ) -> Result<Self, Halt> {
+        let (verdict, rest) = (solver.solve()?, besides_area(game, layout)?);
+        let is_exact = verdict.is_proved && layout.proves_all();
+        let bounds = [verdict.bounds[0].plus(rest)?, verdict.bounds[1].plus(rest)?];
+        let mut play = Self {
+            value: verdict.value.and_then(|value| Ok(value.plus(rest)?)),
+            certainty: if is_exact { Certainty::Exact } else { Certainty::Assumed },
+            counts_threats: verdict.counts_threats,
+            // The bounds do not hold after a pass, which may have left something undone.
+            bounds: (game.go().passes() == 0).then_some(bounds),
+            best: Vec::new(),
+            alternatives: Vec::new(),
+            line: Vec::new(),
+            line_is_whole: false,
+        };
+        if play.value.is_err() {
+            return Ok(play);
+        }
+        play.best = solver.best_actions()?;
+        let is_hot =
+            |entry: &&Entry| entry.value.as_ref().is_ok_and(|value| value.kind() != "settled");
+        let places = entries.iter().filter(is_hot).map(|entry| entry.region.points);
+        let places: Vec<Points> = [Points::EMPTY].into_iter().chain(places).collect();
+        let losses = places.iter().filter_map(|&points| solver.loss(points, places.len()));
+        play.alternatives = losses.map(|(action, loss)| Alternative { action, loss }).collect();
+        play.alternatives.sort_by_key(|alternative| alternative.loss);
+        if game.is_cleaning_up()
+            && let Some(point) = layout.capturing_move(game.go())
+        {
+            // Settled points count as won, but in the clean-up their dead stones must still go.
+            play.best.retain(|&action| action != Action::PASS);
+            play.alternatives.clear();
+            play.best.extend(play.best.is_empty().then_some(Action::from(point)));
+            return Ok(play);
+        }
+        play.follow(game.clone(), &solver.line());
+        Ok(play)
+    }
+
+    fn follow(&mut self, mut game: Coupon, actions: &[Action]) {
+        self.line_is_whole = game.turn().mover().is_none();
+        for &action in actions {
+            let (colour, top) = (game.go().to_move(), game.stack().top());
+            if action == Action::PASS && game.go().passes() == 1 {
+                self.line.pop_if(|step| step.action == Action::PASS);
+                self.line_is_whole = true;
+            }
+            if self.line_is_whole || game.attempt(colour.into(), action).is_err() {
+                return;
+            }
+            self.line.push(Step { colour, action, top });
+        }
+    }
+}
+
+/// All that the result holds but the final area and what is still to be paid or taken.
+pub(super) fn besides_area(game: &Coupon, layout: &Layout) -> Result<Rational, Halt> {
+    let go = game.go();
+    // A komi is typed as a short decimal, which its float only comes near.
+    let mut score = -format!("{:.9}", go.komi).parse::<Rational>()?;
+    for colour in Colour::BOTH {
+        let prisoners = Rational::new(go.prisoners(colour).into(), 1)?;
+        for points in game.taken(colour).iter().chain([&prisoners]) {
+            score = score.plus(points.times(colour.sign().into())?)?;
+        }
+    }
+    Ok(score.plus((game.free_stones() - layout.stone_lead()).into())?)
+}

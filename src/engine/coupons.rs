@@ -1,0 +1,77 @@
+//! Coupons and endgame values for the engine's game.
+
+use super::Engine;
+use super::catalogue::Variant;
+use super::record::{Error, Event};
+use crate::endgame::exact::Layout;
+use crate::endgame::{Analysis, Budget, thread_pool};
+use crate::game::Game;
+use crate::go::Go;
+use crate::go::variants::coupon::{Coupon, Stack};
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+use std::time::Duration;
+
+/// The least time that an analysis may take, however short a move's is.
+const ANALYSIS_TIME: Duration = Duration::from_secs(20);
+
+impl Variant {
+    /// A game of this variant as one of Coupon Go. Plain Go is that without coupons.
+    pub fn as_coupon_go(&self, game: &dyn Game) -> Result<Coupon, String> {
+        let is_plain = ["go", "rengo", "blind", "one-colour"].contains(&self.entry.name);
+        let plain = || {
+            game.part::<Go>()
+                .filter(|_| is_plain)
+                .map(|go| Coupon::continuing(go.clone(), Stack::default()))
+        };
+        let name = self.entry.name;
+        game.part()
+            .cloned()
+            .or_else(plain)
+            .ok_or(format!("endgame values are for Go and Coupon Go, not for {name}"))
+    }
+}
+
+impl Engine {
+    /// Replaces the coupons that are left, and those that a new game starts with. Go becomes
+    /// Coupon Go. The moves, the prisoners and the coupons already taken stay.
+    pub fn restack(&mut self, stack: Stack) -> Result<(), Error> {
+        let mut record = self.record.clone();
+        let before: Stack = match record.variant.entry.name {
+            "coupon" => record.variant.options.get("coupons")?,
+            "go" => {
+                let old = std::mem::replace(&mut record.variant, Variant::named("coupon")?).options;
+                for name in ["size", "komi"] {
+                    record.variant.options.set(name, old.text(name))?;
+                }
+                Stack::default()
+            }
+            name => return Err(Error::Content(format!("{name} has no coupons"))),
+        };
+        record.variant.options.set("coupons", &stack.to_string())?;
+        let is_restacked = |event: &Event| matches!(event, Event::Coupons(_));
+        if record.tries().any(|tried| tried.action.point().is_none())
+            || record.events.iter().any(is_restacked)
+        {
+            // The passes so far must go on meaning what they meant.
+            if !is_restacked(&record.events[0]) {
+                record.events.insert(0, Event::Coupons(before));
+            }
+            record.events.push(Event::Coupons(stack));
+        }
+        self.rewrite(record)
+    }
+
+    /// The regions of the position, their values and best play. Raising `stop` cuts it short.
+    pub fn endgame(&mut self, stop: Arc<AtomicBool>) -> Result<Analysis, String> {
+        let game = self.variant().as_coupon_go(self.game())?;
+        // The player's tree and the analysis would not both fit the memory.
+        self.dismiss_player();
+        let (resources, time) =
+            (self.settings.resources, self.settings.seconds.unwrap_or_default());
+        let mut budget = Budget::new(time.max(ANALYSIS_TIME), resources.memory_mb);
+        budget.stop = stop;
+        let pool = thread_pool(resources.threads).map_err(|cause| cause.to_string())?;
+        Ok(pool.install(|| Analysis::new(&game, Layout::of(game.go().position()), &budget)))
+    }
+}

@@ -1,0 +1,191 @@
+//! A player that plays the exact endgame where it can find one in time, and else asks another.
+
+use super::{Decision, Manners, Player, Resources};
+use crate::board::{Colour, Points};
+use crate::endgame::exact::{Bounded, Layout, Region, Solver, Table};
+use crate::endgame::{Budget, thread_pool};
+use crate::game::{Action, Game, Known};
+use crate::go::variants::coupon::{Coupon, Stack};
+use crate::go::{Go, Scoring};
+use crate::search::{Allowance, Candidate, Limits, Report};
+use rustc_hash::FxHashMap;
+use std::time::{Duration, Instant};
+
+/// The positions of a region that can be solved in a second, and the steps of a search.
+const RATES: (f64, f64) = (200_000.0, 500_000.0);
+/// The most time that one move's exact search is given.
+const LONGEST: Duration = Duration::from_secs(10);
+/// Without a clock the limits are counted as if for this many seconds, so that games repeat.
+const UNTIMED_SECONDS: f64 = 1.0;
+
+pub struct ExactPlayer {
+    inner: Box<dyn Player>,
+    resources: Resources,
+    pool: Option<rayon::ThreadPool>,
+    /// The regions of the last position, with the suicide rule: each solved, or with the limit of
+    /// positions under which it was not.
+    regions: FxHashMap<(Region, bool), Result<Bounded, usize>>,
+}
+
+impl ExactPlayer {
+    pub fn new(inner: Box<dyn Player>, resources: Resources) -> Self {
+        Self { inner, resources, pool: None, regions: FxHashMap::default() }
+    }
+
+    fn budget(&self, limits: &Limits) -> Budget {
+        let time = limits.time.map(|time| (time.usual / 2).min(LONGEST));
+        let seconds = time.map_or(UNTIMED_SECONDS, |time| time.as_secs_f64());
+        // The other player's tree may have taken most of the memory.
+        let mut budget = Budget::new(time.unwrap_or(100 * LONGEST), self.resources.memory_mb / 6);
+        budget.stop = limits.stop.clone();
+        budget.position_limit = (seconds * RATES.0) as usize;
+        budget.step_limit = (4.0 * seconds * RATES.1) as u64;
+        budget.spare_steps = (seconds * RATES.1 / 4.0) as u64;
+        budget
+    }
+
+    fn exact(&mut self, game: &dyn Game, limits: &Limits, manners: Manners) -> Option<Decision> {
+        let (go, coupon, no_stack) = (game.part::<Go>()?, game.part::<Coupon>(), Stack::default());
+        let charged = go.rules.scoring == Scoring::Territory;
+        let table = coupon.map_or(Table { go, stack: &no_stack, charged }, Table::from);
+        let (layout, budget) = (Layout::of(go.position()), self.budget(limits));
+        let open: Vec<&Region> =
+            layout.regions.iter().filter(|region| region.owner().is_none()).collect();
+        if !open.iter().all(|region| region.looks_smaller_than(budget.position_limit))
+            || go.rules.suicide && !layout.survives_suicide()
+            || !go.position().breathless().is_empty()
+        {
+            self.regions.clear();
+            return None;
+        }
+        if self.pool.is_none() {
+            self.pool = Some(thread_pool(self.resources.threads).ok()?);
+        }
+        let regions = &mut self.regions;
+        let (verdict, mut line, is_plain) = self.pool.as_ref()?.install(|| {
+            let open = solved(regions, &open, go.rules.suicide, &budget)?;
+            let mut solver = Solver::new(table, &layout, open, &budget);
+            let verdict = solver.solve().ok().filter(|verdict| verdict.value.is_ok())?;
+            let first = solver.best_action().ok()??;
+            let line = Some(solver.line()).filter(|line| line.first() == Some(&first));
+            Some((verdict, line.unwrap_or(vec![first]), solver.ends_plainly()))
+        })?;
+        // A search sees the ko threats that the quick model leaves out, and knows the rules on seki.
+        if coupon.is_none() && !(verdict.counts_threats && (go.rules.seki_scores || is_plain)) {
+            return None;
+        }
+        let must_capture = !table.charged && (manners.capture_dead || !go.rules.agreed_dead);
+        if line[0] == Action::PASS
+            && must_capture
+            && let Some(point) = layout.capturing_move(go)
+        {
+            line = vec![point.into()];
+        }
+        let mut ahead = game.duplicate();
+        let is_legal = |action: &Action| {
+            ahead.turn().mover().is_some_and(|seat| ahead.attempt(seat, *action).is_ok())
+        };
+        let line: Vec<Action> = line.into_iter().take_while(is_legal).collect();
+        let mut lead =
+            verdict.value.ok()?.to_f64() - go.white_bonus() + coupon.map_or(0.0, Coupon::bonus);
+        if charged {
+            let prisoners =
+                f64::from(go.prisoners(Colour::Black)) - f64::from(go.prisoners(Colour::White));
+            lead += prisoners - f64::from(layout.stone_lead());
+        }
+        let report = report(&line, lead * f64::from(go.to_move().sign()), verdict.is_proved)?;
+        Some(Decision { action: Some(line[0]), report })
+    }
+}
+
+/// The open regions solved, of which most are known from the last move.
+fn solved<'a>(
+    known: &'a mut FxHashMap<(Region, bool), Result<Bounded, usize>>,
+    open: &[&Region],
+    suicide: bool,
+    budget: &Budget,
+) -> Option<Vec<&'a mut Bounded>> {
+    let is_worth_retrying = |limit: &usize| budget.position_limit > 2 * limit;
+    known.retain(|(region, rule), found| {
+        *rule == suicide && open.contains(&region) && !found.as_ref().is_err_and(is_worth_retrying)
+    });
+    for found in known.values() {
+        budget.keep(found.as_ref().ok()?.bytes());
+    }
+    let mut open = open.to_vec();
+    // The largest is the likeliest to fail, which makes the others needless.
+    open.sort_by_key(|region| std::cmp::Reverse(region.points.len()));
+    for region in open {
+        let solve = || {
+            let bounded = Bounded::new(region, suicide, budget).map_err(|_| budget.position_limit);
+            bounded.inspect(|bounded| budget.keep(bounded.bytes()))
+        };
+        known.entry((region.clone(), suicide)).or_insert_with(solve).as_ref().ok()?;
+    }
+    let mut all: Vec<_> = known.iter_mut().collect();
+    all.sort_by_key(|(key, _)| key.0.points);
+    all.into_iter().map(|(_, found)| found.as_mut().ok()).collect()
+}
+
+/// The report of a line that gives the mover `lead`; none if the line is empty.
+fn report(line: &[Action], lead: f64, is_proved: bool) -> Option<Report> {
+    let won = (lead.abs() > 1e-9).then_some(lead > 0.0);
+    let (winrate, score) = (won.map_or(0.5, f32::from), lead as f32);
+    let (action, line) = (*line.first()?, line.iter().map(|&action| (action, 1)).collect());
+    let best = Candidate { action, visits: 1, winrate, lcb: winrate, score, prior: 1.0, line };
+    let proven_win = won.filter(|_| is_proved);
+    Some(Report {
+        candidates: vec![best],
+        visits: 1,
+        winrate,
+        score,
+        proven_win,
+        ..Report::default()
+    })
+}
+
+impl Player for ExactPlayer {
+    fn decide(
+        &mut self,
+        known: &Known,
+        limits: &Limits,
+        mut manners: Manners,
+        progress: &mut dyn FnMut(&Report),
+    ) -> Decision {
+        let start = Instant::now();
+        manners.capture_dead |= known.game().part().is_some_and(Coupon::is_cleaning_up);
+        if limits.restrictions.is_empty()
+            && let Some(mut decision) = self.exact(known.game(), limits, manners)
+        {
+            decision.report.elapsed = start.elapsed();
+            return decision;
+        }
+        let time = limits.time.map(|Allowance { usual, most, saves }| {
+            let [usual, most] = [usual, most].map(|time| time.saturating_sub(start.elapsed()));
+            Allowance { usual, most, saves }
+        });
+        self.inner.decide(known, &Limits { time, ..limits.clone() }, manners, progress)
+    }
+
+    fn analyse(
+        &mut self,
+        known: &Known,
+        limits: &Limits,
+        progress: &mut dyn FnMut(&Report),
+    ) -> Report {
+        self.inner.analyse(known, limits, progress)
+    }
+
+    fn policy(&mut self, known: &Known) -> Vec<(Action, f32)> {
+        self.inner.policy(known)
+    }
+
+    fn dead_stones(&mut self, known: &Known) -> Points {
+        self.inner.dead_stones(known)
+    }
+
+    fn forget(&mut self) {
+        self.regions.clear();
+        self.inner.forget();
+    }
+}
