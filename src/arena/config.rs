@@ -41,6 +41,9 @@ pub struct Config {
     pub judge: Option<EngineConfig>,
     /// Engines, by name, that share a side.
     pub teams: Vec<Vec<String>>,
+    /// The text of the files that add games to the catalogue.
+    #[serde(skip)]
+    pub definitions: String,
     #[serde(rename = "engine")]
     pub engines: Vec<EngineConfig>,
 }

@@ -31,12 +31,16 @@ impl Referee<'_, '_> {
             false => (self.game.standing(), String::new()),
         };
         let last = self.sheet.record.tries().last().map(|tried| tried.action);
-        let is_count =
-            is_go_like(&*self.game) && (last == Some(Action::PASS) || self.plan.sides.len() > 2);
+        let is_count = match is_go_like(&*self.game) {
+            true => last == Some(Action::PASS) || self.plan.sides.len() > 2,
+            false => standing.score != 0.0,
+        };
+        let details = self.game.view(None).details;
+        let rule = details.get("ending").and_then(|ending| ending.as_str());
         let (ending, reason) = match (is_over, is_count) {
             (false, _) => (Ending::MoveLimit, "judged as it stood at the move limit"),
-            (true, true) => (Ending::Count, "counted"),
-            (true, false) => (Ending::Rules, "ended by the rules"),
+            (true, true) => (Ending::Count, rule.unwrap_or("counted")),
+            (true, false) => (Ending::Rules, rule.unwrap_or("ended by the rules")),
         };
         Ok(Halt::Decided(ending, standing, format!("{reason}{how}")))
     }
@@ -99,8 +103,8 @@ impl Referee<'_, '_> {
     ) -> Result<Vec<Option<T>>, Halt> {
         let mut answers = Vec::new();
         for seat in self.plan.sides.iter().map(|side| side[0]) {
-            match self.contestants[seat.index()].as_deref_mut().map_or(Ok(None), |it| question(it))
-            {
+            let Some(contestant) = &mut self.contestants[seat.index()] else { continue };
+            match question(&mut **contestant) {
                 Ok(answer) => answers.push(answer),
                 Err(fault) => self.forfeit(seat, fault)?,
             }

@@ -168,6 +168,15 @@ impl Folder {
         })
     }
 
+    /// Keeps a game's log, or with none drops that of an earlier playing.
+    pub fn save_log(&self, number: u64, log: &[u8]) -> Result<(), Error> {
+        if log.is_empty() {
+            let _ = fs::remove_file(self.path.join(log_file(number)));
+            return Ok(());
+        }
+        self.save_bytes(&log_file(number), log)
+    }
+
     /// Makes sure of the names of the files saved so far.
     pub fn sync(&self) {
         crate::os::sync_folder(&self.path);

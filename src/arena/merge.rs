@@ -40,9 +40,8 @@ pub fn merge(sources: &[PathBuf], out: &Path) -> Result<Summary, Error> {
                 }
                 continue;
             }
-            if let Ok(log) = fs::read(source.path().join(log_file(number))) {
-                target.save_bytes(&log_file(number), &log)?;
-            }
+            let log = fs::read(source.path().join(log_file(number))).unwrap_or_default();
+            target.save_log(number, &log)?;
             target.save_bytes(&game_file(number), &bytes)?;
         }
     }

@@ -100,9 +100,11 @@ impl Plan {
             return Err(Error::new(fault));
         }
 
+        let files = &config.definitions;
         let others = json!({
             "variant": variant.entry.name,
             "options": variant.options.iter().collect::<std::collections::BTreeMap<_, _>>(),
+            "variant_files": (!files.is_empty()).then(|| format!("{:016x}", super::digest(files))),
             "engine": config.engines,
             "teams": config.teams,
             "judge": config.judge,
@@ -217,7 +219,10 @@ fn engines(config: &Config, game: &dyn Game) -> Result<Vec<Engine>, Error> {
                 return Err("an earlier engine has the same name".to_owned());
             }
             let clock = given.clock.as_ref().map_or(Ok(clock), control)?;
-            Engine::new(given, &label, clock, given.timeout.map_or(Ok(timeout), patience)?)
+            let engine =
+                Engine::new(given, &label, clock, given.timeout.map_or(Ok(timeout), patience)?)?;
+            let cause = "a UCI engine plays only open board games, such as --variant xiangqi";
+            if engine.can_play(game) { Ok(engine) } else { Err(cause.to_owned()) }
         };
         engines.push(check().map_err(|cause| Error(format!("{label}: {cause}")))?);
     }

@@ -146,9 +146,7 @@ fn collect(
             }
         };
         let Played { fixture, outcome, sgf, log } = played;
-        if !log.is_empty() {
-            folder.save_bytes(&log_file(fixture.number), log.as_bytes())?;
-        }
+        folder.save_log(fixture.number, log.as_bytes())?;
         folder.save_bytes(&game_file(fixture.number), sgf.as_bytes())?;
         let twin = tally.add(&fixture, &outcome);
         if tally.is_decided() {

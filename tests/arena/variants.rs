@@ -114,3 +114,26 @@ fn a_game_with_a_clock_of_its_own_is_timed_by_it() {
     let games = Arena::new().duel(&slow, PLIANT, "--variant time-is-money --set main_time=0.2");
     assert_eq!(games[0]["result"], "W+T");
 }
+
+#[test]
+fn a_uci_engine_plays_board_games_from_an_opening() {
+    for variant in ["xiangqi", "janggi"] {
+        let arena = Arena::new();
+        arena.run(&format!(
+            "--variant {variant} --games 2 --random-moves 3 --move-limit 30 --log traffic \
+             --engine 'uci:yose uci --threads 1' --go '1=nodes 50' --engine random"
+        ));
+        for game in arena.games("out") {
+            assert!(["rules", "move-limit"].contains(&&*game["ending"]), "{game:?}");
+        }
+        let traffic = arena.read("traffic");
+        assert!(traffic.contains(&format!("UCI_Variant value {variant}")));
+        assert!(traffic.contains("> position fen ") && traffic.contains("> go nodes 50"));
+    }
+}
+
+#[test]
+fn a_gtp_engine_in_a_uci_seat_is_refused_at_once() {
+    let flags = "--variant xiangqi --engine uci:mock --engine random";
+    Arena::new().refuses(flags, 1, "cannot start: it refused \"uci\"");
+}

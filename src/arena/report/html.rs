@@ -105,12 +105,25 @@ fn cross_table(summary: &Summary) -> String {
 }
 
 fn pairings(summary: &Summary) -> String {
-    let mut rows = vec![["Engine", "Against", "Result", "Details"].map(String::from).into()];
-    for pairing in &summary.pairings {
-        let facts = text::pairing_facts(pairing, summary.decide);
-        rows.push(pairing.engines.iter().chain(&facts).map(|cell| escape(cell)).collect());
+    let head = ["Pairing", "Score", "Elo", "LOS", "Pairs", "Margin"];
+    let mut rows = vec![head.map(String::from).into()];
+    for it in &summary.pairings {
+        let cells = [
+            Some(escape(&it.engines.join(" against "))),
+            it.score.map(text::percent),
+            it.elo.map(|elo| text::interval(elo, 0)),
+            it.los.map(|los| format!("{:.1}%", 100.0 * los)),
+            Some(format!("{:?}", it.pentanomial)),
+            it.margin.map(|margin| text::interval(margin, 1)),
+        ];
+        rows.push(cells.map(Option::unwrap_or_default).into());
     }
-    format!("<h2>Pairings</h2>\n{}", table("words", rows))
+    format!(
+        "<h2>Pairings</h2>\n<p class=\"faint\">For the first engine. LOS is the likelihood of \
+         superiority. Pairs run from two losses to two wins. The margin is in points a game, over \
+         the games that were counted.</p>\n{}",
+        table("figures", rows)
+    )
 }
 
 fn game_list(summary: &Summary, manifest: &Manifest, games: &[Listed]) -> String {

@@ -2,6 +2,8 @@
 
 use std::time::Duration;
 
+use unicode_width::UnicodeWidthStr;
+
 use crate::arena::stats::Verdict;
 use crate::arena::summary::{Estimate, Pairing, Summary};
 use crate::arena::{Decide, Shard};
@@ -12,12 +14,13 @@ const MOST_PAIRINGS: usize = 10;
 /// The standings, the pairings and the notes.
 pub fn table(summary: &Summary) -> String {
     let rows = standings(summary);
-    let width = |column: usize| rows.iter().map(|row| row[column].chars().count()).max();
+    let width = |column: usize| rows.iter().map(|row| row[column].width()).max();
     let widths: Vec<usize> = (0..rows[0].len()).filter_map(width).collect();
     let mut lines = vec![format!("{}: {}", summary.title, progress(summary))];
     for row in &rows {
         let figures = row.iter().zip(&widths).skip(1).map(|(cell, w)| format!("  {cell:>w$}"));
-        lines.push(format!("{:1$}", row[0], widths[0]) + &figures.collect::<String>());
+        let gap = " ".repeat(widths[0] - row[0].width());
+        lines.push(format!("{}{gap}{}", row[0], figures.collect::<String>()));
     }
     if summary.pairings.len() <= MOST_PAIRINGS {
         for pairing in summary.pairings.iter().filter(|it| it.wins + it.draws + it.losses > 0) {
@@ -31,6 +34,9 @@ pub fn table(summary: &Summary) -> String {
 }
 
 pub fn progress(summary: &Summary) -> String {
+    if summary.complete && summary.games < summary.scheduled {
+        return format!("{} games, stopped by the SPRT", summary.games);
+    }
     let shard = match summary.shard {
         Shard::WHOLE => String::new(),
         shard => format!(" in shard {shard}"),
@@ -61,7 +67,7 @@ pub fn standings(summary: &Summary) -> Vec<Vec<String>> {
 }
 
 /// A pairing's result, and its details.
-pub fn pairing_facts(pairing: &Pairing, decide: Decide) -> [String; 2] {
+fn pairing_facts(pairing: &Pairing, decide: Decide) -> [String; 2] {
     let [lost, _, drawn, _, won] = pairing.pentanomial;
     let games = format!("+{} ={} -{}", pairing.wins, pairing.draws, pairing.losses);
     let (mut result, mut detail) = match decide {
@@ -114,7 +120,7 @@ pub fn notes(summary: &Summary) -> Vec<String> {
     notes
 }
 
-fn percent(Estimate { value, low, high }: Estimate) -> String {
+pub fn percent(Estimate { value, low, high }: Estimate) -> String {
     format!("{:.1}% [{:.1}, {:.1}]", 100.0 * value, 100.0 * low, 100.0 * high)
 }
 

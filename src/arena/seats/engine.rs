@@ -1,5 +1,6 @@
 //! How to start one engine. Its command line is split into words, and no shell sees it.
 
+use std::io::ErrorKind;
 use std::path::{self, Path};
 use std::process::Command;
 use std::time::Duration;
@@ -7,10 +8,13 @@ use std::time::Duration;
 use super::gtp::Gtp;
 use super::process::{LastWords, Process, Surroundings, printable};
 use super::random::RandomMover;
+use super::uci::Uci;
 use super::{Contestant, Fault};
 use crate::arena::{EngineConfig, Error};
 use crate::engine::clock::TimeControl;
+use crate::game::Game;
 use crate::os;
+use crate::tabletop::Tabletop;
 
 /// Stands for each game's seed in a command line or a start-up command.
 const SEED: &str = "{seed}";
@@ -29,6 +33,7 @@ pub struct Engine {
 #[derive(PartialEq)]
 enum Kind {
     Gtp,
+    Uci,
     Random,
 }
 
@@ -41,11 +46,14 @@ impl Engine {
     ) -> Result<Self, String> {
         let (kind, line) = match config.command.trim() {
             line @ "random" => (Kind::Random, line),
-            line => (Kind::Gtp, line),
+            line => line.strip_prefix("uci:").map_or((Kind::Gtp, line), |line| (Kind::Uci, line)),
         };
         let mut words = os::split_command(line).ok_or("its command line leaves a quote open")?;
         if words.is_empty() {
             return Err("its command line is empty".into());
+        }
+        if config.go.is_some() && kind != Kind::Uci {
+            return Err("go limits a UCI engine, whose command starts with uci:".into());
         }
         words.extend(config.flags.iter().cloned());
         if config
@@ -62,6 +70,11 @@ impl Engine {
             return Err("each start-up command must be one line, and not a comment".into());
         }
         Ok(Self { config: config.clone(), control, timeout, label: label.to_owned(), kind, words })
+    }
+
+    /// Whether its protocol can carry this game.
+    pub fn can_play(&self, game: &dyn Game) -> bool {
+        self.kind != Kind::Uci || game.part::<Tabletop>().is_some() && !game.has_secrets()
     }
 
     /// Whether a process can be given a seed only as it starts, and so plays one game.
@@ -81,11 +94,22 @@ impl Engine {
             Error(format!("{} cannot start: {cause}", self.describe()))
         };
         let command = self.command(&seeded(&self.words)).map_err(|cause| failed(&cause))?;
-        let process = Process::start(command, around.clone()).map_err(|cause| failed(&cause))?;
-        let mut gtp = Box::new(Gtp::new(process, self));
-        match gtp.greet(&seeded(&self.config.startup)) {
-            Ok(()) => Ok(gtp),
-            Err(fault) => Err(self.failure("cannot start", &fault, gtp.kill())),
+        let process = Process::start(command, around.clone()).map_err(|cause| {
+            let word = &self.words[0];
+            match cause.kind() == ErrorKind::NotFound && !word.contains(path::is_separator) {
+                true => {
+                    failed(&format!("not found on the PATH; for a file here, write ./{word:.60}"))
+                }
+                false => failed(&cause),
+            }
+        })?;
+        let mut contestant: Box<dyn Contestant> = match self.kind {
+            Kind::Uci => Box::new(Uci::new(process, self)),
+            _ => Box::new(Gtp::new(process, self)),
+        };
+        match contestant.greet(&seeded(&self.config.startup)) {
+            Ok(()) => Ok(contestant),
+            Err(fault) => Err(self.failure("cannot start", &fault, contestant.kill())),
         }
     }
 

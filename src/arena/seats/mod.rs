@@ -4,12 +4,15 @@ mod engine;
 mod gtp;
 mod process;
 pub mod random;
+mod uci;
 
 pub use engine::Engine;
 pub use process::{LastWords, Surroundings};
 
 use std::fmt;
 use std::time::Duration;
+
+use process::printable;
 
 use super::outcome::Ending;
 use crate::board::Points;
@@ -21,6 +24,11 @@ use crate::game::{Action, Game, Seat};
 /// What speaks for the referee to one seat's engine. It sees the true game, and passes on only
 /// what its seat may know.
 pub trait Contestant: Send {
+    /// Opens the conversation, and sends the user's start-up commands.
+    fn greet(&mut self, _startup: &[String]) -> Result<(), Fault> {
+        Ok(())
+    }
+
     /// What the engine calls itself.
     fn name(&self) -> String;
 
@@ -95,7 +103,20 @@ pub enum Fault {
     Stopped,
 }
 
+/// The name that an engine gave, made fit for a table.
+fn tidy_name(given: &str) -> Option<String> {
+    let name = printable(given.lines().next()?);
+    Some(format!("{:.60}", name.trim())).filter(|name| !name.is_empty())
+}
+
 impl Fault {
+    fn refused(command: &str, error: &str) -> Self {
+        Self::Refused {
+            command: format!("{command:.80}"),
+            error: format!("{:.200}", printable(error)),
+        }
+    }
+
     /// Why `text` names no action. A vertex that is off the board is a move, though a bad one.
     fn bad_move(text: &str, cause: impl fmt::Display) -> Self {
         let (text, cause) = (crate::text::excerpt(text), cause.to_string());

@@ -59,7 +59,7 @@ impl Process {
     }
 
     /// Sends `lines`, each with its line end.
-    pub fn send(&mut self, lines: &str, wait: &Wait) -> Result<(), Fault> {
+    pub fn send(&mut self, lines: &str, wait: &mut Wait) -> Result<(), Fault> {
         lines.lines().for_each(|line| self.note("> ", line));
         let mut unsent = lines.as_bytes();
         while !unsent.is_empty() {
@@ -101,15 +101,20 @@ impl Process {
     /// Repeats a read or write that times out, for as long as there is reason to.
     fn retry(
         &mut self,
-        wait: &Wait,
+        wait: &mut Wait,
         mut transfer: impl FnMut(&mut Self, Duration) -> io::Result<usize>,
     ) -> Result<usize, Fault> {
         loop {
             if self.surroundings.stop.load(Ordering::Relaxed) {
                 return Err(Fault::Stopped);
             }
-            let left = wait.limit.checked_sub(wait.start.elapsed());
-            match transfer(self, left.ok_or(Fault::Silent(wait.limit))?.min(GLANCE)) {
+            let (began, left) = (Instant::now(), wait.limit.checked_sub(wait.start.elapsed()));
+            let transferred = transfer(self, left.ok_or(Fault::Silent(wait.limit))?.min(GLANCE));
+            // We were suspended, as by Ctrl-Z, which is no hang of the engine's.
+            if began.elapsed() > 20 * GLANCE {
+                wait.start += began.elapsed();
+            }
+            match transferred {
                 Ok(count) => return Ok(count),
                 Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
                 // The pipe stays open after a crash if the engine has left a helper behind.
@@ -164,6 +169,11 @@ pub struct Wait {
 impl Wait {
     pub fn new(limit: Duration) -> Self {
         Self { start: Instant::now(), limit, bytes: REPLY_LIMIT }
+    }
+
+    /// Allows as much output again, for a protocol that reports while it thinks.
+    pub fn refill(&mut self) {
+        self.bytes = REPLY_LIMIT;
     }
 }
 

@@ -7,6 +7,7 @@ use clap::value_parser;
 use crate::arena::stats::Sprt;
 use crate::arena::{Adjudication, Config, Decide, EngineConfig, Format, Scalar, Shard};
 use crate::cli::{Failure, Shared};
+use crate::engine::catalogue::Variant;
 use crate::os;
 
 /// A value for the engine with this number, from 1.
@@ -14,7 +15,7 @@ type ForEngine = (usize, String);
 
 #[derive(clap::Args, Debug)]
 #[command(
-    after_help = "--playouts, --seconds, --threads, --memory and --net are passed on to each \
+    after_help = "--playouts, --seconds, --threads, --memory, --net and --variant-file are passed on to each \
                         engine that is yose and does not set them itself."
 )]
 pub struct Args {
@@ -114,6 +115,7 @@ pub struct Args {
 impl Args {
     pub fn config(&self, shared: &Shared) -> Result<Config, Failure> {
         let file = self.file.as_deref().map(Config::read).transpose()?.unwrap_or_default();
+        shared.variant.as_deref().map(Variant::named).transpose().map_err(Failure::usage)?;
         let scalar = |flag: &Option<String>| flag.clone().map(Scalar);
         let engine =
             |command: &String| EngineConfig { command: command.clone(), ..Default::default() };
@@ -143,6 +145,10 @@ impl Args {
         for (name, value) in shared.set.iter().cloned().chain(named) {
             config.options.insert(name.to_lowercase(), Scalar(value));
         }
+        for path in &shared.variant_file {
+            config.definitions +=
+                &crate::text::read(path).map_err(|why| Failure::in_file(path, why))?;
+        }
         config.engines.extend(self.engine.iter().map(engine));
 
         if config.engines.len() < 2 {
@@ -159,7 +165,7 @@ impl Args {
             config.out = Some(file.with_extension(""));
         }
         self.equip(&mut config.engines)?;
-        pass_on(shared, &mut config.engines);
+        pass_on(shared, &mut config.engines)?;
         Ok(config)
     }
 
@@ -193,38 +199,44 @@ impl Args {
     }
 }
 
-/// Gives the flags that steer a search to the engines that are Yose.
-fn pass_on(shared: &Shared, engines: &mut [EngineConfig]) {
+/// Gives the flags that steer a search, and the user's own games, to the engines that are Yose.
+fn pass_on(shared: &Shared, engines: &mut [EngineConfig]) -> Result<(), Failure> {
+    let words = |engine: &EngineConfig| {
+        os::split_command(engine.command.trim_start_matches("uci:")).unwrap_or_default()
+    };
+    let is_yose = |word: &String| Path::new(word).file_stem().is_some_and(|stem| stem == "yose");
+    let mut ours: Vec<_> =
+        engines.iter_mut().filter(|engine| words(engine).first().is_some_and(is_yose)).collect();
     let flags = [
         ("--playouts", shared.playouts.map(|count| count.to_string())),
         ("--seconds", shared.seconds.map(|time| time.as_secs_f64().to_string())),
         ("--threads", shared.threads.map(|count| count.to_string())),
         ("--memory", shared.memory.map(|megabytes| megabytes.to_string())),
         ("--net", shared.net.clone()),
-        ("--kernels", shared.kernels.map(|kernels| kernels.name().to_owned())),
     ];
-    for (flag, value) in flags.into_iter().filter_map(|(flag, value)| Some((flag, value?))) {
-        let mut is_taken = false;
-        for engine in engines.iter_mut() {
-            let words =
-                os::split_command(engine.command.trim_start_matches("uci:")).unwrap_or_default();
-            if words
-                .first()
-                .and_then(|word| Path::new(word).file_stem())
-                .is_some_and(|it| it == "yose")
-            {
-                is_taken = true;
-                if !words.iter().any(|word| word.split('=').next() == Some(flag)) {
-                    engine.flags.extend([flag.to_owned(), value.clone()]);
-                }
-            }
-        }
-        if !is_taken {
+    let flags = flags.into_iter().filter_map(|(flag, value)| Some((flag, value?)));
+    let files = shared.variant_file.iter().map(|it| ("--variant-file", it.display().to_string()));
+    for (flag, value) in flags.chain(files) {
+        if ours.is_empty() && flag != "--variant-file" {
+            let hint = "see --clock and --concurrency";
             super::live::say(&format!(
-                "warning: {flag} has no effect, as no engine is yose; see --clock and --concurrency\n"
+                "warning: {flag} has no effect, as no engine is yose; {hint}\n"
             ));
         }
+        for engine in &mut ours {
+            let runs_elsewhere = engine.dir.is_some() || !engine.base.as_os_str().is_empty();
+            let is_file =
+                ["--net", "--variant-file"].contains(&flag) && Path::new(&value).is_file();
+            let value = match runs_elsewhere && is_file {
+                true => std::path::absolute(&value)?.display().to_string(),
+                false => value.clone(),
+            };
+            if !words(engine).iter().any(|word| word.split('=').next() == Some(flag)) {
+                engine.flags.extend([flag.to_owned(), value]);
+            }
+        }
     }
+    Ok(())
 }
 
 fn for_engine(text: &str) -> Result<ForEngine, &'static str> {

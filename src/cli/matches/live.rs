@@ -51,7 +51,9 @@ impl Screen {
     }
 
     fn redraw(&mut self, above: String, progress: Progress) {
-        if self.table.is_empty() || self.made.elapsed() > REDRAW {
+        if self.table.is_empty() || above.is_empty() {
+            self.table = table(&progress.summary());
+        } else if self.made.elapsed() > REDRAW {
             (self.table, self.made) = (table(&progress.summary()), Instant::now());
         }
         let done = (30 * progress.played() / progress.scheduled().max(1)) as usize;

@@ -7,8 +7,8 @@ mod clocks;
 
 use std::time::Duration;
 
-use super::process::{LastWords, Process, Wait, printable};
-use super::{Contestant, Engine, Fault, Request, Start};
+use super::process::{LastWords, Process, Wait};
+use super::{Contestant, Engine, Fault, Request, Start, tidy_name};
 use crate::board::{Colour, Point, Points};
 use crate::engine::record::{Event, Try, is_go_like, side_name, spoken_name, stones};
 use crate::game::{Action, Game, Seat};
@@ -50,18 +50,6 @@ impl Gtp {
         }
     }
 
-    pub fn greet(&mut self, startup: &[String]) -> Result<(), Fault> {
-        let name = self.ask("name")?.unwrap_or_default();
-        let name = printable(name.lines().next().unwrap_or_default());
-        if !name.trim().is_empty() {
-            self.name = name.trim().chars().take(60).collect();
-        }
-        startup.iter().for_each(|command| self.demand(command.clone()));
-        let listed = self.ask("list_commands")?.unwrap_or_default();
-        self.commands = listed.split_whitespace().map(String::from).collect();
-        Ok(())
-    }
-
     fn lists(&self, command: &str) -> bool {
         self.commands.iter().any(|listed| listed == command)
     }
@@ -91,12 +79,11 @@ impl Gtp {
         // In small batches, lest both of us wait to write to a full pipe.
         for batch in queue.chunks(64) {
             let lines: String = batch.iter().flat_map(|(command, _)| [command, "\n"]).collect();
-            self.process.send(&lines, &wait)?;
+            self.process.send(&lines, &mut wait)?;
             for (command, must_succeed) in batch {
                 last = self.reply(&mut wait)?;
                 if let (Err(error), true) = (&last, must_succeed) {
-                    let error = format!("{:.200}", printable(error));
-                    return Err(Fault::Refused { command: format!("{command:.80}"), error });
+                    return Err(Fault::refused(command, error));
                 }
             }
         }
@@ -176,6 +163,16 @@ fn looks_like_go(game: &dyn Game) -> bool {
 }
 
 impl Contestant for Gtp {
+    fn greet(&mut self, startup: &[String]) -> Result<(), Fault> {
+        if let Some(name) = self.ask("name")?.ok().as_deref().and_then(tidy_name) {
+            self.name = name;
+        }
+        startup.iter().for_each(|command| self.demand(command.clone()));
+        let listed = self.ask("list_commands")?.unwrap_or_default();
+        self.commands = listed.split_whitespace().map(String::from).collect();
+        Ok(())
+    }
+
     fn name(&self) -> String {
         self.name.clone()
     }
