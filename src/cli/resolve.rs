@@ -48,7 +48,10 @@ impl Shared {
         }
         settings.keeps_rules = self.rules.is_some() || self.set.iter().any(|set| set.0 == "rules");
         settings.net = self.load_net()?;
-        if let (Some(net), Ok(size)) = (&settings.net, self.variant()?.options.get("size")) {
+        let options = self.variant()?.options;
+        if let Some(net) = settings.net.as_ref().filter(|_| options.offers("size"))
+            && let Ok(size) = options.get("size")
+        {
             // A large net takes seconds over this, which its first move could not spare.
             net.prepare(size);
         }
