@@ -50,11 +50,14 @@ class Rival:
         self.bot.get_state_key = seen
         self.unpaid = 0.0
         """The seconds that drawing states took in the last choice."""
-        self.board = (1 << self.size**2) - 1
+        self.board: int = (1 << self.size**2) - 1
         self.left_edge = sum(1 << row * self.size for row in range(self.size))
 
-    def choose(self, state: Any, enemies: int, passed: bool) -> int:
-        """A try, given how many stones the enemy has and whether it has just passed."""
+    def choose(self, state: Any, enemies: int, passed: bool, refused: set[int]) -> int:
+        """A try, given how many stones the enemy has and whether it has just passed.
+
+        The game goes on offering a point that it `refused` as suicide or ko. That is not repeated.
+        """
         start, samples, self.unpaid = time.perf_counter(), itertools.count(), 0.0
 
         def resample(root: Any, _player: int) -> Any:
@@ -66,15 +69,21 @@ class Rival:
             return sample
 
         self.bot.set_resampler(resample)
+        self.bot.reset()
         with contextlib.suppress(TimeUpError):
-            return int(self.bot.step(state))
+            self.bot.run_search(state)
+        root = self.bot.lookup_node(state)
         # With few visits, the mean tells more than the count alone.
-        tried = self.bot.lookup_node(state).child_info.items()
-        return int(max(tried, key=lambda child: (child[1].visits, child[1].value()))[0])
+        children = root.child_info.items() if root else []
+        merit = {action: (child.visits, child.value()) for action, child in children}
+        actions: list[int] = [action for action in state.legal_actions() if action not in refused]
+        self.random.shuffle(actions)
+        return max(actions, key=lambda action: merit.get(action, (0, 0)))
 
     def grow(self, points: int) -> int:
         sideways = (points & ~self.left_edge) >> 1 | (points << 1 & ~self.left_edge)
-        return (points | sideways | points << self.size | points >> self.size) & self.board
+        grown: int = points | sideways | points << self.size | points >> self.size
+        return grown & self.board
 
     def breathes(self, stones: int, empty: int) -> bool:
         alive = stones & self.grow(empty)

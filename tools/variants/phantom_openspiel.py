@@ -80,16 +80,19 @@ def play(args: argparse.Namespace, number: int) -> Outcome:
         yose.ask(f"yose-variant phantom size={size} komi=7.5")
         yose.ask(f"yose-seat {SEATS[own]}")
         spent, passed = [0.0, 0.0], False
+        refused: set[int] = set()
         while not state.is_terminal():
             mover, before, start = state.current_player(), stones(state, size), time.perf_counter()
             if mover == own:
                 action = vertices.index(yose.ask(f"genmove {SEATS[own]}"))
                 spent[0] += time.perf_counter() - start
             else:
-                action = rival.choose(state, sum(c == "XO"[own] for c in before.values()), passed)
+                enemies = sum(symbol == "XO"[own] for symbol in before.values())
+                action = rival.choose(state, enemies, passed, refused)
                 spent[1] += time.perf_counter() - start - rival.unpaid
             passed = vertices[action] == "pass" if mover == own else passed
             state.apply_action(action)
+            refused = refused | {action} if state.current_player() == mover else set()
             told = observation(vertices[action], before, stones(state, size), mover == own)
             yose.ask(f"yose-observe {SEATS[mover]} {told}")
     return Outcome((state.returns()[own] + 1) / 2, (spent[0], spent[1]))

@@ -31,7 +31,7 @@ impl Variant {
         match self.entry.name {
             "go" => Box::new(ExactPlayer::new(go(plain as fn(&dyn Game) -> House), resources)),
             "coupon" => Box::new(ExactPlayer::new(go(coupons), resources)),
-            name => super::variants::player(name, resources).unwrap_or_else(|| {
+            name => super::variants::player(name, resources, net).unwrap_or_else(|| {
                 let hidden = self.start().is_ok_and(|game| game.has_secrets());
                 Box::new(GenericPlayer::new(resources, Style { hidden, ..Style::PLAIN }))
             }),

@@ -1,11 +1,13 @@
 //! Batoo: secret bases, a bid for the first move, marked points, a hidden stone and a scan.
 
+mod opening;
 mod secrets;
 mod step;
+mod tries;
 
 pub use step::{HIGHEST_BID, Step};
 
-use super::common::{self, bad_option, check_turn, illegal};
+use super::common::{self, bad_option, check_turn};
 use crate::board::{ByColour, Colour, Point, Points, Position, Size};
 use crate::game::{
     Action, BadAction, BadOption, Game, Options, Refusal, Seat, Setting, Standing, Tried, Turn,
@@ -174,44 +176,6 @@ impl Batoo {
         self.minus.remove(point);
     }
 
-    fn pick(&mut self, colour: Colour, point: Point) {
-        self.bases[colour].insert(point);
-        self.picked[colour] += 1;
-    }
-
-    fn show_bases(&mut self) {
-        let clash = self.bases[Colour::Black] & self.bases[Colour::White];
-        (self.plus, self.minus) = (self.plus - clash, self.minus | clash);
-        let mut board = *self.go.position();
-        for colour in Colour::BOTH {
-            board.fill(self.bases[colour] - clash, Some(colour));
-            board.stones(colour).iter().for_each(|point| self.trigger(colour, point));
-        }
-        board.fill(board.breathless(), None);
-        self.bases = ByColour::from_fn(|colour| board.stones(colour));
-        self.go.set_up(board, Colour::Black);
-        self.phase = Phase::Bids { again: false };
-    }
-
-    fn show_bids(&mut self) {
-        let [Some(black), Some(white)] = std::mem::take(&mut self.bids).0 else { return };
-        match self.tie_first {
-            _ if black > white => self.begin(Colour::Black, black),
-            _ if white > black => self.begin(Colour::White, white),
-            _ if self.phase == (Phase::Bids { again: false }) => {
-                self.phase = Phase::Bids { again: true }
-            }
-            Some(first) => self.begin(first, black),
-            None => self.phase = Phase::Lot { bid: black },
-        }
-    }
-
-    fn begin(&mut self, first: Colour, bid: u8) {
-        self.bonus[!first] += i32::from(bid);
-        self.go.set_up(*self.go.position(), first);
-        (self.phase, self.first, self.to_move) = (Phase::Play, first, first);
-    }
-
     /// Shows the hidden stone of `owner` for good, and with it any mark that it triggered.
     fn reveal(&mut self, owner: Colour) {
         if let Some(point) = self.secret(owner) {
@@ -258,87 +222,6 @@ impl Batoo {
         if self.is_hiding(!self.to_move) {
             self.cleared[!self.to_move].insert(point);
         }
-    }
-
-    /// The points that look empty to the mover.
-    fn open(&self) -> Points {
-        self.go.position().empty() | self.secret(!self.to_move).into_iter().collect()
-    }
-
-    /// Why the mover, from what they know, may not try a stone on `point`. While an enemy stone
-    /// is hidden, only the referee can tell whether a point that looks empty is legal.
-    fn objection(&self, point: Point) -> Option<&'static str> {
-        if !self.is_hiding(!self.to_move) {
-            self.go.objection(self.to_move, point)
-        } else if !self.open().contains(point) {
-            Some("is occupied")
-        } else {
-            self.refused.contains(point).then_some("was refused in this turn")
-        }
-    }
-
-    /// Why `colour`, whose turn it is, may not try `step`.
-    fn refusal(&self, colour: Colour, step: Option<Step>) -> Option<Refusal> {
-        let about = |point, why: Option<&str>| why.map(|why| illegal(point, why));
-        let why = match (self.phase, step) {
-            (
-                _,
-                Some(
-                    Step::Stone(point)
-                    | Step::Hidden(point)
-                    | Step::Scan(point)
-                    | Step::Base(point),
-                ),
-            ) if !self.size().contains(point) => return about(point, Some("is off the board")),
-            (Phase::Bases, Some(Step::Base(point))) => {
-                return about(
-                    point,
-                    self.bases[colour].contains(point).then_some("is picked already"),
-                );
-            }
-            (Phase::Bids { .. }, Some(Step::Bid(_)))
-            | (Phase::Lot { .. }, Some(Step::Lot(_)))
-            | (Phase::Play, Some(Step::Pass)) => return None,
-            (Phase::Bases, _) => "expected a base, as in base C3",
-            (Phase::Bids { .. }, _) => "expected a bid, as in bid 7",
-            (Phase::Lot { .. }, _) => "expected B or W, to move first",
-            (_, Some(Step::Hidden(_))) if self.hidden[colour] != Hidden::Unused => {
-                "the hidden move is used"
-            }
-            (_, Some(Step::Stone(point) | Step::Hidden(point))) => {
-                return about(point, self.objection(point));
-            }
-            (_, Some(Step::Scan(_))) if self.scanned[colour] => "the scan is used",
-            (_, Some(Step::Scan(_))) if !self.is_hiding(!colour) => "no stone is hidden",
-            (_, Some(Step::Scan(point))) => {
-                return about(point, (!self.open().contains(point)).then_some("is occupied"));
-            }
-            _ => "expected a vertex, pass, hidden or scan",
-        };
-        Some(Refusal::Illegal(why.into()))
-    }
-
-    /// Tries a stone on the true board.
-    fn try_stone(&mut self, point: Point, hidden: bool) -> Tried {
-        let mover = self.to_move;
-        let Some(objection) = self.go.objection(mover, point) else {
-            if hidden {
-                self.hide(Some(point))
-            } else {
-                self.advance(Some(point))
-            }
-            return Tried::Played;
-        };
-        let (reason, telltale) = match self.go.position().clone().play(mover, point) {
-            Err(_) => ("occupied", Points::single(point)),
-            Ok(removed) if objection == "is suicide" => ("suicide", removed.suicided.neighbours()),
-            Ok(_) => ("ko", Points::EMPTY),
-        };
-        if self.secret(!mover).is_some_and(|secret| telltale.contains(secret)) {
-            self.reveal(!mover);
-        }
-        self.note_refusal(point);
-        Tried::Rebuffed(reason)
     }
 
     /// Takes a step that is allowed, and gives what it shows to each player.
@@ -490,41 +373,7 @@ impl Game for Batoo {
     }
 
     fn view(&self, viewer: Option<Seat>) -> View {
-        let limited = viewer.filter(|_| self.turn() != Turn::Over).map(Seat::colour);
-        let (mut game, knower) = (self.clone(), self.knower.or(limited));
-        knower.inspect(|&knower| game.wipe(knower));
-        let knows = |colour| knower.is_none_or(|knower| knower == colour);
-        let score =
-            knower.is_none_or(|knower| !game.is_hiding(!knower)).then(|| game.standing().score);
-        let hidden = ByColour::from_fn(|colour| match game.hidden[colour] {
-            Hidden::Unused => "unused".into(),
-            Hidden::Secret { point, .. } => {
-                point.map_or("somewhere".into(), |point| point.to_string())
-            }
-            Hidden::Revealed => "revealed".to_owned(),
-        });
-        let phase = match game.phase {
-            Phase::Bases => "bases",
-            Phase::Bids { again: false } => "bids",
-            Phase::Bids { again: true } => "second bids",
-            Phase::Lot { .. } => "lot",
-            Phase::Play => "play",
-        };
-        let unused = |marks| common::json_points(marks & game.go.position().empty());
-        View { score, ..game.go.view(None) }
-            .with("phase", phase)
-            .with("plus", unused(game.plus))
-            .with("minus", unused(game.minus))
-            .with("bases", common::json_pair(ByColour(game.bases.0.map(common::json_points))))
-            .with(
-                "bids",
-                common::json_pair(ByColour::from_fn(|colour| {
-                    game.bids[colour].filter(|_| knows(colour))
-                })),
-            )
-            .with("bonus", common::json_pair(game.bonus))
-            .with("hidden", common::json_pair(hidden))
-            .with("scanned", common::json_pair(game.scanned))
+        self.seen_by(viewer)
     }
 
     fn has_secrets(&self) -> bool {

@@ -90,8 +90,11 @@ fn genmove(session: &mut Session, dialect: Dialect, words: &[&str]) -> Reply {
 pub fn summary(game: &dyn Game, mover: &str, report: &Report) -> String {
     let line = report.candidates.first().map_or(&[][..], |best| &best.line);
     let line: Vec<_> = line.iter().take(10).map(|step| game.action_name(step.0)).collect();
+    let proof = report
+        .proven_win
+        .map_or("", |wins| if wins { "; proved a win" } else { "; proved a loss" });
     format!(
-        "estimate for {mover}: win rate {:.1}%, lead {:+.1}; {} visits in {:.2} s; line {}",
+        "estimate for {mover}: win rate {:.1}%, lead {:+.1}; {} visits in {:.2} s; line {}{proof}",
         100.0 * report.winrate,
         report.score,
         report.visits,

@@ -103,7 +103,12 @@ pub fn board_size(session: &mut Session, _: &[&str]) -> Reply {
 
 pub fn board(session: &mut Session, _: &[&str]) -> Reply {
     let view = session.engine.game().view(None);
-    let symbol = |point| Some(state::symbol(&view, point)).filter(|&found| "XO.".contains(found));
+    let marked =
+        session.engine.game().part().map(crate::go::variants::Paper::marked).unwrap_or_default();
+    let symbol = |point| {
+        Some(state::symbol(&view, point))
+            .filter(|&found| "XO.".contains(found) && !marked.contains(point))
+    };
     let symbols: Vec<_> =
         view.size.points().map(|at| symbol(at).unwrap_or('?').to_string()).collect();
     Ok(symbols.chunks(view.size.width()).map(|row| row.join(" ")).collect::<Vec<_>>().join("\n"))

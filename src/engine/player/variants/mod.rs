@@ -12,7 +12,8 @@ pub use as_go::AsGo;
 
 use super::go::GoPlayer;
 use super::{Player, Resources};
-use crate::eval::go::{House, Patterns};
+use crate::eval::go::House;
+use crate::eval::net::Net;
 use crate::eval::variants::{cards, multi_player, paper, phantom};
 use crate::game::Game;
 use crate::go::variants::{Rengo, Sunjang, Tibetan, TimeIsMoney};
@@ -36,8 +37,11 @@ macro_rules! as_inner_does {
 use as_inner_does;
 
 /// The player of the named game, if it is one of these variants.
-pub fn player(name: &str, resources: Resources) -> Option<Box<dyn Player>> {
-    let go = || GoPlayer::new(resources, Box::new(Patterns), house);
+pub fn player(name: &str, resources: Resources, net: Option<&Arc<Net>>) -> Option<Box<dyn Player>> {
+    let go = || {
+        let (resources, evaluator) = resources.shared_with(net);
+        GoPlayer::new(resources, evaluator, house)
+    };
     Some(match name {
         "tibetan" | "sunjang" | "blind" | "one-colour" => Box::new(go()),
         "rengo" => Box::new(rengo::Partner::new(go())),

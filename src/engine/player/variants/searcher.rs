@@ -25,11 +25,6 @@ impl Searcher {
     ) -> Self {
         Self { search: resources.search(), style, simulation }
     }
-
-    fn refereed(&self, known: &Known) -> Refereed {
-        let listed = known.game().actions(known.seat());
-        Refereed { inner: (self.simulation)(known), listed, is_at_root: true }
-    }
 }
 
 /// A simulation whose first options are those that the referee lists, since it knows no superko.
@@ -37,6 +32,12 @@ struct Refereed {
     inner: Box<dyn Simulation>,
     listed: Vec<Action>,
     is_at_root: bool,
+}
+
+impl Refereed {
+    fn new(inner: Box<dyn Simulation>, known: &Known) -> Self {
+        Self { inner, listed: known.game().actions(known.seat()), is_at_root: true }
+    }
 }
 
 impl Simulation for Refereed {
@@ -113,14 +114,8 @@ impl Player for Searcher {
     ) -> Report {
         self.search.forget();
         let simulation = self.simulation;
-        let listed = known.game().actions(known.seat());
-        let simulate = || -> Box<dyn Simulation> {
-            Box::new(Refereed {
-                inner: simulation(known),
-                listed: listed.clone(),
-                is_at_root: true,
-            })
-        };
+        let simulate =
+            || -> Box<dyn Simulation> { Box::new(Refereed::new(simulation(known), known)) };
         let mut report = self.search.run(&(self.style)(known), &simulate, limits, progress);
         let pass = report.candidates.iter().position(|choice| choice.action == Action::PASS);
         if let Some(pass) =
@@ -132,7 +127,8 @@ impl Player for Searcher {
     }
 
     fn policy(&mut self, known: &Known) -> Vec<(Action, f32)> {
-        let (mut simulation, mut options) = (self.refereed(known), Vec::new());
+        let (mut simulation, mut options) =
+            (Refereed::new((self.simulation)(known), known), Vec::new());
         simulation.restart(&mut Random::new(0));
         simulation.options(&mut options);
         let weight = |action| {

@@ -5,8 +5,8 @@
 //! the other player's bases or bid, or hidden stones.
 
 use super::{BASES, Batoo, HIGHEST_BID, Hidden, Phase, Step};
-use crate::board::{Colour, Point, Points};
-use crate::game::{BadAction, Game, Seat};
+use crate::board::{ByColour, Colour, Point, Points};
+use crate::game::{BadAction, Game, Seat, Turn, View};
 use crate::go::Go;
 use crate::go::variants::common::{self, check_turn};
 use crate::random::Random;
@@ -73,6 +73,44 @@ impl Batoo {
         }
         self.told[!knower] = None;
         self.knower = Some(knower);
+    }
+
+    pub(super) fn seen_by(&self, viewer: Option<Seat>) -> View {
+        let limited = viewer.filter(|_| self.turn() != Turn::Over).map(Seat::colour);
+        let (mut game, knower) = (self.clone(), self.knower.or(limited));
+        knower.inspect(|&knower| game.wipe(knower));
+        let knows = |colour| knower.is_none_or(|knower| knower == colour);
+        let score =
+            knower.is_none_or(|knower| !game.is_hiding(!knower)).then(|| game.standing().score);
+        let hidden = ByColour::from_fn(|colour| match game.hidden[colour] {
+            Hidden::Unused => "unused".into(),
+            Hidden::Secret { point, .. } => {
+                point.map_or("somewhere".into(), |point| point.to_string())
+            }
+            Hidden::Revealed => "revealed".to_owned(),
+        });
+        let phase = match game.phase {
+            Phase::Bases => "bases",
+            Phase::Bids { again: false } => "bids",
+            Phase::Bids { again: true } => "second bids",
+            Phase::Lot { .. } => "lot",
+            Phase::Play => "play",
+        };
+        let unused = |marks| common::json_points(marks & game.go.position().empty());
+        View { score, ..game.go.view(None) }
+            .with("phase", phase)
+            .with("plus", unused(game.plus))
+            .with("minus", unused(game.minus))
+            .with("bases", common::json_pair(ByColour(game.bases.0.map(common::json_points))))
+            .with(
+                "bids",
+                common::json_pair(ByColour::from_fn(|colour| {
+                    game.bids[colour].filter(|_| knows(colour))
+                })),
+            )
+            .with("bonus", common::json_pair(game.bonus))
+            .with("hidden", common::json_pair(hidden))
+            .with("scanned", common::json_pair(game.scanned))
     }
 
     pub(super) fn guess(&mut self, random: &mut Random) {

@@ -58,7 +58,7 @@ impl Memory<{ crate::board::LARGE }> {
                     // A found chain is safe only if it cannot be joined to a point beside ours.
                     let reach = around(Points::single(point)) - self.own;
                     let doubtful =
-                        self.found & reach.flood(size.all() - self.own - self.vacant | reach);
+                        self.found & reach.flood((size.all() - self.own - self.vacant) | reach);
                     self.found -= doubtful;
                     self.suspected |= doubtful - reach.flood(doubtful | reach);
                 }
