@@ -214,10 +214,10 @@ fn action(game: &dyn Game, text: &str) -> Result<Action, String> {
 fn play(game: &mut dyn Game, player: &str, vertex: &str) -> Result<Try, String> {
     let seat = record::seat_named(game, colour(player)?.letter()).ok_or("no such player")?;
     let action = action(game, vertex)?;
-    let before = record::stones(game, None);
+    let before = action.point().map(|_| record::stones(game, None));
     game.force(seat, action)
         .map_err(|refusal| refusal.to_string().replace("illegal move: ", ""))?;
-    if action.point().is_some() && record::stones(game, None) == before {
+    if before.is_some_and(|before| record::stones(game, None) == before) {
         return Err("it is suicide".into());
     }
     Ok(Try::new(seat, action))

@@ -155,8 +155,9 @@ impl Clock {
         let available = self.available()?.as_secs_f64();
         let (main, lag) = (self.main.as_secs_f64(), lag.as_secs_f64());
         let moves = f64::from(moves_left.max(4));
-        // Even a margin that is too large for the clock leaves a little time to think.
-        let less_lag = |time: f64| (0.98 * time - lag).max(time / 10.0);
+        // A busy machine is late now and then, which costs little to allow for. Even a margin that
+        // is too large for the clock leaves a little time to think.
+        let less_lag = |time: f64| (time - (time / 5.0).min(0.5) - lag).max(time / 10.0);
         let period = self.period.as_secs_f64();
         let (usual, most, saves) = match self.control {
             TimeControl::Canadian { .. } if self.main.is_zero() && self.count > 1 => {

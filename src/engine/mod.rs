@@ -13,6 +13,8 @@ pub mod settings;
 mod table;
 mod thinking;
 
+use std::time::Duration;
+
 use crate::game::{Game, Seat};
 use crate::random::Random;
 
@@ -23,6 +25,8 @@ pub struct Engine {
     game: Box<dyn Game>,
     /// By seat; partners use the first one's.
     clocks: [clock::Clock; Seat::LIMIT],
+    /// By how much recent moves have outrun their limits, which is added to the margin for lag.
+    overrun: Duration,
     /// For dice and cards.
     random: Random,
     player: Option<thinking::Seated>,

@@ -21,6 +21,7 @@ impl Engine {
             random: Random::new(settings.resources.seed),
             settings,
             clocks: Default::default(),
+            overrun: Duration::ZERO,
             player: None,
             raw_evaluator: None,
             last_move: None,

@@ -74,7 +74,7 @@ impl Engine {
             Some(main) => Clock::new(TimeControl::Absolute { main }),
             None => *self.clock_mut(seat),
         };
-        self.settings.limits(clock.allowance(self.moves_left(), self.settings.lag))
+        self.settings.limits(clock.allowance(self.moves_left(), self.settings.lag + self.overrun))
     }
 
     /// A guess at how many more moves one side will make.
@@ -116,6 +116,8 @@ impl Engine {
                 Allowance::fixed(allowance.usual.min(left / 2))
             });
         };
+        let overrun = allowance.map(|allowance| start.elapsed().saturating_sub(allowance.most));
+        self.overrun = overrun.unwrap_or_default().max(self.overrun.mul_f64(0.95));
         // Without `time_left` this is all that the engine knows of its clock.
         let charge = start.elapsed() + self.settings.lag;
         self.clock_mut(seat).spend(charge);

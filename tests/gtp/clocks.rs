@@ -56,6 +56,15 @@ fn the_engine_runs_its_own_clock_and_winds_it_for_a_new_game() {
 }
 
 #[test]
+fn a_move_that_outruns_its_limit_widens_the_margin() {
+    let mut engine = engine(TimeControl::from_gtp(secs(0), secs(30), 1));
+    let (before, manners) = (usual(&mut engine, BLACK), engine.settings.manners);
+    let limits = Limits { time: Some(Allowance::fixed(Duration::ZERO)), ..Limits::default() };
+    engine.genmove(BLACK, limits, manners, &mut |_| {}).unwrap();
+    assert!(usual(&mut engine, BLACK) < before);
+}
+
+#[test]
 fn a_client_may_raise_the_budget_as_well_as_lower_it() {
     let mut engine = engine(TimeControl::Absolute { main: secs(60) });
     let first = usual(&mut engine, BLACK);

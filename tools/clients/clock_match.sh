@@ -15,6 +15,7 @@ for match in 26:4 24:1+0.15 26:0.5+1x0.2 24:0.5+5/1; do
         --engine "$proxy -- $engine" --engine "$proxy --no-time-left -- $engine" >/dev/null
 done
 results=$(find "$out" -name 'game-*.sgf' -exec grep -ho 'RE\[[^]]*\]' {} +)
+find "$out" -name 'game-*.sgf' -exec grep -l 'RE\[.+[TF]' {} + || true
 losses=$(grep -c '+[TF]' <<<"$results" || true)
 echo "$losses losses on time or by forfeit in $(wc -l <<<"$results") games"
 [ "$losses" = 0 ]
