@@ -11,6 +11,8 @@ use std::time::Instant;
 
 /// How many nodes pass between two looks at the clock.
 const BATCH: u64 = 512;
+/// The nodes that the first look at every move may take, whatever the limit.
+const FIRST_LOOK: u64 = 20_000;
 /// How far past its depth a line of loud moves is followed.
 const LOUD_PLIES: i32 = 10;
 /// What a certain win counts for among the outcomes of chance.
@@ -106,7 +108,8 @@ impl<'a, P: Problem> Worker<'a, P> {
 
     fn count_node(&mut self) -> Result<(), Halt> {
         let shared = self.shared;
-        if self.nodes() >= shared.most_nodes && !self.is_first_look {
+        let least = if self.is_first_look { FIRST_LOOK } else { 0 };
+        if self.nodes() >= shared.most_nodes.max(least) {
             return Err(Halt);
         }
         self.uncounted += 1;

@@ -64,10 +64,10 @@ impl Rules {
         }
         position.mover = stated.or(mover).unwrap_or(Side::First);
         self.check_position(&position)?;
-        if let Some(side) = [!position.mover, position.mover]
-            .into_iter()
-            .find(|&side| self.has_won(&position, side, 0))
-        {
+        let side = position.mover;
+        if self.has_won(&position, !side, 0) {
+            position.outcome = Some(Outcome::Win(!side));
+        } else if self.is_spent(&position, !side) {
             position.outcome = Some(Outcome::Win(side));
         }
         let mut state = [(); 2].map(|()| fields.next().filter(|&field| field != "-"));

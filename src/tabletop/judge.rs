@@ -36,7 +36,21 @@ impl Rules {
         }
         let due = if position.phase == Phase::Remove { i32::from(position.note[0]) } else { 0 };
         let komi = (self.komi * 100.0) as i32 * side.sign();
-        own - other + due * REMOVAL - komi + TEMPO
+        let territory =
+            if self.territory > 0 { self.territory * self.lead_in_room(position) } else { 0 };
+        own - other + territory + due * REMOVAL - komi + TEMPO
+    }
+
+    /// The empty points that are fewer steps from a piece of the mover's, less the opponent's.
+    fn lead_in_room(&self, position: &Position) -> i32 {
+        let mut fronts = [position.mover, !position.mover].map(|side| position.side(side));
+        let (mut open, mut lead) = (self.empty(position), 0);
+        while open != 0 && fronts != [0; 2] {
+            fronts = fronts.map(|front| self.beside(front) & open);
+            open &= !(fronts[0] | fronts[1]);
+            lead += fronts[0].count_ones() as i32 - fronts[1].count_ones() as i32;
+        }
+        lead
     }
 
     /// All that speaks for one side, and whether it was seen to have a move.

@@ -148,7 +148,6 @@ impl Rules {
     #[inline]
     pub(super) fn has_won(&self, position: &Position, side: Side, captured: Cells) -> bool {
         let (own, enemies) = (position.side(side), position.side(!side));
-        let left = || self.all_kinds().map(|kind| self.stock(position, !side, kind)).sum::<u32>();
         let met = |goal: &Goal| match *goal {
             Goal::Reach(kind, zone) => position.pieces(side, kind) & zone[side.index()] != 0,
             Goal::AllIn(zone) => own != 0 && own & !zone[side.index()] == 0,
@@ -156,9 +155,17 @@ impl Rules {
             Goal::CaptureIn(zone) => captured & zone[side.index()] != 0,
             Goal::Shape => self.shapes_of(position, side).next().is_some(),
         };
-        self.royal.is_some() && self.royals(position, !side) == 0
-            || self.too_few.is_some_and(|few| enemies.count_ones() <= few && left() <= few)
-            || self.goals.iter().any(met)
+        self.is_spent(position, !side) || self.goals.iter().any(met)
+    }
+
+    /// Whether `side` has lost its royal piece, or has too few pieces left.
+    #[inline]
+    pub(super) fn is_spent(&self, position: &Position, side: Side) -> bool {
+        let left = || self.all_kinds().map(|kind| self.stock(position, side, kind)).sum::<u32>();
+        self.royal.is_some() && self.royals(position, side) == 0
+            || self
+                .too_few
+                .is_some_and(|few| position.side(side).count_ones() <= few && left() <= few)
     }
 
     /// The outcome of a position in which the mover has no move.

@@ -123,6 +123,8 @@ pub struct Rules {
     pub(super) perpetual_check_loses: bool,
     pub(super) drawing: Drawing,
     pub(super) xiangqi_notation: bool,
+    /// What the player thinks of each empty point that one side is nearer to.
+    pub(super) territory: i32,
     /// Whether the player should try to solve the whole game.
     pub(super) small: bool,
     pub(super) code: Option<&'static dyn Code>,

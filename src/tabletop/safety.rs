@@ -101,3 +101,30 @@ impl Rules {
         !self.is_exposed(&next, position.mover)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::game::Options;
+    use crate::random::Random;
+    use crate::tabletop::{Wanted, built_in};
+
+    #[test]
+    fn the_short_cuts_agree_with_trying_every_move() {
+        let mut random = Random::new(1);
+        for definition in built_in() {
+            let rules = definition.rules(&Options::new(definition.settings())).unwrap();
+            let mut position = rules.start.clone();
+            for _ in (0..1500).filter(|_| rules.royal.is_some()) {
+                let (moves, mut tried) = (rules.all_moves(&position), Vec::new());
+                if moves.is_empty() || position.quiet > 60 {
+                    position = rules.start.clone();
+                    continue;
+                }
+                rules.unchecked_moves(&position, Wanted::All, &mut tried);
+                tried.retain(|&mv| rules.is_safe(&position, super::EVERYWHERE, mv));
+                assert_eq!(moves, tried, "{} {}", definition.name, rules.fen(&position, 1));
+                position = rules.after(&position, moves[random.below(moves.len())]);
+            }
+        }
+    }
+}

@@ -7,7 +7,7 @@ use std::sync::{Arc, Mutex};
 use crate::engine::catalogue::{self, Variant};
 use crate::engine::player::tabletop::TabletopPlayer;
 use crate::engine::settings::Settings;
-use crate::game::{Action, Duplicate, Game};
+use crate::game::{Action, Game, Seat};
 use crate::tabletop::Tabletop;
 use crate::text::excerpt;
 use crate::wire::{Input, Line, Output, lock};
@@ -15,7 +15,8 @@ use go::{Request, Search};
 
 const MOST_THREADS: usize = 1024;
 const MOST_HASH_MB: usize = 4096;
-const DEEPEST_PERFT: u32 = 6;
+/// A count cannot be stopped, so it is refused if the first moves promise more than this.
+const LARGEST_PERFT: f64 = 1e10;
 
 /// How the client speaks.
 #[derive(Clone, Copy)]
@@ -268,17 +269,23 @@ impl Session {
     }
 
     fn perft(&self, depth: &str) -> Result<(), String> {
-        let depth = depth.parse().ok().filter(|depth| (1..=DEEPEST_PERFT).contains(depth));
-        let depth = depth.ok_or(format!("perft needs a depth from 1 to {DEEPEST_PERFT}"))?;
+        let depth = depth.parse().ok().filter(|depth| (1..=20).contains(depth));
+        let depth: u32 = depth.ok_or("perft needs a depth from 1 to 20")?;
         let (game, mut total) = (self.game()?, 0);
-        for (seat, actions) in (game as &dyn Game).choices().into_iter() {
-            for action in actions {
-                let mut next = game.duplicate();
-                next.attempt(seat, action).expect("a listed action is taken");
-                let count = next.perft(depth - 1, &mut || false).expect("nothing gives up");
-                self.say(&format!("{}: {count}", game.uci_name(action, self.dialect.first_rank)));
-                total += count;
-            }
+        let count =
+            |game: &dyn Game, depth| game.perft(depth, &mut || false).expect("nothing gives up");
+        if (count(game, 3) as f64).powf(f64::from(depth) / 3.0) > LARGEST_PERFT {
+            return Err(format!(
+                "depth {depth} has more than the limit of {LARGEST_PERFT:e} sequences"
+            ));
+        }
+        let seat = game.turn().mover().unwrap_or(Seat(0));
+        for action in game.actions(seat) {
+            let mut next = game.clone();
+            next.attempt(seat, action).expect("a listed action is taken");
+            let count = count(&next, depth - 1);
+            self.say(&format!("{}: {count}", game.uci_name(action, self.dialect.first_rank)));
+            total += count;
         }
         self.say(&format!("\nNodes searched: {total}"));
         Ok(())

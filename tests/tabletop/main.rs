@@ -1,9 +1,16 @@
 //! The board games: their rules, definitions, notations, player and fronts.
 
+mod definitions;
+mod fronts;
+mod notation;
 mod perft;
+mod player;
+mod rules;
+mod sliding;
 
 use yose::engine::catalogue::Variant;
 use yose::game::Game;
+use yose::random::Random;
 use yose::tabletop::Tabletop;
 
 /// The start of the game that `words` name, as in `janggi swap_first=left`.
@@ -28,4 +35,23 @@ fn after(mut game: Tabletop, moves: &str) -> Tabletop {
         attempt(&mut game, text).unwrap_or_else(|cause| panic!("{text} in {moves}: {cause}"));
     }
     game
+}
+
+fn at(name: &str, fen: &str) -> Tabletop {
+    let mut game = start(name);
+    game.load_fen(fen, None).unwrap_or_else(|cause| panic!("{name} {fen}: {cause}"));
+    game
+}
+
+/// Every state of a random game, to its end.
+fn random_game(start: Tabletop, seed: u64) -> Vec<Tabletop> {
+    let mut random = Random::new(seed);
+    let next = |game: &Tabletop| {
+        let ((seat, actions), mut next) = ((game as &dyn Game).choices()?, game.clone());
+        next.attempt(seat, actions[random.below(actions.len())]).unwrap();
+        Some(next)
+    };
+    let states: Vec<_> = std::iter::successors(Some(start), next).take(20_000).collect();
+    assert!(states.last().unwrap().ending().is_some(), "the game does not end");
+    states
 }

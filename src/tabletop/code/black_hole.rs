@@ -66,7 +66,7 @@ impl Code for BlackHole {
                 rules.play_defined(position, Move::plain(from, to));
             } else {
                 rules.capture(position, from);
-                if rules.has_won(position, !position.mover, 0) {
+                if rules.is_spent(position, position.mover) {
                     position.outcome = Some(Outcome::Win(!position.mover));
                 }
             }

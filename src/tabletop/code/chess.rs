@@ -86,6 +86,15 @@ impl Code for Chess {
         if !(letters.starts_with(LETTERS) && letters.contains('P') && royal) {
             return Err("needs K, Q, R, B and N as its first pieces, P, and `royal K check`".into());
         }
+        // Every pawn move restarts the limit, so one that could be undone would allow endless games.
+        let strays = |from: Cell| {
+            let reach = rules.tables.reach(Piece::new(Side::First, pawn(rules)), from);
+            reach.cells().any(|to| rules.grid.rank(to) <= rules.grid.rank(from))
+        };
+        if rules.points.cells().any(strays) || rules.tables.has_odd_landings || rules.flip.is_some()
+        {
+            return Err("needs pawns that only advance, and no swaps, taking jumps or flips".into());
+        }
         rules.start.note = [possible_rights(rules, &rules.start), NOWHERE];
         allow_tags(rules, Sort::Promote, *PROMOTIONS.end())
     }

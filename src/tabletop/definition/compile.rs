@@ -120,6 +120,7 @@ fn bare_rules(board: &Board, kinds: Vec<KindRules>) -> Rules {
         perpetual_check_loses: false,
         drawing: Drawing::Lines,
         xiangqi_notation: false,
+        territory: 0,
         small: false,
         code: None,
         tagged: None,
@@ -201,6 +202,7 @@ impl Compiler<'_> {
             "notation" => {
                 rules.xiangqi_notation = words.choice(&[("xiangqi", true), ("plain", false)])?
             }
+            "territory" => rules.territory = words.number(0..=100)?,
             "small" => rules.small = true,
             // The board's own statements, and the code, are read elsewhere.
             _ => return Ok(()),

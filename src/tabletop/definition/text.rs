@@ -28,6 +28,7 @@ const SINGLE: &[&str] = &[
     "komi",
     "perpetual-check",
     "notation",
+    "territory",
     "small",
     "code",
 ];
