@@ -97,7 +97,12 @@ impl Server {
                 echo["version"] = json!(defaults.settings.version);
                 echo["git_hash"] = json!("<omitted>");
             }
-            "query_models" => echo["models"] = json!([]),
+            "query_models" => {
+                let nets = defaults.settings.net.iter();
+                let model =
+                    |name| json!({"name": name, "internalName": name, "usesHumanSLProfile": false});
+                echo["models"] = nets.map(|net| model(net.name())).collect();
+            }
             "clear_cache" => self.queue.ask_for_new_player(),
             action @ ("terminate" | "terminate_all") => {
                 let id = (action == "terminate").then(|| fields.required::<String>("terminateId"));

@@ -28,6 +28,8 @@ pub struct Session {
     /// Whether that command has begun its reply.
     is_streaming: bool,
     has_quit: bool,
+    /// Whether GoGui has attached the engine as a player.
+    plays_for_gogui: bool,
     /// What the user was last told about the net.
     notice: Option<String>,
 }
@@ -41,6 +43,7 @@ impl Session {
             id: String::new(),
             is_streaming: false,
             has_quit: false,
+            plays_for_gogui: false,
             notice: None,
         }
     }

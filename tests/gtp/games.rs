@@ -95,6 +95,13 @@ fn a_free_handicap_has_exactly_the_stones_asked_for() {
 }
 
 #[test]
+fn gogui_keeps_its_own_board_on_attaching_a_player() {
+    let mut client = Client::after("gogui-interrupt");
+    assert!(client.ask("gogui-rules_board_size").starts_with('?'));
+    assert_eq!(client.run("boardsize 19;gogui-rules_board_size"), "19");
+}
+
+#[test]
 fn loadsgf_stops_before_the_move_and_takes_a_name_with_spaces() {
     let mut client = Client::after("komi 3");
     let file = client.folder.path().join("My Game 2");

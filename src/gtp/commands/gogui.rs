@@ -97,7 +97,18 @@ pub fn game_id(session: &mut Session, _: &[&str]) -> Reply {
     Ok(letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect())
 }
 
+/// GoGui sends this once, on attaching a player.
+pub fn interrupt(session: &mut Session, _: &[&str]) -> Reply {
+    session.plays_for_gogui = true;
+    Ok(String::new())
+}
+
 pub fn board_size(session: &mut Session, _: &[&str]) -> Reply {
+    // GoGui asks its players too, and throws away the open game if that is on another board.
+    let variant = session.engine.variant();
+    if session.plays_for_gogui && variant.entry.name == "go" && !variant.options.is_chosen("size") {
+        return Err("Go is played on any board".into());
+    }
     Ok(session.engine.size().to_string().replace('x', " "))
 }
 

@@ -89,7 +89,7 @@ pub static COMMANDS: &[Command] = &[
     row("gomill-describe_engine", "", admin::describe_engine),
     row("gomill-explain_last_move", "", analysis::explain_last_move),
     row("gogui-analyze_commands", "", gogui::analyze_commands),
-    row("gogui-interrupt", "", |_, _| Ok(String::new())),
+    row("gogui-interrupt", "", gogui::interrupt),
     row("gogui-setup", "[COLOUR VERTEX]...", set_up::gogui_setup),
     row("gogui-setup_player", "COLOUR", set_up::setup_player),
     row("gogui-play_sequence", "[COLOUR VERTEX]...", moves::play_sequence),

@@ -24,7 +24,7 @@ fn start(engine: &mut Engine, variant: Variant, set_up: Option<Event>) -> Reply 
 /// The engine's variant on another board, if that is an option of its.
 fn resized(engine: &Engine, size: Size) -> Result<Variant, Fault> {
     let mut variant = engine.variant().clone();
-    if size != engine.size() {
+    if size != engine.size() || variant.entry.name == "go" {
         variant.options.set("size", &size.to_string())?;
     }
     Ok(variant)
