@@ -11,10 +11,10 @@ from typing import Any
 HOME = tempfile.TemporaryDirectory()
 os.environ.update(KIVY_HOME=HOME.name, KIVY_NO_ARGS="1", KIVY_NO_CONSOLELOG="1")
 
-from katrain.core.constants import OUTPUT_ERROR  # noqa: E402
-from katrain.core.engine import KataGoEngine  # noqa: E402
-from katrain.core.game_node import GameNode  # noqa: E402
-from pysgf import Move  # noqa: E402
+from katrain.core.constants import OUTPUT_ERROR
+from katrain.core.engine import KataGoEngine
+from katrain.core.game_node import GameNode
+from pysgf import Move
 
 
 class Window:
