@@ -124,7 +124,7 @@ fn a_uci_engine_plays_board_games_from_an_opening() {
              --engine 'uci:yose uci --threads 1' --go '1=nodes 50' --engine random"
         ));
         for game in arena.games("out") {
-            assert!(["rules", "move-limit"].contains(&&*game["ending"]), "{game:?}");
+            assert!(["rules", "count", "move-limit"].contains(&&*game["ending"]), "{game:?}");
         }
         let traffic = arena.read("traffic");
         assert!(traffic.contains(&format!("UCI_Variant value {variant}")));
