@@ -1,6 +1,6 @@
 //! The folder of a match: a manifest, and one SGF file for each finished game.
 //!
-//! A file gets its name only once it is whole and on the disk, and a game is recorded nowhere else.
+//! A file gets its name only once it is whole, and a game is recorded nowhere else.
 //! So however a run ends, each game is either there once or not at all.
 
 use std::fs::{self, File, TryLockError};
@@ -14,6 +14,8 @@ use super::score_sheet;
 
 const MANIFEST: &str = "match.json";
 const UNFINISHED: &str = ".unfinished";
+/// A game with less thought than this, in seconds, is quicker to play again than to flush.
+const WORTH_FLUSHING: f64 = 0.05;
 
 pub struct Folder {
     path: PathBuf,
@@ -106,12 +108,15 @@ impl Folder {
     fn each_number(&self, visit: &mut dyn FnMut(u64)) -> Result<(), Error> {
         let failed = |cause| Error::at(&self.path, cause);
         for entry in fs::read_dir(&self.path).map_err(failed)? {
-            let name = entry.map_err(failed)?.file_name();
+            let entry = entry.map_err(failed)?;
+            let name = entry.file_name();
             let number = name.to_str().and_then(|name| {
                 let number = name.strip_prefix("game-")?.strip_suffix(".sgf")?.parse().ok()?;
                 (name == game_file(number)).then_some(number)
             });
-            number.into_iter().for_each(&mut *visit);
+            // A power cut leaves a file that was not flushed empty.
+            let is_empty = || entry.metadata().is_ok_and(|file| file.len() == 0);
+            number.filter(|_| !is_empty()).into_iter().for_each(&mut *visit);
         }
         Ok(())
     }
@@ -149,17 +154,35 @@ impl Folder {
         self.save(name, &mut |file| file.write_all(bytes))
     }
 
+    pub fn save_game(&self, outcome: &Outcome, sgf: &[u8]) -> Result<(), Error> {
+        let flush = outcome.sides.iter().map(|side| side.seconds).sum::<f64>() >= WORTH_FLUSHING;
+        self.replace(&game_file(outcome.number), flush, &mut |file| file.write_all(sgf))
+    }
+
     /// Writes a file whole, or leaves what was there.
     pub fn save(
         &self,
         name: &str,
         write: &mut dyn FnMut(&mut dyn Write) -> io::Result<()>,
     ) -> Result<(), Error> {
+        self.replace(name, true, write)
+    }
+
+    fn replace(
+        &self,
+        name: &str,
+        flush: bool,
+        write: &mut dyn FnMut(&mut dyn Write) -> io::Result<()>,
+    ) -> Result<(), Error> {
         let (draft, path) = (self.path.join(UNFINISHED), self.path.join(name));
         let mut attempt = || {
             let mut file = BufWriter::new(File::create(&draft)?);
             write(&mut file)?;
-            file.into_inner()?.sync_data()?;
+            let file = file.into_inner()?;
+            if flush {
+                file.sync_data()?;
+            }
+            drop(file);
             fs::rename(&draft, &path)
         };
         attempt().map_err(|cause| {

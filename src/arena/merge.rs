@@ -42,7 +42,7 @@ pub fn merge(sources: &[PathBuf], out: &Path) -> Result<Summary, Error> {
             }
             let log = fs::read(source.path().join(log_file(number))).unwrap_or_default();
             target.save_log(number, &log)?;
-            target.save_bytes(&game_file(number), &bytes)?;
+            target.save_game(&outcome, &bytes)?;
         }
     }
     report::write(&target, &manifest)

@@ -6,7 +6,7 @@ use std::sync::{Mutex, PoisonError};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use super::folder::{Folder, game_file, log_file};
+use super::folder::{Folder, log_file};
 use super::manifest::Manifest;
 use super::referee::{self, Played};
 use super::stable::Stable;
@@ -147,7 +147,7 @@ fn collect(
         };
         let Played { fixture, outcome, sgf, log } = played;
         folder.save_log(fixture.number, log.as_bytes())?;
-        folder.save_bytes(&game_file(fixture.number), sgf.as_bytes())?;
+        folder.save_game(&outcome, sgf.as_bytes())?;
         let twin = tally.add(&fixture, &outcome);
         if tally.is_decided() {
             around.stop.store(true, Relaxed);

@@ -51,6 +51,9 @@ fn a_finished_match_starts_no_engine_and_a_removed_game_is_played_again() {
     fs::remove_file(arena.path("out/game-00002.sgf")).unwrap();
     assert_eq!(arena.duel("diary=a", "", "--games 4"), games);
     assert_eq!(arena.heard("a", "clear_board").len(), 5);
+    arena.write("out/game-00003.sgf", "");
+    assert_eq!(arena.duel("diary=a", "", "--games 4"), games);
+    assert_eq!(arena.heard("a", "clear_board").len(), 6);
 }
 
 #[test]

@@ -12,6 +12,7 @@ impl Record {
         let mut game = self.variant.start()?;
         let is_plain = self.variant.entry.name == "go";
         let is_go = is_go_like(&*game);
+        let board = is_go.then(|| game.view(None).size);
         let mut tree = Tree::default();
         tree[Tree::ROOT] = self.root(&*game, is_plain, is_go);
         let mut last = Tree::ROOT;
@@ -20,7 +21,7 @@ impl Record {
                 last = tree.add_child(last);
             }
             if let Event::Try(tried) = event {
-                write_try(&mut tree[last], &mut *game, tried, is_go)?;
+                write_try(&mut tree[last], &mut *game, tried, board)?;
                 continue;
             }
             let before = stones(&*game, None);
@@ -87,20 +88,25 @@ impl Record {
     }
 }
 
-/// Writes a try, and makes it in `game`.
-fn write_try(node: &mut Node, game: &mut dyn Game, tried: &Try, is_go: bool) -> Result<(), Error> {
+/// Writes a try, and makes it in `game`, which has a `board` if it is played with Go stones.
+fn write_try(
+    node: &mut Node,
+    game: &mut dyn Game,
+    tried: &Try,
+    board: Option<Size>,
+) -> Result<(), Error> {
     let (seat, side) = (game.seat_name(tried.seat), side_name(game, tried.seat));
     let action = spoken_name(game, tried.action);
     let outcome = Event::Try(tried.clone()).apply(game).map_err(Error::Content)?;
     let point = action.parse::<Point>().ok();
-    let is_move = is_go
+    let is_move = board.is_some()
         && outcome == Tried::Played
         && Colour::parse(side).is_some()
         && (point.is_some() || action == "pass");
     if is_move {
         node.set(
             side,
-            point.map_or(String::new(), |point| point_name(game.view(None).size, point)),
+            board.zip(point).map_or(String::new(), |(size, point)| point_name(size, point)),
         );
     }
     if !is_move || seat != side {
