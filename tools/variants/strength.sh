@@ -7,24 +7,28 @@ set -euo pipefail
 yose=$1 out=$2
 shift 2
 [ $# -gt 0 ] || set -- tibetan sunjang batoo capture time-is-money cards cardie multi-player paper phantom
-games=${GAMES:-40}
 
 for variant in "$@"; do
     playouts=400 rivals=${RIVALS:-random eighth}
     case $variant in
-        tibetan) options="size=9 komi=-7.5" rivals=${RIVALS:-random eighth go} ;;
+        tibetan) options="size=9 komi=-3.5" rivals=${RIVALS:-random eighth go} ;;
         sunjang) options="size=9 komi=6.5" rivals=${RIVALS:-random eighth go} ;;
         capture | paper) options="size=9" rivals=${RIVALS:-random eighth go} ;;
         batoo) options="size=7 plus=A4,D1,D7,G4 minus=B2,B6,F2,F6" ;;
         cards | cardie | multi-player) options="size=7" playouts=240 ;;
         *) options="size=7" ;;
     esac
-    settings=()
-    for option in $options; do settings+=(--set "$option"); done
-    engine="'$yose' --threads 1 --playouts"
+    # Sunjang is judged by its margins, which a resignation would hide.
+    [ "$variant" = sunjang ] && manners=--no-resign || manners=
+    engine="'$yose' $manners --threads 1 --playouts"
     for rival in $rivals; do
+        games=40
+        # Only the full board has four corners that are worth fighting for.
+        [ "$variant $rival" != "tibetan go" ] || options="size=17" playouts=200
+        settings=()
+        for option in $options; do settings+=(--set "$option"); done
         case $rival in
-            random) other=random ;;
+            random) other=random games=20 ;;
             eighth) other="$engine $((playouts / 8))" ;;
             go) other="$engine $playouts --as-go" ;;
         esac
