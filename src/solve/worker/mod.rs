@@ -3,9 +3,12 @@
 //! Moves are reduced or left out only while another move already avoids a proven loss, and a
 //! skipped turn never yields a proof. So a value beyond `PROVEN` is a proof, whatever was pruned.
 
+mod ordering;
+
 use super::table::{Bound, Entry, Table};
 use super::{CRUSHING, MAX_PLY, PROVEN, Problem, Verdict, WON};
 use crate::game::Action;
+use ordering::{HISTORY_LIMIT, LOUD, reduction};
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::time::Instant;
 
@@ -17,7 +20,6 @@ const FIRST_LOOK: u64 = 20_000;
 const LOUD_PLIES: i32 = 10;
 /// What a certain win counts for among the outcomes of chance.
 const JACKPOT: i32 = 2500;
-const HISTORY_LIMIT: i32 = 1 << 14;
 
 /// What the threads of one search share.
 pub struct Shared<'a, P: Problem> {
@@ -372,43 +374,6 @@ impl<'a, P: Problem> Worker<'a, P> {
         Ok(sum / count)
     }
 
-    /// Orders the hint first, then gains, killers, quiet moves by their history, and losses.
-    fn rank_moves(&mut self, state: &P::State, hint: Option<Action>) {
-        let (problem, ply) = (self.shared.problem, self.ply());
-        let (Level { moves, ranks, killers, .. }, side) =
-            (&mut self.levels[ply], problem.side(state));
-        ranks.clear();
-        ranks.extend(moves.iter().map(|&mv| {
-            let action = problem.action(mv);
-            match problem.gain(state, mv) {
-                _ if Some(action) == hint => i32::MAX,
-                Some(gain @ 0..) => LOUD + gain,
-                Some(loss) => loss - HISTORY_LIMIT / 4,
-                None if killers[0] == Some(mv) => HISTORY_LIMIT + 2,
-                None if killers[1] == Some(mv) => HISTORY_LIMIT + 1,
-                None => self.history[usize::from(action.0)][side].into(),
-            }
-        }));
-    }
-
-    /// Credits the move at `index` with a refutation, and debits those tried before it.
-    fn learn(&mut self, state: &P::State, index: usize, depth: i32) {
-        let (problem, ply) = (self.shared.problem, self.ply());
-        let Level { moves, killers, .. } = &mut self.levels[ply];
-        if problem.gain(state, moves[index]).is_some() {
-            return;
-        }
-        if killers[0] != Some(moves[index]) {
-            *killers = [Some(moves[index]), killers[0]];
-        }
-        let weight = (32 * depth * depth).min(HISTORY_LIMIT / 8);
-        for (place, &mv) in moves[..=index].iter().enumerate() {
-            let score = &mut self.history[usize::from(problem.action(mv).0)][problem.side(state)];
-            let change = if place == index { weight } else { -weight };
-            *score += (change - i32::from(*score) * weight / HISTORY_LIMIT) as i16;
-        }
-    }
-
     fn extend_line(&mut self, action: Action) {
         let ply = self.ply();
         let [here, next, ..] = &mut self.levels[ply..] else { unreachable!("a level is spare") };
@@ -422,27 +387,6 @@ impl<P: Problem> Drop for Worker<'_, P> {
     fn drop(&mut self) {
         self.shared.nodes.fetch_add(self.uncounted, Relaxed);
     }
-}
-
-/// The rank of a loud move that gains nothing.
-const LOUD: i32 = 2 * HISTORY_LIMIT;
-
-impl<M: Copy> Level<M> {
-    /// Brings the best of the moves from `index` on to `index`. Most nodes need only their first few.
-    fn pick(&mut self, index: usize) -> (M, i32) {
-        let best =
-            (index..self.ranks.len()).rev().max_by_key(|&at| self.ranks[at]).unwrap_or(index);
-        self.moves.swap(index, best);
-        self.ranks.swap(index, best);
-        (self.moves[index], self.ranks[index])
-    }
-}
-
-/// How much less deep a dull move is searched, when `index` others came before it.
-fn reduction(depth: i32, index: usize, is_principal: bool) -> i32 {
-    let log = |number: u32| (number * number).ilog2() as i32;
-    let plies = (8 + log(depth as u32) * log(index as u32)) / 18 - i32::from(is_principal);
-    plies.min(depth - 2).max(0)
 }
 
 /// Moves a proof's distance by `plies`: the table counts it from the node, the search from the root.
