@@ -10,8 +10,8 @@ use std::ops::{BitAnd, BitAndAssign, BitOr, BitOrAssign, BitXor, BitXorAssign, S
 
 /// The words needed for boards up to 9×9.
 pub const SMALL: usize = 2;
-/// The words needed for boards up to 19×19.
-pub const MEDIUM: usize = 7;
+/// The words for boards up to 19×19: one more than they need, to fill a cache line.
+pub const MEDIUM: usize = 8;
 /// The words needed for boards up to 25×25.
 pub const LARGE: usize = 11;
 
@@ -110,27 +110,22 @@ impl<const W: usize> Bitboard<W> {
         self.0[cell / 64] |= u64::from(condition) << (cell % 64);
     }
 
-    /// Clears a cell, and says whether it was set.
+    /// What these liberties become when a stone on `cell` joins their chain, given the `empty` cells.
     #[inline(always)]
-    pub fn take(&mut self, cell: usize) -> bool {
-        let had = self.has(cell);
-        self.clear(cell);
-        had
+    pub fn gain(&self, cell: usize, empty: &Self) -> Gain {
+        let stride = Self::STRIDE;
+        let word = ((cell - stride) / 64).min(W - 2);
+        let pair = |set: &Self| u128::from(set.0[word]) | u128::from(set.0[word + 1]) << 64;
+        let shift = (cell - stride - 64 * word) % 128;
+        let sides = (1u128 | 0b101 << (stride - 1) | 1 << (2 * stride)) << shift;
+        let new = sides & pair(empty) & !pair(self);
+        let after = (pair(self) | new) & !(1u128 << stride << shift);
+        Gain { word, pair: [after as u64, (after >> 64) as u64], count: new.count_ones() as u16 }
     }
 
-    /// Adds the cells of `within` beside `cell`, and returns how many were new. All four lie in two
-    /// words, so the cost is the same in every size class.
     #[inline(always)]
-    pub fn add_sides(&mut self, cell: usize, within: &Self) -> u32 {
-        let stride = Self::STRIDE;
-        let cross: u128 = 1 | 0b101 << (stride - 1) | 1 << (2 * stride);
-        let word = ((cell - stride) / 64).min(W - 2);
-        let sides = cross << ((cell - stride - 64 * word) % 128);
-        let low = sides as u64 & within.0[word] & !self.0[word];
-        let high = (sides >> 64) as u64 & within.0[word + 1] & !self.0[word + 1];
-        self.0[word] |= low;
-        self.0[word + 1] |= high;
-        low.count_ones() + high.count_ones()
+    pub fn apply(&mut self, gain: Gain) {
+        [self.0[gain.word], self.0[gain.word + 1]] = gain.pair;
     }
 
     /// The `SIDE` cells of a row as bits, from the left.
@@ -231,6 +226,15 @@ impl<const W: usize> Bitboard<W> {
             Some(part)
         })
     }
+}
+
+/// A change to the cells around one cell. They lie in two words, whatever the size class.
+#[derive(Clone, Copy)]
+pub struct Gain {
+    word: usize,
+    pair: [u64; 2],
+    /// The number of cells added.
+    pub count: u16,
 }
 
 /// The cells of a set, in rising order.

@@ -5,7 +5,8 @@
 //! captures runs straight through: every cell without a stone belongs to a dummy chain, which
 //! takes the updates meant for a neighbour that is not there.
 
-use super::{Bitboard, ByColour, Colour, Grid, Position, Size};
+use super::{Bitboard, ByColour, Colour, Grid, Links, Position, Size};
+use std::hint::select_unpredictable;
 
 /// What a cell holds: this, [`EDGE`], or the [`stone`] of a colour.
 pub const EMPTY: u8 = 0;
@@ -24,18 +25,20 @@ pub struct FastBoard<const W: usize> {
     stones: ByColour<Bitboard<W>>,
     empty: Bitboard<W>,
     content: Grid<u8, W>,
+    /// The contents of each cell's [ring](Self::RING), two bits each: the sides, then the corners.
+    codes: Grid<u16, W>,
     /// The chain of each stone, named by one of its cells, which indexes the next three.
-    chain: Grid<u16, W>,
+    chain: Links<W>,
     liberties: Grid<Bitboard<W>, W>,
     liberty_count: Grid<u16, W>,
     stone_count: Grid<u16, W>,
     /// The stones of a chain form a ring.
-    next: Grid<u16, W>,
+    next: Links<W>,
     /// The empty cells in no order, of which the first `shelved` are set aside, and where each is.
-    vacant: Grid<u16, W>,
+    vacant: Links<W>,
     vacant_count: usize,
     shelved: usize,
-    slot: Grid<u16, W>,
+    slot: Links<W>,
     ko: usize,
     /// The number of stones that the last move captured, and if any, which.
     captured: usize,
@@ -44,6 +47,11 @@ pub struct FastBoard<const W: usize> {
 
 impl<const W: usize> FastBoard<W> {
     pub const STRIDE: usize = Bitboard::<W>::STRIDE;
+    /// The steps from a cell to its neighbours, anticlockwise from below: side 0, corner 0, side 1...
+    pub const RING: [isize; 8] = {
+        let up = Self::STRIDE as isize;
+        [-up, 1 - up, 1, up + 1, up, up - 1, -1, -up - 1]
+    };
 
     /// The position must [fit](Bitboard::fits) this size class.
     pub fn new(position: &Position) -> Self {
@@ -54,21 +62,22 @@ impl<const W: usize> FastBoard<W> {
             stones,
             empty,
             content: Grid::filled(EDGE),
-            chain: Grid::filled(0),
+            codes: Grid::filled(u16::MAX),
+            chain: Links::ZEROS,
             liberties: Grid::filled(Bitboard::EMPTY),
             liberty_count: Grid::filled(0),
             stone_count: Grid::filled(0),
-            next: Grid::filled(0),
-            vacant: Grid::filled(0),
+            next: Links::ZEROS,
+            vacant: Links::ZEROS,
             vacant_count: 0,
             shelved: 0,
-            slot: Grid::filled(0),
+            slot: Links::ZEROS,
             ko: NOWHERE,
             captured: 0,
             taken: Bitboard::EMPTY,
         };
         board.liberty_count[NOWHERE] = u16::MAX;
-        empty.cells().for_each(|cell| board.vacate(cell));
+        empty.cells().for_each(|cell| board.vacate(cell, EDGE));
         for colour in Colour::BOTH {
             for members in stones[colour].components() {
                 let chain = members.cells().next().expect("a chain has a stone");
@@ -76,8 +85,9 @@ impl<const W: usize> FastBoard<W> {
                 board.liberty_count[chain] = board.liberties[chain].len() as u16;
                 board.stone_count[chain] = members.len() as u16;
                 for (cell, next) in members.cells().zip(members.cells().skip(1).chain([chain])) {
-                    board.content[cell] = stone(colour);
-                    (board.chain[cell], board.next[cell]) = (chain as u16, next as u16);
+                    board.change(cell, EDGE, stone(colour));
+                    board.chain.set(cell, chain);
+                    board.next.set(cell, next);
                 }
             }
         }
@@ -97,17 +107,23 @@ impl<const W: usize> FastBoard<W> {
         self.size
     }
 
-    /// The four cells beside one that is on the board: below, left, right and above.
+    /// One check, from which the compiler learns that all eight neighbours are in bounds.
     #[inline(always)]
-    pub const fn sides(cell: usize) -> [usize; 4] {
-        [cell - Self::STRIDE, cell - 1, cell + 1, cell + Self::STRIDE]
+    pub const fn assert_inside(cell: usize) {
+        assert!(cell > Self::STRIDE && cell < 64 * W - Self::STRIDE - 1);
     }
 
-    /// The four diagonal cells: lower left, lower right, upper left and upper right.
+    /// The four cells beside one that is on the board: anticlockwise from below.
     #[inline(always)]
-    pub const fn corners(cell: usize) -> [usize; 4] {
-        let (below, above) = (cell - Self::STRIDE, cell + Self::STRIDE);
-        [below - 1, below + 1, above - 1, above + 1]
+    pub const fn sides(cell: usize) -> [usize; 4] {
+        Self::assert_inside(cell);
+        [cell - Self::STRIDE, cell + 1, cell + Self::STRIDE, cell - 1]
+    }
+
+    /// The contents of a cell's four sides and of its four corners, two bits each.
+    #[inline(always)]
+    pub fn codes(&self, cell: usize) -> [u8; 2] {
+        self.codes[cell].to_le_bytes()
     }
 
     #[inline(always)]
@@ -128,7 +144,7 @@ impl<const W: usize> FastBoard<W> {
     /// The chain of the stone on `cell`, or else the dummy, which has no end of liberties.
     #[inline(always)]
     pub fn chain(&self, cell: usize) -> usize {
-        self.chain[cell].into()
+        self.chain.get(cell)
     }
 
     #[inline(always)]
@@ -157,7 +173,7 @@ impl<const W: usize> FastBoard<W> {
     pub fn members(&self, chain: usize) -> impl Iterator<Item = usize> {
         let mut cell = chain;
         (0..self.stone_count(chain)).map(move |_| {
-            cell = self.next[cell].into();
+            cell = self.next.get(cell);
             cell
         })
     }
@@ -206,44 +222,44 @@ impl<const W: usize> FastBoard<W> {
     /// Sets an open cell aside, so that a playout need not keep looking at the same eyes.
     #[inline(always)]
     pub fn shelve(&mut self, cell: usize) {
-        let (from, other) = (self.slot[cell], self.vacant[self.shelved]);
-        self.list(other.into(), from.into());
+        self.list(self.vacant.get(self.shelved), self.slot.get(cell));
         self.list(cell, self.shelved);
         self.shelved += 1;
+    }
+
+    /// The low bit of each pair in a code that holds `content`.
+    #[inline(always)]
+    fn holding(code: u8, content: u8) -> u8 {
+        let differences = code ^ (0x55 * content);
+        !(differences | differences >> 1) & 0x55
     }
 
     /// How many of the four cells beside `cell` hold `content`.
     #[inline(always)]
     pub fn count_sides(&self, cell: usize, content: u8) -> usize {
-        let [a, b, c, d] = Self::sides(cell);
-        let holds = |side: usize| usize::from(self.content[side] == content);
-        holds(a) + holds(b) + holds(c) + holds(d)
+        Self::holding(self.codes(cell)[0], content).count_ones() as usize
     }
 
     /// Whether a stone on an empty cell would have a liberty. Ko is not considered.
     #[inline(always)]
     pub fn breathes(&self, colour: Colour, cell: usize) -> bool {
-        let mut breathes = false;
-        for side in Self::sides(cell) {
-            let (content, in_atari) =
-                (self.content[side], self.liberty_count(self.chain(side)) == 1);
-            breathes |= (content != EDGE) & (in_atari == (content == stone(!colour)));
+        let mut ataris = 0;
+        for (turn, side) in Self::sides(cell).into_iter().enumerate() {
+            ataris |= u8::from(self.liberty_count(self.chain(side)) == 1) << (2 * turn);
         }
-        breathes
+        // The enemy and the edge shut a side. An atari opens the enemy's, and shuts a friend's.
+        (self.codes(cell)[0] >> (!colour as u8) ^ ataris) & 0x55 != 0x55
     }
 
     /// Whether an empty cell has only stones of `colour` beside it, and too few enemy stones at
     /// its corners to make it a false eye.
     #[inline(always)]
     pub fn is_eye(&self, colour: Colour, cell: usize) -> bool {
-        // An edge has the bits of both colours.
-        let sides = Self::sides(cell).map(|side| self.content[side]);
-        if sides[0] & sides[1] & sides[2] & sides[3] & stone(colour) == 0 {
-            return false;
-        }
-        let corners = Self::corners(cell).map(|corner| self.content[corner]);
-        let enemies = corners.iter().filter(|&&content| content == stone(!colour)).count();
-        enemies + usize::from(corners.contains(&EDGE)) < 2
+        let [sides, corners] = self.codes(cell);
+        let enemies = Self::holding(corners, stone(!colour)).count_ones();
+        let is_on_edge = sides & sides >> 1 & 0x55 != 0;
+        // The edge has the bits of both colours.
+        (sides >> (colour as u8) & 0x55 == 0x55) & (enemies + u32::from(is_on_edge) < 2)
     }
 
     /// The liberties that a stone on an empty cell would have. Of those won by capturing, only
@@ -253,7 +269,8 @@ impl<const W: usize> FastBoard<W> {
         let mut liberties = Bitboard::EMPTY;
         for side in Self::sides(cell) {
             let (content, chain) = (self.content[side], self.chain(side));
-            liberties |= self.liberties[if content == stone(colour) { chain } else { NOWHERE }];
+            liberties |=
+                self.liberties[select_unpredictable(content == stone(colour), chain, NOWHERE)];
         }
         for side in Self::sides(cell) {
             let content = self.content[side];
@@ -273,35 +290,42 @@ impl<const W: usize> FastBoard<W> {
     #[inline(always)]
     pub fn play(&mut self, colour: Colour, cell: usize) {
         debug_assert!(self.content[cell] == EMPTY && self.breathes(colour, cell));
-        self.pass();
-        self.occupy(cell);
-        self.content[cell] = stone(colour);
-        self.stones[colour].set(cell);
-        self.empty.clear(cell);
-
         let sides = Self::sides(cell);
         let chains = sides.map(|side| self.chain(side));
-        let contents = sides.map(|side| self.content[side]);
-        let (mut highest, mut lowest, mut kills) = (0, usize::MAX, false);
-        for (chain, content) in chains.into_iter().zip(contents) {
-            let had = self.liberties[chain].take(cell);
-            self.liberty_count[chain] -= u16::from(had);
-            let is_friend = content == stone(colour);
-            kills |= !is_friend & (self.liberty_count[chain] == 0);
-            highest = highest.max(if is_friend { chain } else { 0 });
-            lowest = lowest.min(if is_friend { chain } else { usize::MAX });
+        let counts = chains.map(|chain| self.liberty_count[chain] - 1);
+        let (mut highest, mut lowest, mut kills) = (NOWHERE, usize::MAX, false);
+        for index in 0..4 {
+            let is_friend = self.content[sides[index]] == stone(colour);
+            kills |= !is_friend & (counts[index] == 0);
+            highest = highest.max(select_unpredictable(is_friend, chains[index], NOWHERE));
+            lowest = lowest.min(select_unpredictable(is_friend, chains[index], usize::MAX));
         }
+        // The stone enters a friend's chain, or else starts its own as a copy of the dummy.
+        let is_alone = highest == NOWHERE;
+        let mut home = select_unpredictable(is_alone, cell, highest);
+        let next = select_unpredictable(is_alone, cell, self.next.get(highest));
+        let count = select_unpredictable(is_alone, 0, self.liberty_count[highest] - 1);
+        let stones = self.stone_count[highest] + 1;
+        let gain = self.liberties[highest].gain(cell, &self.empty);
 
-        // The stone starts a chain of its own, then enters a friend's if there is one.
-        self.liberties[cell] = Bitboard::EMPTY;
-        (self.liberty_count[cell], self.stone_count[cell]) = (0, 0);
-        self.next[cell] = cell as u16;
-        let mut home = if highest == 0 { cell } else { highest };
-        self.chain[cell] = home as u16;
-        self.next[cell] = self.next[home];
-        self.next[home] = cell as u16;
-        self.stone_count[home] += 1;
-        self.liberty_count[home] += self.liberties[home].add_sides(cell, &self.empty) as u16;
+        // All is read before anything is written, so a chain met twice is simply written twice.
+        for (chain, count) in chains.into_iter().zip(counts) {
+            self.liberties[chain].clear(cell);
+            self.liberty_count[chain] = count;
+        }
+        self.liberty_count[NOWHERE] = u16::MAX;
+        self.liberties[select_unpredictable(is_alone, cell, NOWHERE)] = Bitboard::EMPTY;
+        self.liberties[home].apply(gain);
+        self.liberty_count[home] = count + gain.count;
+        self.stone_count[home] = stones;
+        self.chain.set(cell, home);
+        self.next.set(cell, next);
+        self.next.set(home, cell);
+        self.change(cell, EMPTY, stone(colour));
+        self.stones[colour].set(cell);
+        self.empty.clear(cell);
+        self.occupy(cell);
+        self.pass();
 
         if lowest < highest {
             for side in sides {
@@ -315,7 +339,7 @@ impl<const W: usize> FastBoard<W> {
             for side in sides {
                 if self.content[side] == stone(!colour) && self.liberty_count(self.chain(side)) == 0
                 {
-                    self.capture(self.chain(side));
+                    self.capture(!colour, self.chain(side));
                 }
             }
             self.stones[!colour] -= self.taken;
@@ -341,13 +365,15 @@ impl<const W: usize> FastBoard<W> {
     #[inline(always)]
     fn merge(&mut self, one: usize, other: usize) -> usize {
         let is_larger = self.stone_count[one] >= self.stone_count[other];
-        let (large, small) = if is_larger { (one, other) } else { (other, one) };
+        let (large, small) = select_unpredictable(is_larger, (one, other), (other, one));
         let mut cell = small;
         for _ in 0..self.stone_count[small] {
-            self.chain[cell] = large as u16;
-            cell = self.next[cell].into();
+            self.chain.set(cell, large);
+            cell = self.next.get(cell);
         }
-        (self.next[large], self.next[small]) = (self.next[small], self.next[large]);
+        let after_large = self.next.get(large);
+        self.next.set(large, self.next.get(small));
+        self.next.set(small, after_large);
         self.stone_count[large] += self.stone_count[small];
         self.liberties[large] = self.liberties[large] | self.liberties[small];
         self.liberty_count[large] = self.liberties[large].len() as u16;
@@ -355,47 +381,59 @@ impl<const W: usize> FastBoard<W> {
     }
 
     #[inline(always)]
-    fn capture(&mut self, chain: usize) {
+    fn capture(&mut self, owner: Colour, chain: usize) {
         let mut cell = chain;
         self.captured += self.stone_count(chain);
         for _ in 0..self.stone_count(chain) {
-            self.chain[cell] = NOWHERE as u16;
-            self.vacate(cell);
+            self.chain.set(cell, NOWHERE);
+            self.vacate(cell, stone(owner));
             self.taken.set(cell);
-            for side in Self::sides(cell) {
-                // The captured chain may gain liberties too: nobody will read them.
-                let other = self.chain(side);
-                let is_new = (other != NOWHERE) & !self.liberties[other].has(cell);
-                self.liberties[other].set_if(cell, is_new);
-                self.liberty_count[other] += u16::from(is_new);
+            // The dummy and the captured chain gain a liberty too, which nobody will read.
+            let chains = Self::sides(cell).map(|side| self.chain(side));
+            let counts = chains.map(|chain| self.liberty_count[chain].wrapping_add(1));
+            for (chain, count) in chains.into_iter().zip(counts) {
+                self.liberties[chain].set(cell);
+                self.liberty_count[chain] = count;
             }
-            cell = self.next[cell].into();
+            cell = self.next.get(cell);
         }
+        (self.liberties[NOWHERE], self.liberty_count[NOWHERE]) = (Bitboard::EMPTY, u16::MAX);
     }
 
     #[inline(always)]
     fn list(&mut self, cell: usize, slot: usize) {
-        (self.vacant[slot], self.slot[cell]) = (cell as u16, slot as u16);
+        self.vacant.set(slot, cell);
+        self.slot.set(cell, slot);
     }
 
     #[inline(always)]
-    fn vacate(&mut self, cell: usize) {
-        self.content[cell] = EMPTY;
+    fn change(&mut self, cell: usize, from: u8, to: u8) {
+        Self::assert_inside(cell);
+        self.content[cell] = to;
+        for (place, step) in Self::RING.into_iter().enumerate() {
+            let shift = 8 * (place % 2) + 2 * (place / 2);
+            self.codes[cell.wrapping_add_signed(-step)] ^= u16::from(from ^ to) << shift;
+        }
+    }
+
+    #[inline(always)]
+    fn vacate(&mut self, cell: usize, from: u8) {
+        self.change(cell, from, EMPTY);
         self.list(cell, self.vacant_count);
         self.vacant_count += 1;
     }
 
     #[inline(always)]
     fn occupy(&mut self, cell: usize) {
-        let mut slot = usize::from(self.slot[cell]);
+        let mut slot = self.slot.get(cell);
         if slot < self.shelved {
             self.shelved -= 1;
-            self.list(self.vacant[self.shelved].into(), slot);
+            self.list(self.vacant.get(self.shelved), slot);
             slot = self.shelved;
             self.list(cell, slot);
         }
         self.vacant_count -= 1;
-        self.list(self.vacant[self.vacant_count].into(), slot);
+        self.list(self.vacant.get(self.vacant_count), slot);
     }
 
     /// Each colour's stones and the empty cells that only it reaches.

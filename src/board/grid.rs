@@ -5,24 +5,13 @@ use std::ops::{Index, IndexMut};
 
 /// An array over the cells of a [`Bitboard<W>`].
 #[derive(Clone, Copy)]
+#[repr(align(64))]
 pub struct Grid<T, const W: usize>([[T; 64]; W]);
 
 impl<T: Copy, const W: usize> Grid<T, W> {
     #[inline(always)]
     pub fn filled(value: T) -> Self {
         Self([[value; 64]; W])
-    }
-
-    #[inline(always)]
-    pub fn as_slice(&self) -> &[T] {
-        self.0.as_flattened()
-    }
-
-    /// Where the cells are a power of two, a mask stands in for the bounds check.
-    #[inline(always)]
-    fn wrap(cell: usize) -> usize {
-        debug_assert!(cell < 64 * W);
-        if W.is_power_of_two() { cell % (64 * W) } else { cell }
     }
 }
 
@@ -45,13 +34,41 @@ impl<T: Copy, const W: usize> Index<usize> for Grid<T, W> {
 
     #[inline(always)]
     fn index(&self, cell: usize) -> &T {
-        &self.0.as_flattened()[Self::wrap(cell)]
+        &self.0.as_flattened()[cell]
     }
 }
 
 impl<T: Copy, const W: usize> IndexMut<usize> for Grid<T, W> {
     #[inline(always)]
     fn index_mut(&mut self, cell: usize) -> &mut T {
-        &mut self.0.as_flattened_mut()[Self::wrap(cell)]
+        &mut self.0.as_flattened_mut()[cell]
+    }
+}
+
+/// A grid whose values are themselves below the number of cells, so that following one needs no
+/// bounds check.
+#[derive(Clone, Copy)]
+pub struct Links<const W: usize>(Grid<u16, W>);
+
+impl<const W: usize> Links<W> {
+    pub const ZEROS: Self = Self(Grid([[0; 64]; W]));
+
+    #[inline(always)]
+    pub fn get(&self, cell: usize) -> usize {
+        let link = usize::from(self.0[cell]);
+        // SAFETY: the field is private, starts at zero, and `set` stores nothing larger.
+        unsafe { std::hint::assert_unchecked(link < 64 * W) };
+        link
+    }
+
+    #[inline(always)]
+    pub fn set(&mut self, cell: usize, link: usize) {
+        assert!(link < 64 * W);
+        self.0[cell] = link as u16;
+    }
+
+    #[inline(always)]
+    pub fn as_slice(&self) -> &[u16] {
+        self.0.0.as_flattened()
     }
 }

@@ -16,7 +16,7 @@ mod tuned;
 pub use bitboard::{Bitboard, LARGE, MEDIUM, Points, SMALL};
 pub use colour::{ByColour, Colour};
 pub use fast::{EDGE, EMPTY, FastBoard, NOWHERE, stone};
-pub use grid::Grid;
+pub use grid::{Grid, Links};
 pub use point::{BadVertex, Point};
 pub use position::{BadDiagram, Occupied, Position, Removed};
 pub use size::{BadSize, Size};

@@ -4,12 +4,14 @@
 use crate::games::Example;
 use crate::learn::{Learner, Shapes, softmax_gradient, stored};
 use yose::board::NOWHERE;
-use yose::eval::playout::{SHAPES, Shape, TACTICS, near_shapes, tactics};
+use yose::eval::playout::{SHAPES, Shape, TACTICS, URGENT, VITAL, near_shapes, tactics};
 use yose::eval::weights::{NEVER, Weights};
 use yose::random::Random;
 
 /// Every reply starts this far below tenuki, so that one never seen stays unlikely.
 const UNSEEN: f32 = -3.0;
+/// Games stop before dead shapes are played out, so the odds on a vital point cannot be learnt.
+const VITAL_ODDS: f32 = 4.0;
 /// The other points against which a tenuki's shape is compared.
 const RIVALS: usize = 5;
 /// The power that flattens tenuki's weights, since a playout must also finish the game.
@@ -53,7 +55,7 @@ impl Playouts {
                 self.replies.push((cell, Reply::Near { diagonal, shape }, odds));
             });
         }
-        tactics(board, colour, recent, &mut |cell, tactic| {
+        tactics(board, colour, recent, URGENT, &mut |cell, tactic| {
             let odds = (UNSEEN + self.tactics.get(tactic)).exp();
             self.replies.push((cell, Reply::Tactic(tactic), odds));
         });
@@ -105,5 +107,6 @@ impl Playouts {
             }
         }
         weights.tactics = std::array::from_fn(|tactic| stored(UNSEEN + self.tactics.get(tactic)));
+        weights.tactics[VITAL].fill(stored(VITAL_ODDS.ln()));
     }
 }

@@ -34,15 +34,17 @@ fn choose<const W: usize>(
     random: &mut Random,
 ) -> Option<usize> {
     let vacancies = board.vacancies();
-    let mut index = random.below(vacancies.len());
-    for _ in 0..vacancies.len() {
-        let cell = usize::from(vacancies[index]);
-        if board.count_sides(cell, EMPTY) > 0
-            || (!board.is_eye(colour, cell) && board.breathes(colour, cell) && cell != board.ko())
-        {
-            return Some(cell);
+    let (before, after) = vacancies.split_at(random.below(vacancies.len()));
+    for cells in [after, before] {
+        for cell in cells.iter().map(|&cell| usize::from(cell)) {
+            if board.count_sides(cell, EMPTY) > 0
+                || (!board.is_eye(colour, cell)
+                    & board.breathes(colour, cell)
+                    & (cell != board.ko()))
+            {
+                return Some(cell);
+            }
         }
-        index = if index + 1 == vacancies.len() { 0 } else { index + 1 };
     }
     None
 }

@@ -14,7 +14,7 @@ pub use light::light_playout;
 pub use nakade::is_bad_self_atari;
 pub use policy::near_shapes;
 pub use shape::{SHAPES, Shape};
-pub use tactics::{TACTICS, size_class, tactics};
+pub use tactics::{TACTICS, URGENT, VITAL, size_class, tactics};
 
 use crate::board::{Colour, FastBoard, NOWHERE, Size, tuned};
 use crate::random::Random;

@@ -1,15 +1,15 @@
 //! The choice of one move in a playout: a reply to the last move, or else a move anywhere.
 
 use super::nakade::is_bad_self_atari;
-use super::tactics::tactics;
+use super::tactics::{URGENT, tactics};
 use super::{Recent, Shape};
-use crate::board::{Colour, EMPTY, FastBoard, NOWHERE};
+use crate::board::{Colour, FastBoard, NOWHERE};
 use crate::eval::weights::{Weights, odds};
 use crate::random::Random;
 
 /// The weight of tenuki among the replies. Professionals' is 1, but they leave a fight only when it
 /// is settled, which a playout cannot tell.
-const TENUKI: f32 = 0.4;
+const TENUKI: f32 = 0.15;
 /// The points that are tried by their weight before any playable one is taken.
 const TRIES: usize = 10;
 const MOST_REPLIES: usize = 32;
@@ -23,16 +23,13 @@ pub fn near_shapes<const W: usize>(
     last: usize,
     mut found: impl FnMut(usize, usize, Shape),
 ) {
-    let ring = const { &Shape::ring::<W>() };
-    let mut open = 0u32;
-    for (place, &step) in ring.iter().enumerate() {
-        open |= u32::from(board.content(last.wrapping_add_signed(-step)) == EMPTY) << place;
-    }
+    let [sides, corners] = board.codes(last).map(|code| !(code | code >> 1) & 0x55);
+    let mut open = sides | corners << 1;
     while open != 0 {
         let place = open.trailing_zeros() % 8;
         open &= open - 1;
-        let cell = last.wrapping_add_signed(-ring[place as usize]);
-        found(cell, place as usize % 2, Shape::at(board, colour, cell).turned(place / 2));
+        let cell = last.wrapping_add_signed(const { &FastBoard::<W>::RING }[place as usize]);
+        found(cell, place as usize % 2, Shape::at(board, colour, cell).turned((place / 2 + 2) % 4));
     }
 }
 
@@ -80,7 +77,7 @@ impl Policy {
                 offer(cell, odds(weights.near[diagonal][shape.index()]));
             });
         }
-        tactics(board, colour, recent, &mut |cell, tactic| {
+        tactics(board, colour, recent, URGENT, &mut |cell, tactic| {
             offer(cell, odds(weights.tactics[tactic]))
         });
         for _ in 0..3 {

@@ -25,29 +25,24 @@ impl Shape {
     pub const FRIENDLY_CORNER: u8 = 1;
     pub const ENEMY_CORNER: u8 = 2;
 
-    /// The steps from a cell to its neighbours: side 0, corner 0, side 1, and so on.
-    pub const fn ring<const W: usize>() -> [isize; 8] {
-        let up = FastBoard::<W>::STRIDE as isize;
-        [-up, 1 - up, 1, up + 1, up, up - 1, -1, -up - 1]
-    }
-
     #[inline(always)]
     pub fn at<const W: usize>(board: &FastBoard<W>, colour: Colour, cell: usize) -> Self {
-        // A nibble for each content and number of liberties, and two bits for each content.
-        const SIDES: [u64; 2] = [0x1111_7655_4322_0000, 0x1111_4322_7655_0000];
-        const CORNERS: [u8; 2] = [0b00_10_01_00, 0b00_01_10_00];
-        let mut shape = Self { sides: 0, corners: 0 };
-        for turn in 0..4 {
-            let side = cell.wrapping_add_signed(Self::ring::<W>()[2 * turn]);
-            let corner = cell.wrapping_add_signed(Self::ring::<W>()[2 * turn + 1]);
-            let liberties = board.liberty_count(board.chain(side)).min(3) as u32;
-            let nibble = 4 * u32::from(board.content(side)) + liberties;
-            let pair = u32::from(board.content(corner));
-            shape.sides |=
-                (SIDES[colour as usize].wrapping_shr(4 * nibble) as u32 & 7) << (3 * turn);
-            shape.corners |= (CORNERS[colour as usize].wrapping_shr(2 * pair) & 3) << (2 * turn);
+        /// For each mover and code, the sides less their liberties, of which the dummy has 3.
+        static SIDES: [[i16; 256]; 2] = {
+            let (friend, enemy) = (Shape::FRIEND as i16 - 1, Shape::ENEMY as i16 - 1);
+            let (open, edge) = (Shape::OPEN as i16 - 3, Shape::EDGE as i16 - 3);
+            [digits([open, friend, enemy, edge], 8), digits([open, enemy, friend, edge], 8)]
+        };
+        static CORNERS: [[i16; 256]; 2] = {
+            let (friend, enemy) = (Shape::FRIENDLY_CORNER as i16, Shape::ENEMY_CORNER as i16);
+            [digits([0, friend, enemy, 0], 4), digits([0, enemy, friend, 0], 4)]
+        };
+        let [side_code, corner_code] = board.codes(cell).map(usize::from);
+        let mut sides = i32::from(SIDES[colour as usize][side_code]);
+        for (turn, side) in FastBoard::<W>::sides(cell).into_iter().enumerate() {
+            sides += (board.liberty_count(board.chain(side)).min(3) as i32) << (3 * turn);
         }
-        shape
+        Self { sides: sides as u32 & 0xfff, corners: CORNERS[colour as usize][corner_code] as u8 }
     }
 
     /// The shape turned so that side `turn` is side 0.
@@ -61,20 +56,11 @@ impl Shape {
 
     #[inline(always)]
     pub fn index(self) -> usize {
-        static TERNARY: [u8; 256] = {
-            let mut table = [0; 256];
-            let mut bits = 0;
-            while bits < 256 {
-                let digits = bits % 4 + bits / 4 % 4 * 3 + bits / 16 % 4 * 9 + bits / 64 * 27;
-                table[bits] = (digits % 81) as u8;
-                bits += 1;
-            }
-            table
-        };
-        self.sides as usize * 81 + usize::from(TERNARY[usize::from(self.corners)])
+        static TERNARY: [i16; 256] = digits([0, 1, 2, 0], 3);
+        self.sides as usize * 81 + TERNARY[usize::from(self.corners)] as usize
     }
 
-    /// The neighbours in the order of [`ring`](Self::ring).
+    /// The neighbours in the order of [`FastBoard::RING`].
     pub fn unpack(index: usize) -> [u8; 8] {
         std::array::from_fn(|place| match (place % 2, place / 2) {
             (0, turn) => ((index / 81) >> (3 * turn) & 7) as u8,
@@ -98,4 +84,15 @@ impl Shape {
             && enemies + usize::from(sides.contains(&Self::EDGE)) < 2;
         is_eye || !sides.iter().any(breathes)
     }
+}
+
+/// For each byte, the number in `base` whose digits are the `values` of its four pairs of bits.
+const fn digits(values: [i16; 4], base: i16) -> [i16; 256] {
+    let (mut table, mut byte) = ([0; 256], 0);
+    while byte < 256 {
+        let upper = values[byte >> 4 & 3] + base * values[byte >> 6];
+        table[byte] = values[byte & 3] + base * (values[byte >> 2 & 3] + base * upper);
+        byte += 1;
+    }
+    table
 }

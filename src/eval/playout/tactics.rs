@@ -2,7 +2,9 @@
 
 use super::Recent;
 use super::nakade::{eye_space, vital_point};
-use crate::board::{Bitboard, Colour, EDGE, EMPTY, FastBoard, NOWHERE, stone};
+use crate::board::{Bitboard, Colour, EMPTY, FastBoard, NOWHERE, stone};
+use std::hint::select_unpredictable;
+use std::ops::Range;
 
 #[derive(Clone, Copy)]
 enum Kind {
@@ -27,6 +29,9 @@ enum Kind {
 /// The number of tactics: each kind, by four sizes of chain and four details.
 pub const TACTICS: usize = 16 * (Kind::Race as usize + 1);
 
+/// The tactics that take a vital point.
+pub const VITAL: Range<usize> = 16 * Kind::Vital as usize..16 * (Kind::Vital as usize + 1);
+
 /// 1 stone, 2, 3 to 5, or more.
 #[inline(always)]
 pub fn size_class(stones: usize) -> usize {
@@ -38,12 +43,17 @@ fn tactic(kind: usize, stones: usize, detail: usize) -> usize {
     16 * kind + 4 * size_class(stones) + detail.min(3)
 }
 
-/// Calls `found` with a cell and a tactic for each reply of `colour`, legal or not.
+/// The liberties up to which a playout helps a chain. Priors can afford to look at three.
+pub const URGENT: usize = 2;
+
+/// Calls `found` with a cell and a tactic for each reply of `colour`, legal or not. Its chains are
+/// helped if they have at most `liberties`, which is 2 or 3.
 #[inline(always)]
 pub fn tactics<const W: usize>(
     board: &FastBoard<W>,
     colour: Colour,
     recent: Recent,
+    liberties: usize,
     found: &mut impl FnMut(usize, usize),
 ) {
     let [last, previous, _] = recent.0.map(usize::from);
@@ -59,15 +69,15 @@ pub fn tactics<const W: usize>(
     let stones = board.stone_count(played);
     match board.liberty_count(played) {
         1 => capture(board, colour, played, Kind::Capture as usize, found),
-        2 => ataris(board, colour, played, tactic(Kind::Atari as usize, stones, 0), found),
+        2 if stones > 1 => {
+            ataris(board, colour, played, tactic(Kind::Atari as usize, stones, 0), found)
+        }
         _ => {}
     }
-    for chain in short_chains(board, colour, last, 3) {
+    for chain in short_chains(board, colour, last, liberties) {
         defend(board, colour, chain, found);
     }
-    if stones >= 3 || board.captured() >= 3 {
-        vital_points(board, colour, last, found);
-    }
+    vital_points(board, colour, last, found);
 }
 
 /// The distinct chains of `owner` beside `cell` with at most `most` liberties.
@@ -84,7 +94,7 @@ fn short_chains<const W: usize>(
         let is_new = (packed & 0xffff != chain) & (packed >> 16 & 0xffff != chain);
         let is_short = board.liberty_count(chain as usize) <= most;
         let counts = (board.content(side) == stone(owner)) & is_short & is_new;
-        packed = if counts { packed << 16 | chain } else { packed };
+        packed = select_unpredictable(counts, packed << 16 | chain, packed);
     }
     std::iter::from_fn(move || {
         let chain = (packed & 0xffff) as usize;
@@ -141,6 +151,15 @@ fn defend<const W: usize>(
     for cell in board.liberties(chain).cells() {
         let gained = board.liberties_after(colour, cell);
         let detail = match gained.len() {
+            // Running is no use, but inside an eye space one more stone may make a dead shape.
+            1 if count == 1 => {
+                if let Some(space) = eye_space(board, !colour, cell)
+                    && vital_point(space) == Some(cell)
+                {
+                    found(cell, tactic(Kind::Vital as usize, space.len() - 2, 2));
+                }
+                continue;
+            }
             after if after <= count => continue,
             // With no open space beyond its two liberties, the chain will not get far.
             2 => usize::from(gained.cells().any(|next| board.count_sides(next, EMPTY) == 4)),
@@ -181,13 +200,21 @@ fn vital_points<const W: usize>(
     found: &mut impl FnMut(usize, usize),
 ) {
     let emptied = board.captured() >= 3;
-    for side in FastBoard::<W>::sides(last) {
-        if board.content(side) != EMPTY {
-            continue;
-        }
-        let walls = board.count_sides(side, stone(!colour)) + board.count_sides(side, EDGE);
-        if (emptied | (walls >= 2)) & (walls < 4)
-            && let Some(space) = eye_space(board, !colour, side)
+    let widest =
+        if emptied { 3 } else { 2 * usize::from(board.stone_count(board.chain(last)) >= 3) };
+    let mut starts = 0u32;
+    for (turn, side) in FastBoard::<W>::sides(last).into_iter().enumerate() {
+        // Most spaces are plainly too open, or have the mover's stones at their mouth.
+        let [sides, corners] = board.codes(side).map(|code| code ^ (0x55 * stone(colour)));
+        let is_shut = (sides | sides >> 1) & (corners | corners >> 1) & 0x55 == 0x55;
+        let open = board.count_sides(side, EMPTY);
+        let is_narrow = (open > 0) & (open <= widest);
+        starts |= u32::from((board.content(side) == EMPTY) & is_shut & is_narrow) << turn;
+    }
+    while starts != 0 {
+        let side = FastBoard::<W>::sides(last)[starts.trailing_zeros() as usize % 4];
+        starts &= starts - 1;
+        if let Some(space) = eye_space(board, !colour, side)
             && let Some(cell) = vital_point(space).filter(|&cell| board.content(cell) == EMPTY)
         {
             found(cell, tactic(Kind::Vital as usize, space.len() - 2, usize::from(emptied)));

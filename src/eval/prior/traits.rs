@@ -69,7 +69,7 @@ pub fn traits<const W: usize>(
             chain_traits(board, colour, chain, found);
         }
     }
-    tactics(board, colour, recent, &mut |cell, tactic| found(cell, REPLY + tactic));
+    tactics(board, colour, recent, 3, &mut |cell, tactic| found(cell, REPLY + tactic));
 }
 
 /// Whether `cell` touches no chain of `owner`, one, or more.

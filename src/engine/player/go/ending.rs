@@ -15,7 +15,7 @@ use crate::search::{Candidate, Report};
 /// With this share of the board decided, the game may be over.
 const NEARLY_OVER: f32 = 0.7;
 /// Enclosed points that their owner gets this surely are territory.
-const FIRM: f32 = 0.6;
+const FIRM: f32 = 0.45;
 
 pub struct Ending {
     /// The moves that do something: all but those in territory, in eyes, or into atari.
@@ -103,13 +103,18 @@ impl Ending {
         let best = &report.candidates[0];
         let pass = report.candidates.iter().position(|choice| choice.action == Action::PASS);
         if let (Some(counted), Some(pass)) = (self.counted, pass)
-            && setup.go.passes() > 0
             && setup.house.coupon.is_none()
             && self.busy.is_empty()
             && counted >= best.score - 1.5
-            && (counted > 0.0 || best.winrate < 0.2)
         {
-            return pass;
+            // Nothing is left to gain. Playouts still fear for a dead stone or a wide territory,
+            // so a defence is made only if the game may go on and passing would cost much.
+            let passing = &report.candidates[pass];
+            let is_safe = passing.winrate > 0.75 && passing.score >= best.score - 4.0;
+            let ends = setup.go.passes() > 0 && (counted > 0.0 || best.winrate < 0.2);
+            if ends || (counted > 0.0 && is_safe) {
+                return pass;
+            }
         }
         if self.is_busy(best.action) {
             return 0;

@@ -1,0 +1,142 @@
+//! The engine's play: tactics, and how it ends a game.
+
+use crate::{game, play, points};
+use yose::board::Colour::{Black, White};
+use yose::board::{Points, Size};
+use yose::engine::catalogue::Variant;
+use yose::engine::player::go::GoPlayer;
+use yose::engine::player::{Decision, Manners, Player, Resources};
+use yose::eval::go::{House, Patterns};
+use yose::game::{Action, Game, Known};
+use yose::go::{Go, Rules, fixed_handicap};
+use yose::search::Limits;
+
+const RESOURCES: Resources = Resources { threads: 1, memory_mb: 32, seed: 1 };
+const PLAYS_ON: Manners = Manners { resign_below: None, capture_dead: false };
+/// Black has 45 points to White's 36, once the stone on B7 is off.
+const FINISHED: &str = "....XO.../....XO.../.O..XO.../....XO.../.XX.XO.O./\
+                        ....XO.../..X.XO.../....XO.../....XO...";
+
+fn player() -> GoPlayer {
+    GoPlayer::new(RESOURCES, Box::new(Patterns), |_| House::default())
+}
+
+fn decide(player: &mut dyn Player, go: &Go, playouts: u64, manners: Manners) -> Decision {
+    let limits = Limits { playouts: Some(playouts), ..Limits::default() };
+    player.decide(&Known::new(go, go.to_move().into()), &limits, manners, &mut |_| {})
+}
+
+fn choice(go: &Go, manners: Manners) -> String {
+    let action = decide(&mut player(), go, 1000, manners).action;
+    action.map_or("resign".into(), |action| go.action_name(action))
+}
+
+#[test]
+fn it_kills_and_lives_on_the_vital_point() {
+    let rows = "...OX..../OOOOX..../XXXXX.X../....XXXXX/XXXXOOOOO/OOOOO..../..O...O..";
+    for colour in [Black, White] {
+        assert_eq!(choice(&game(rows, colour, Rules::CHINESE, 0.5), PLAYS_ON), "B7");
+    }
+}
+
+#[test]
+fn it_passes_rather_than_fill_its_territory_or_take_dead_stones() {
+    for rules in [Rules::CHINESE, Rules::JAPANESE] {
+        let mut go = game(FINISHED, White, rules, 0.5);
+        play(&mut go, "pass");
+        assert_eq!(choice(&go, Manners::default()), "pass");
+        let clean = game(&FINISHED.replacen("/.O", "/..", 1), Black, rules, 0.5);
+        assert_eq!(choice(&clean, Manners::default()), "pass");
+        assert_eq!(player().dead_stones(&Known::new(&go, Black.into())), points("B7"));
+    }
+}
+
+#[test]
+fn it_closes_an_open_border_even_after_a_pass() {
+    let rows = FINISHED.replacen("XO.../....XO.../.O", ".O.../....XO.../..", 1);
+    let mut go = game(&rows, White, Rules::JAPANESE, 0.5);
+    play(&mut go, "pass");
+    assert_eq!(choice(&go, Manners::default()), "E9");
+}
+
+#[test]
+fn it_captures_dead_stones_before_passing_where_they_would_count() {
+    for (rules, capture_dead) in [(Rules::TROMP_TAYLOR, false), (Rules::JAPANESE, true)] {
+        let (mut go, mut player) = (game(FINISHED, White, rules, 0.5), player());
+        while go.passes() < 2 {
+            play(&mut go, "pass");
+            let decision = decide(&mut player, &go, 300, Manners { capture_dead, ..PLAYS_ON });
+            go.attempt(Black.into(), decision.action.unwrap()).unwrap();
+        }
+        assert_eq!(go.position().area(Black).len(), 45, "{:?}", go.position());
+        assert!(go.moves().len() <= 20, "it filled its territory: {:?}", go.position());
+    }
+}
+
+#[test]
+fn it_resigns_a_lost_game_but_not_a_handicap() {
+    assert_eq!(choice(&game(FINISHED, Black, Rules::CHINESE, 40.5), Manners::default()), "resign");
+    for side in [9, 19] {
+        let mut go = Go::new(Size::square(side), Rules::CHINESE, 0.5);
+        go.place_handicap(fixed_handicap(go.size(), 9).unwrap().into_iter().collect());
+        let action = decide(&mut player(), &go, 200, Manners::default()).action;
+        assert!(go.size().line(action.unwrap().point().unwrap()) >= 1);
+    }
+}
+
+#[test]
+fn its_score_is_that_of_the_rules() {
+    for (rules, lead) in [(Rules::CHINESE, 8.5), (Rules::JAPANESE, 7.5)] {
+        let go = game(FINISHED, Black, rules, 0.5);
+        assert_eq!(go.count(points("B7")), lead);
+        let report = decide(&mut player(), &go, 1000, PLAYS_ON).report;
+        assert!((f64::from(report.score) - lead).abs() < 1.5, "{}", report.score);
+        assert!(report.ownership[0] > 0.8 && report.ownership[8] < -0.8);
+    }
+}
+
+#[test]
+fn it_takes_a_coupon_that_beats_the_board_and_leaves_one_that_does_not() {
+    const TAKE: Action = Action(1000);
+    let rows = "...OX..../OOOOX..../XXXXX.X../....XXXXX/XXXXOOOOO/OOOOO..../..O...O..";
+    let go = game(rows, Black, Rules::JAPANESE, 0.0);
+    let houses: [fn(&dyn Game) -> House; 2] = [
+        |_| House { coupon: Some(TAKE), coupons: vec![20.0, 19.0], ..House::default() },
+        |_| House { coupon: Some(TAKE), coupons: vec![20.0, 19.0, 18.0], ..House::default() },
+    ];
+    let small: fn(&dyn Game) -> House =
+        |_| House { coupon: Some(TAKE), coupons: vec![2.0, 1.5, 1.0], ..House::default() };
+    let action = |house| {
+        let mut player = GoPlayer::new(RESOURCES, Box::new(Patterns), house);
+        decide(&mut player, &go, 2000, PLAYS_ON).action.unwrap()
+    };
+    assert_eq!(houses.map(action), [TAKE; 2]);
+    assert_eq!(go.action_name(action(small)), "B7");
+}
+
+#[test]
+fn games_against_itself_are_legal_and_end_under_all_rules_on_odd_boards() {
+    let all =
+        [Rules::CHINESE, Rules::JAPANESE, Rules::AGA, Rules::NEW_ZEALAND, Rules::TROMP_TAYLOR];
+    for (rules, (width, height)) in all.into_iter().cycle().zip([
+        (2, 2),
+        (3, 3),
+        (5, 4),
+        (2, 11),
+        (3, 2),
+        (6, 6),
+        (21, 2),
+        (4, 4),
+        (5, 5),
+        (5, 5),
+    ]) {
+        let mut go = Go::new(Size::new(width, height).unwrap(), rules, 0.5);
+        let mut player = Variant::default().player(RESOURCES);
+        while go.passes() < 2 {
+            let action = decide(&mut *player, &go, 60, PLAYS_ON).action.unwrap();
+            go.attempt(go.to_move().into(), action).unwrap();
+            assert!(go.moves().len() < 60 + 4 * width * height, "{:?}", go.position());
+        }
+        assert_ne!(go.position().occupied(), Points::EMPTY);
+    }
+}
