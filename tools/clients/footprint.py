@@ -34,10 +34,11 @@ def analyse(command: list[str], size: int, seconds: float, memory: int) -> None:
         engine.ask(f"boardsize {size}")
         engine.send(f"kata-analyze {seconds * 10:.0f} rootInfo true ownership true")
         engine.line()
-        for tenth in range(1, 11):
+        start, elapsed, peak = time.monotonic(), 0.0, 0.0
+        while elapsed < seconds:
             visits.append(int(re.findall(r"rootInfo visits (\d+)", engine.line())[0]))
-            peak = peak_megabytes(engine)
-            print(f"{tenth * seconds / 10:5.0f} s {visits[-1]:11} visits, peak {peak:.1f} MB")
+            elapsed, peak = time.monotonic() - start, peak_megabytes(engine)
+            print(f"{elapsed:5.0f} s {visits[-1]:11} visits, peak {peak:.1f} MB")
     if peak > memory or visits != sorted(set(visits)):
         raise SystemExit(f"the analysis went past {memory} MB, or its visits stopped rising")
 
