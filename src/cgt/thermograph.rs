@@ -64,6 +64,12 @@ impl Thermograph {
         right - left
     }
 
+    /// Whether the walls have become the mast below `tax`.
+    pub(crate) fn is_cold_at(&self, tax: Rational) -> bool {
+        self.temperature() < tax
+            && self.walls.iter().all(|wall| wall.top().1 == Line::upright(self.mean()))
+    }
+
     fn slopes(&self) -> [i32; 2] {
         self.walls.each_ref().map(|wall| wall.line_below(self.temperature()).slope)
     }

@@ -64,11 +64,8 @@ impl Wall {
 
     /// The wall as `mover` sees it from one move earlier, having gained `gain` and paid the tax.
     pub(crate) fn after_move(&self, mover: Side, gain: Rational) -> Result<Self> {
-        let mut wall = self.clone();
-        for (_, line) in &mut wall.pieces {
-            line.slope -= mover.sign();
-            line.intercept = line.intercept.plus(gain)?;
-        }
+        let mut wall = self.plus(gain)?;
+        wall.pieces.iter_mut().for_each(|(_, line)| line.slope -= mover.sign());
         Ok(wall)
     }
 
@@ -89,6 +86,19 @@ impl Wall {
         for &(from, line) in &self.pieces {
             let line = Line { intercept: line.at(floor)?.plus(shift)?, ..line };
             wall.extend(from.minus(floor)?.max(Rational::ZERO), line);
+        }
+        Ok(wall)
+    }
+
+    /// The wall with no bend at or above `ceiling`, which is more than 0.
+    pub(crate) fn straight_above(&self, ceiling: Rational) -> Self {
+        Self { pieces: self.pieces.iter().copied().take_while(|piece| piece.0 < ceiling).collect() }
+    }
+
+    pub(crate) fn plus(&self, shift: Rational) -> Result<Self> {
+        let mut wall = self.clone();
+        for (_, line) in &mut wall.pieces {
+            line.intercept = line.intercept.plus(shift)?;
         }
         Ok(wall)
     }

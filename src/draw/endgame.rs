@@ -3,7 +3,7 @@
 use super::board::Diagram;
 use crate::board::{Colour, Points};
 use crate::cgt::Rational;
-use crate::endgame::exact::Value;
+use crate::endgame::exact::{Kos, Value};
 use crate::endgame::{Analysis, Certainty, Entry, Play, Step};
 use crate::game::{Action, Game};
 use crate::go::variants::coupon::Coupon;
@@ -81,8 +81,15 @@ pub fn kind(value: &Value) -> &'static str {
 
 /// What the table cannot say: regions without a value, and all that is assumed.
 pub fn notes(analysis: &Analysis) -> Vec<String> {
-    let mut notes: Vec<String> =
-        analysis.entries.iter().filter_map(|entry| note(analysis, entry)).collect();
+    let mut notes: Vec<String> = analysis.entries.iter().filter_map(note).collect();
+    let is_placid =
+        |entry: &&Entry| entry.value.as_ref().is_ok_and(|value| value.kos == Kos::Placid);
+    let placid: Vec<_> =
+        analysis.entries.iter().filter(is_placid).map(|entry| &*entry.letter).collect();
+    if !placid.is_empty() {
+        let letters = placid.join(", ");
+        notes.push(format!("A ko may arise in {letters}: no outside threats are assumed, and the count is the same whoever has more."));
+    }
     let layout = &analysis.layout;
     if layout.walls.is_empty() && analysis.count.is_none() {
         notes.push(
@@ -113,7 +120,7 @@ pub fn notes(analysis: &Analysis) -> Vec<String> {
     notes
 }
 
-fn note(analysis: &Analysis, Entry { letter, region, value }: &Entry) -> Option<String> {
+fn note(Entry { letter, region, value }: &Entry) -> Option<String> {
     let value = match value {
         Ok(value) => value,
         Err(halt) => {
@@ -123,7 +130,7 @@ fn note(analysis: &Analysis, Entry { letter, region, value }: &Entry) -> Option<
             ));
         }
     };
-    let komaster = value.komaster.as_ref().map(|both| {
+    let komaster = value.komaster().map(|both| {
         let [black, white] = both
             .0
             .each_ref()
@@ -134,9 +141,11 @@ fn note(analysis: &Analysis, Entry { letter, region, value }: &Entry) -> Option<
         Certainty::Estimated => {
             "has kos whose values never settle; the figures are the last found."
         }
-        _ if !value.hangs_on_ko => return None,
-        _ if analysis.entries.len() > 8 && komaster.is_none() => "assumes no outside ko threats.",
-        _ => "has a ko in some line, and assumes that nobody has outside threats.",
+        _ if matches!(value.kos, Kos::Harmless | Kos::Placid) => return None,
+        _ if value.kos == Kos::Unknown => {
+            "assumes no outside ko threats, and is too large to say what they change."
+        }
+        _ => "hangs on a ko, and its value is for no outside threats.",
     };
     Some(format!("Region {letter} {model}{}", komaster.unwrap_or_default()))
 }
@@ -185,6 +194,10 @@ pub fn findings(analysis: &Analysis) -> Vec<(&'static str, String)> {
         let others = if others.is_empty() { others } else { format!("; as good: {others}") };
         findings.push(("Best", format!("{verb}{}{others}", name(first))));
     }
+    findings.extend(
+        play.safe
+            .map(|safe| ("Safe", format!("{} keeps the result within those bounds", name(safe)))),
+    );
     let losing = play.alternatives.iter().filter(|other| other.loss > Rational::ZERO);
     let losing: Vec<_> = losing
         .map(|other| format!("{} loses {}", name(other.action), points(other.loss)))

@@ -47,7 +47,7 @@ impl Budget {
         Self {
             deadline: Instant::now() + time,
             // The rest is for what is not counted, and for tables while they grow.
-            bytes: memory_mb.saturating_mul(1 << 20) / 4 * 3,
+            bytes: memory_mb.saturating_mul(1 << 20) / 8 * 7,
             stop: Arc::default(),
             spare_steps: 1_000_000,
             step_limit: u64::MAX,
@@ -96,6 +96,13 @@ impl Meter<'_> {
     pub fn step(&mut self, bytes: impl FnOnce() -> usize) -> Result<(), Halt> {
         self.steps += 1;
         if self.steps.is_multiple_of(Self::BATCH) { self.check(bytes()) } else { Ok(()) }
+    }
+
+    /// Counts a step that takes no memory.
+    #[inline]
+    pub fn tick(&mut self) -> Result<(), Halt> {
+        let bytes = self.bytes;
+        self.step(|| bytes)
     }
 
     /// Allows so many steps from now, or any number.

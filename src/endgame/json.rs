@@ -1,6 +1,6 @@
 //! An analysis as JSON, as `docs/endgames.md` describes it.
 
-use super::exact::Value;
+use super::exact::{Kos, Value};
 use super::{Analysis, Certainty, Entry, Play};
 use crate::board::{Colour, Points};
 use crate::cgt::{Rational, Side, Thermograph};
@@ -44,7 +44,7 @@ impl Analysis {
 
     fn region(&self, entry: &Entry, value: &Value) -> Json {
         let show = |number| value.certainty.show(number);
-        let komaster = value.komaster.as_ref().map(|both| {
+        let komaster = value.komaster().map(|both| {
             by_colour(|colour| {
                 let (mean, temperature) = (both[colour].mean(), both[colour].temperature());
                 json!({"mean": mean.to_string(), "temperature": temperature.to_string()})
@@ -60,6 +60,12 @@ impl Analysis {
             "kind": value.kind(),
             "best": by_colour(|colour| json!(texts(value.best[colour].iter()))),
             "chilled": value.chilled,
+            "kos": match value.kos {
+                Kos::Harmless => "harmless",
+                Kos::Placid => "placid",
+                Kos::Hyperactive(_) => "hyperactive",
+                Kos::Unknown => "unknown",
+            },
             "komaster": komaster,
             "worth_playing_at": self.worth_playing_at(value).map(|coupon| coupon.to_string()),
             "thermograph": walls(&value.thermograph, value.certainty),
@@ -82,6 +88,7 @@ impl Analysis {
             "best": play.best.iter().map(|&action| name(action)).collect::<Vec<_>>(),
             "certainty": play.value.ok().map(|_| play.certainty.name()),
             "reason": play.value.err().map(|halt| halt.to_string()),
+            "safe": play.safe.map(name),
             "bounds": play.bounds.map(|bounds| texts(bounds.iter())),
             "alternatives": alternatives.collect::<Vec<_>>(),
             "line": line.collect::<Vec<_>>(),

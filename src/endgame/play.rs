@@ -18,6 +18,8 @@ pub struct Play {
     pub bounds: Option<[Rational; 2]>,
     /// Optimal actions, the most natural first.
     pub best: Vec<Action>,
+    /// Where the value is unknown, an action that makes sure of the mover's bound.
+    pub safe: Option<Action>,
     /// The coupon or the pass, and the best move of each hot region; the least loss first.
     pub alternatives: Vec<Alternative>,
     /// Best play up to the passes that end it.
@@ -57,11 +59,13 @@ impl Play {
             // The bounds do not hold after a pass, which may have left something undone.
             bounds: (game.go().passes() == 0).then_some(bounds),
             best: Vec::new(),
+            safe: None,
             alternatives: Vec::new(),
             line: Vec::new(),
             line_is_whole: false,
         };
         if play.value.is_err() {
+            play.safe = solver.best_action().ok().flatten().filter(|_| play.bounds.is_some());
             return Ok(play);
         }
         play.best = solver.best_actions()?;

@@ -4,7 +4,7 @@
 //! at random, and two more give each comb its eyes.
 
 use super::Budget;
-use super::exact::{Bounded, Layout, Value};
+use super::exact::{Bounded, Kos, Layout, Value};
 use crate::board::{Colour, Point, Points, Position, Size};
 use crate::random::Random;
 use std::time::Duration;
@@ -23,6 +23,8 @@ pub struct Recipe {
     pub emptiness: f32,
     /// Whether each window must hold just one region, in which a move gains something.
     pub hot: bool,
+    /// Whether the thermograph of a hot region may hang on a ko.
+    pub kos: bool,
 }
 
 impl Recipe {
@@ -35,7 +37,9 @@ impl Recipe {
                     let stone = Colour::BOTH[random.below(2)];
                     filled.put(point, (random.fraction() >= self.emptiness).then_some(stone));
                 }
-                if filled.breathless().is_empty() && (!self.hot || is_hot(&filled, window)) {
+                if filled.breathless().is_empty()
+                    && (!self.hot || is_hot(&filled, window, self.kos))
+                {
                     break filled;
                 }
             };
@@ -90,7 +94,7 @@ impl Recipe {
     }
 }
 
-fn is_hot(position: &Position, window: Points) -> bool {
+fn is_hot(position: &Position, window: Points, kos: bool) -> bool {
     let (layout, budget) = (Layout::of(position), Budget::new(Duration::from_secs(3600), 1024));
     let mut open = layout
         .regions
@@ -99,5 +103,5 @@ fn is_hot(position: &Position, window: Points) -> bool {
     let (Some(region), None) = (open.next(), open.next()) else { return false };
     let value = Bounded::new(region, false, &budget)
         .and_then(|mut bounded| Value::of(region, &mut bounded, &budget));
-    value.is_ok_and(|value| value.kind() != "settled")
+    value.is_ok_and(|value| value.kind() != "settled" && (kos || value.kos == Kos::Harmless))
 }

@@ -1,9 +1,11 @@
 //! Coupon Go, and the exact values of endgames.
 
 mod cases;
+mod command;
 mod coupon;
 mod minimax;
 mod oracle;
+mod player;
 
 use std::time::Duration;
 use yose::board::{Colour, Position};

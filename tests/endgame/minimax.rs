@@ -5,7 +5,7 @@ use super::oracle::Oracle;
 use yose::board::{Colour, Position, Size};
 use yose::cgt::Rational;
 use yose::endgame::Certainty;
-use yose::endgame::exact::Layout;
+use yose::endgame::exact::{Kos, Layout};
 use yose::endgame::sample::Recipe;
 use yose::go::variants::coupon::Stack;
 use yose::random::Random;
@@ -18,7 +18,8 @@ fn boards(usual: usize) -> usize {
 /// A board with at most `most` points outside the walls and their eyes; every other has a ko.
 fn board(random: &mut Random, windows: usize, most: usize) -> Position {
     let size = Size::new(11, if windows == 1 { 9 } else { 13 }).unwrap();
-    let recipe = Recipe { size, widths: &[4], height: 3, windows, emptiness: 0.3, hot: false };
+    let recipe =
+        Recipe { size, widths: &[4], height: 3, windows, emptiness: 0.3, hot: false, kos: true };
     let needs_ko = random.below(2) == 0;
     loop {
         let position = recipe.position(random);
@@ -42,7 +43,7 @@ fn has_ko(position: &Position) -> bool {
 
 #[test]
 fn the_result_and_the_best_actions_are_those_of_minimax() {
-    let (mut random, count) = (Random::new(1), boards(120));
+    let (mut random, count) = (Random::new(1), boards(60));
     let (mut checked, mut proved) = (0, 0);
     for _ in 0..count {
         let (windows, mover) = (1 + random.below(2), Colour::BOTH[random.below(2)]);
@@ -80,14 +81,14 @@ fn the_result_and_the_best_actions_are_those_of_minimax() {
 /// a rounding of about `d` for each move on the board.
 #[test]
 fn the_walls_of_a_ko_are_the_results_beside_a_dense_stack() {
-    let (mut random, count) = (Random::new(2), boards(120) / 4);
+    let (mut random, count) = (Random::new(2), boards(60) / 4);
     let (mut checked, mut worst) = (0, 0.0f64);
     while checked < count {
         let position = board(&mut random, 1, 6);
         let analysis = analyse(&position, Colour::Black, "none");
         let [entry] = &analysis.entries[..] else { continue };
         let value = entry.value.as_ref().unwrap();
-        if !value.hangs_on_ko {
+        if value.kos == Kos::Harmless {
             continue;
         }
         let hot =

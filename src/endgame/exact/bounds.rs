@@ -5,7 +5,7 @@
 //! White everything. It is found by sidling: start every position at the worst, and recompute it
 //! from its options until nothing changes. Each round is a valid bound, since it describes a
 //! strategy that never repeats a position. Where the two bounds meet, cycles do not matter and
-//! the position is that short game in every sum.
+//! the position is that short game in every sum. The stops are sidled first, as plain numbers.
 
 use super::forms::{Form, Forms};
 use super::graph::{Edge, Graph, Node};
@@ -18,12 +18,16 @@ use rustc_hash::FxHashMap;
 const MAX_ROUNDS: u8 = 60;
 /// The depth beyond which a bound that is still improving is left as it is.
 const MAX_DEPTH: u32 = 64;
+/// In a graph of more positions than this, large forms cost more than searching in their place.
+pub const LARGE_GRAPH: usize = 100_000;
+const MAX_SIZE_IF_LARGE: u16 = 8;
 
 /// A region with bounds on each of its positions, in area.
 pub struct Bounded {
     pub graph: Graph,
     pub forms: Forms,
     sure: ByColour<Vec<Form>>,
+    stops: ByColour<Vec<Stops>>,
 }
 
 impl Bounded {
@@ -31,24 +35,31 @@ impl Bounded {
         let graph = Graph::explore(region, suicide, budget)?;
         let mut meter = budget.meter();
         // The order, with its keys while it is sorted and the bounds afterwards.
-        meter.hold(graph.bytes() + 24 * graph.len())?;
+        meter.hold(graph.bytes() + 28 * graph.len())?;
         let mut order: Vec<Node> = (0..graph.len() as Node).collect();
         graph.sort(&mut order);
-        let sidle = |keeper| sidle(&graph, &order, keeper, budget);
-        let (black, white) = rayon::join(|| sidle(Colour::Black), || sidle(Colour::White));
+        let max_size = if graph.len() > LARGE_GRAPH { MAX_SIZE_IF_LARGE } else { u16::MAX };
+        let bound = |keeper| -> Result<_, Halt> {
+            let stops = sidle_stops(&graph, &order, keeper, budget)?;
+            Ok((sidle((&graph, &order), (keeper, &stops), max_size, budget)?, stops))
+        };
+        let (black, white) = rayon::join(|| bound(Colour::Black), || bound(Colour::White));
+        let ((black, black_stops), (white, white_stops)) = (black?, white?);
         let mut forms = Forms::default();
-        let sure = ByColour([black?, white?].map(|(scratch, mut values)| {
+        let sure = ByColour([black, white].map(|(scratch, mut values)| {
             let mut copies = FxHashMap::default();
             for value in &mut values {
                 *value = forms.import((&scratch, *value), None, &mut copies);
             }
             values
         }));
-        Ok(Self { graph, forms, sure })
+        Ok(Self { graph, forms, sure, stops: ByColour([black_stops, white_stops]) })
     }
 
     pub fn bytes(&self) -> usize {
-        self.graph.bytes() + self.forms.bytes() + 2 * size_of::<Form>() * self.graph.len()
+        self.graph.bytes()
+            + self.forms.bytes()
+            + 2 * (size_of::<Form>() + size_of::<Stops>()) * self.graph.len()
     }
 
     /// What `keeper` can make sure of on the open points.
@@ -66,17 +77,23 @@ impl Bounded {
         Some(self.sure(node, Colour::Black)).filter(|&low| low == self.sure(node, Colour::White))
     }
 
-    /// The moves of `colour` less those that are no better than another even if every ko goes
-    /// well for them. Some of those may still serve as ko threats.
-    pub fn sensible_moves(&mut self, node: Node, colour: Colour) -> Vec<Edge> {
-        let Self { graph, forms, sure } = self;
+    /// The moves of `colour` less those that are worse than a pass, or no better than another, even if every ko goes
+    /// well for them. Some of those may still serve as ko threats. The moves elsewhere gain at most `ceiling`.
+    pub fn sensible_moves(&mut self, node: Node, colour: Colour, ceiling: i32) -> Vec<Edge> {
+        let Self { graph, forms, sure, stops } = self;
+        let own =
+            |first: Colour| colour.sign() * i32::from(stops[colour][node as usize][first as usize]);
+        // A tax lowers the best move's result by at most itself, and raises no move's.
+        let least = own(!colour).max(own(colour) - ceiling);
+        let may_gain =
+            |edge: &&Edge| colour.sign() * stop_after(&stops[!colour], **edge, !colour) >= least;
         let after = |edge: Edge, keeper| sure[keeper][edge.to as usize].plus(edge.gain());
         // A move that takes a ko may be banned, so it stands in for no other.
         let mut beats = |a: Edge, b: Edge| {
             !a.takes_ko() && forms.as_good(colour, after(a, colour), after(b, !colour))
         };
         let mut kept: Vec<Edge> = Vec::new();
-        for &edge in graph.moves(node, colour) {
+        for &edge in graph.moves(node, colour).iter().filter(may_gain) {
             if !kept.iter().any(|&rival| beats(rival, edge)) {
                 kept.retain(|&rival| !beats(edge, rival));
                 kept.push(edge);
@@ -86,39 +103,104 @@ impl Bounded {
     }
 }
 
-fn sidle(
+/// The stops of a position, with Black and with White to start.
+type Stops = [i8; 2];
+
+/// The keeper's stops in every position. They cost little, and show which moves can matter.
+fn sidle_stops(
     graph: &Graph,
     order: &[Node],
     keeper: Colour,
     budget: &Budget,
-) -> Result<(Forms, Vec<Form>), Halt> {
-    let (mut forms, mut meter) = (Forms::default(), budget.meter());
-    let worst = |node| Form::number(-keeper.sign() * graph.open_points(node));
-    let mut values: Vec<Form> = (0..graph.len() as Node).map(worst).collect();
-    let mut changed_in = vec![0; graph.len()];
-    let mut options = [Vec::new(), Vec::new()];
+) -> Result<Vec<Stops>, Halt> {
+    let worst = |node| [(-keeper.sign() * graph.open_points(node)) as i8; 2];
+    let (mut stops, mut meter) =
+        (Vec::from_iter((0..graph.len() as Node).map(worst)), budget.meter());
     for group in order.chunk_by(|&a, &b| graph.may_recur(a, b)) {
+        // Stops only ever move the keeper's way, so this ends.
+        let mut settled = false;
+        while !std::mem::replace(&mut settled, true) {
+            for &node in group {
+                meter.tick()?;
+                let results = |colour: Colour| {
+                    let result = |edge: &Edge| stop_after(&stops, *edge, !colour);
+                    graph
+                        .moves(node, colour)
+                        .iter()
+                        .map(result)
+                        .fold(-1000, |best, result| best.max(colour.sign() * result))
+                };
+                let (black, white) = (results(Colour::Black), -results(Colour::White));
+                let found = if black < white {
+                    [graph.count(node).clamp(black, white); 2]
+                } else {
+                    [black, white]
+                };
+                let found = found.map(|stop| stop as i8);
+                settled &= std::mem::replace(&mut stops[node as usize], found) == found;
+            }
+        }
+    }
+    Ok(stops)
+}
+
+fn stop_after(stops: &[Stops], edge: Edge, first: Colour) -> i32 {
+    i32::from(stops[edge.to as usize][first as usize]) + edge.gain()
+}
+
+/// The keeper's bound on every position. It starts as the keeper's worse stop, and stays that where
+/// the form would be larger than `max_size`.
+fn sidle(
+    (graph, order): (&Graph, &[Node]),
+    (keeper, stops): (Colour, &[Stops]),
+    max_size: u16,
+    budget: &Budget,
+) -> Result<(Forms, Vec<Form>), Halt> {
+    /// In place of a round: the position was given up.
+    const COARSE: u8 = u8::MAX;
+    let (mut forms, mut meter) = (Forms::default(), budget.meter());
+    let worst = |stops: &Stops| Form::number(stops[!keeper as usize].into());
+    let mut values: Vec<Form> = stops.iter().map(worst).collect();
+    let mut changed_in = vec![0; graph.len()];
+    let (mut hot, mut options) = (Vec::new(), [Vec::new(), Vec::new()]);
+    for group in order.chunk_by(|&a, &b| graph.may_recur(a, b)) {
+        hot.clear();
+        hot.extend(
+            group.iter().filter(|&&node| stops[node as usize][0] != stops[node as usize][1]),
+        );
         for round in 1..=MAX_ROUNDS {
             let mut settled = true;
-            for &node in group {
-                let moves = Colour::BOTH.map(|colour| graph.moves(node, colour));
-                let is_news = |edge: &Edge| {
-                    !edge.is_irreversible() && changed_in[edge.to as usize] + 1 >= round
-                };
-                if round > 1 && !moves.iter().any(|moves| moves.iter().any(is_news)) {
+            for &node in &hot {
+                if changed_in[node as usize] == COARSE {
                     continue;
                 }
-                meter.step(|| forms.bytes())?;
-                for (options, moves) in options.iter_mut().zip(moves) {
+                let (mut has_news, mut is_coarse) = (round == 1, false);
+                for (colour, options) in Colour::BOTH.into_iter().zip(&mut options) {
+                    // A move that does no better than a pass is reversible, and leaves no trace.
+                    let passed = i32::from(stops[node as usize][!colour as usize]);
+                    let gains = |edge: &&Edge| {
+                        colour.sign() * (stop_after(stops, **edge, !colour) - passed) > 0
+                    };
                     options.clear();
-                    options.extend(
-                        moves.iter().map(|edge| values[edge.to as usize].plus(edge.gain())),
-                    );
+                    for edge in graph.moves(node, colour).iter().filter(gains) {
+                        let changed = changed_in[edge.to as usize];
+                        is_coarse |= changed == COARSE;
+                        has_news |= !edge.is_irreversible() && changed >= round - 1;
+                        options.push(values[edge.to as usize].plus(edge.gain()));
+                    }
                 }
-                let value = forms.make([&options[0], &options[1]], || graph.count(node));
-                if value != values[node as usize] && forms.depth(value) <= MAX_DEPTH {
-                    (values[node as usize], changed_in[node as usize]) = (value, round);
-                    settled = false;
+                if is_coarse {
+                    changed_in[node as usize] = COARSE;
+                } else if has_news {
+                    meter.step(|| forms.bytes())?;
+                    let value = forms.make([&options[0], &options[1]], || graph.count(node));
+                    let old = values[node as usize];
+                    if forms.size(value) > max_size || forms.depth(value) > MAX_DEPTH {
+                        changed_in[node as usize] = COARSE;
+                    } else if value != old && forms.as_good(keeper, value, old) {
+                        (values[node as usize], changed_in[node as usize]) = (value, round);
+                        settled = false;
+                    }
                 }
             }
             if settled {

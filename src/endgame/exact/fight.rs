@@ -281,7 +281,7 @@ impl<'a> Fight<'a> {
             let ambient = temperatures[usize::from(heats[index].temperature == temperatures[0])];
             let bounded = &mut self.regions[usize::from(region)];
             let edges = match model {
-                Model::NoThreats => bounded.sensible_moves(node, at.mover),
+                Model::NoThreats => bounded.sensible_moves(node, at.mover, i16::MAX.into()),
                 _ => bounded.graph.moves(node, at.mover).to_vec(),
             };
             for edge in edges {

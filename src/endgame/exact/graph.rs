@@ -1,7 +1,7 @@
 //! Every position that play in a region can reach, with both colours' moves from each.
 
 use super::layout::Region;
-use super::local::{Local, State, cells};
+use super::local::{Local, State, States, cells};
 use crate::board::{Colour, Point};
 use crate::endgame::budget::{Budget, Halt};
 use rustc_hash::FxBuildHasher;
@@ -44,7 +44,7 @@ impl Edge {
 
 pub struct Graph {
     local: Local,
-    states: Vec<State>,
+    states: States,
     /// Where in `edges` each node's moves start: Black's, then White's.
     starts: Vec<u32>,
     edges: Vec<Edge>,
@@ -53,7 +53,7 @@ pub struct Graph {
 impl Graph {
     pub const ROOT: Node = 0;
     /// What one position costs at the least, in bytes and in seconds.
-    const LEAST_COST: (f64, f64) = (80.0, 5e-7);
+    const LEAST_COST: (f64, f64) = (64.0, 5e-7);
 
     /// Whether it is worth trying to explore a region.
     fn may_fit(region: &Region, budget: &Budget) -> bool {
@@ -70,10 +70,16 @@ impl Graph {
         let local = Local::new(region.points, suicide);
         let (mut index, mut meter) = (Index(vec![0; 64]), budget.meter());
         let root = local.state(region);
-        let mut graph = Self { local, states: Vec::new(), starts: vec![0], edges: Vec::new() };
+        let mut graph = Self {
+            local,
+            states: States::new(region.points.len()),
+            starts: vec![0],
+            edges: Vec::new(),
+        };
         index.find_or_add(root, &mut graph.states);
         let mut moves = Vec::new();
-        while let Some(&state) = graph.states.get(graph.starts.len() / 2) {
+        while graph.starts.len() / 2 < graph.len() {
+            let state = graph.states.get((graph.starts.len() / 2) as Node);
             // The index is there twice for a moment while it grows.
             meter.step(|| graph.bytes() + 12 * index.0.len())?;
             if graph.len() > budget.position_limit {
@@ -100,7 +106,7 @@ impl Graph {
     }
 
     pub fn bytes(&self) -> usize {
-        size_of_val(&self.states[..]) + size_of_val(&self.starts[..]) + size_of_val(&self.edges[..])
+        self.states.bytes() + size_of_val(&self.starts[..]) + size_of_val(&self.edges[..])
     }
 
     pub fn moves(&self, node: Node, colour: Colour) -> &[Edge] {
@@ -119,28 +125,28 @@ impl Graph {
 
     /// Black's lead in area on the open points, if play stops here.
     pub fn count(&self, node: Node) -> i32 {
-        self.local.count(&self.states[node as usize])
+        self.local.count(&self.states.get(node))
     }
 
     pub fn open_points(&self, node: Node) -> i32 {
-        self.states[node as usize].open().count_ones() as i32
+        self.states.get(node).open().count_ones() as i32
     }
 
     pub fn zobrist(&self, node: Node) -> u64 {
-        self.local.zobrist(&self.states[node as usize])
+        self.local.zobrist(&self.states.get(node))
     }
 
     /// Sorts nodes so that every move but a capture leads to an earlier one.
     pub fn sort(&self, nodes: &mut [Node]) {
         nodes.sort_by_cached_key(|&node| {
-            let state = &self.states[node as usize];
+            let state = self.states.get(node);
             (state.open(), state.empty().count_ones())
         });
     }
 
     /// Whether two nodes have the same open points, as all those of a cycle have.
     pub fn may_recur(&self, a: Node, b: Node) -> bool {
-        self.states[a as usize].open() == self.states[b as usize].open()
+        self.states.get(a).open() == self.states.get(b).open()
     }
 }
 
@@ -149,10 +155,10 @@ impl Graph {
 struct Index(Vec<u64>);
 
 impl Index {
-    fn find_or_add(&mut self, state: State, states: &mut Vec<State>) -> Node {
+    fn find_or_add(&mut self, state: State, states: &mut States) -> Node {
         let tag = crate::random::scatter(FxBuildHasher.hash_one(state)) >> 32;
         let node = |slot: u64| slot as Node - 1;
-        let at = self.probe(tag, |slot| slot >> 32 == tag && states[node(slot) as usize] == state);
+        let at = self.probe(tag, |slot| slot >> 32 == tag && states.get(node(slot)) == state);
         if self.0[at] != 0 {
             return node(self.0[at]);
         }

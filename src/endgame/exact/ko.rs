@@ -6,81 +6,20 @@
 //! positions whose [bounds](super::bounds) differ take part.
 
 use super::bounds::Bounded;
-use super::forms::{Form, side};
+use super::forms::Form;
 use super::graph::{Edge, Graph, Node};
+use super::walls::{WallId, Walls};
 use crate::board::{ByColour, Colour};
-use crate::cgt::{Rational, Thermograph, Wall};
+use crate::cgt::{Thermograph, Wall};
 use crate::endgame::budget::{Budget, Halt};
 use rustc_hash::FxHashMap;
 
 /// Rounds after which the walls are taken never to settle.
-const MAX_ROUNDS: usize = 100;
-
-/// A wall in a [`Walls`] table.
-type WallId = u32;
-
-/// Walls by number, with every operation remembered: few are distinct.
-#[derive(Clone, Default)]
-struct Walls {
-    walls: Vec<Wall>,
-    index: FxHashMap<Wall, WallId>,
-    moved: FxHashMap<(WallId, Colour, i32), WallId>,
-    best: FxHashMap<(WallId, WallId, Colour), WallId>,
-    raised: FxHashMap<([WallId; 2], i32), [WallId; 2]>,
-}
-
-impl Walls {
-    fn bytes(&self) -> usize {
-        400 * self.walls.len() + 48 * (self.moved.len() + self.best.len() + self.raised.len())
-    }
-
-    fn intern(&mut self, wall: Wall) -> WallId {
-        *self.index.entry(wall).or_insert_with_key(|wall| {
-            self.walls.push(wall.clone());
-            self.walls.len() as WallId - 1
-        })
-    }
-
-    fn of(&mut self, thermograph: &Thermograph) -> [WallId; 2] {
-        Colour::BOTH.map(|colour| self.intern(thermograph.wall(side(colour)).clone()))
-    }
-
-    fn after_move(&mut self, wall: WallId, mover: Colour, gain: i32) -> Result<WallId, Halt> {
-        if let Some(&known) = self.moved.get(&(wall, mover, gain)) {
-            return Ok(known);
-        }
-        let moved = self.intern(self.walls[wall as usize].after_move(side(mover), gain.into())?);
-        self.moved.insert((wall, mover, gain), moved);
-        Ok(moved)
-    }
-
-    fn best(&mut self, a: WallId, b: WallId, chooser: Colour) -> Result<WallId, Halt> {
-        if let Some(&known) = self.best.get(&(a, b, chooser)) {
-            return Ok(known);
-        }
-        let best =
-            self.intern(self.walls[a as usize].best(&self.walls[b as usize], side(chooser))?);
-        self.best.insert((a, b, chooser), best);
-        Ok(best)
-    }
-
-    fn thermograph(&self, scaffolds: [WallId; 2], rest: i32) -> Result<Thermograph, Halt> {
-        let [black, white] = scaffolds.map(|wall| &self.walls[wall as usize]);
-        Ok(Thermograph::from_scaffolds(black, white, rest.into())?)
-    }
-
-    fn raise(&mut self, scaffolds: [WallId; 2], rest: i32) -> Result<[WallId; 2], Halt> {
-        if let Some(&known) = self.raised.get(&(scaffolds, rest)) {
-            return Ok(known);
-        }
-        let walls = self.of(&self.thermograph(scaffolds, rest)?);
-        self.raised.insert((scaffolds, rest), walls);
-        Ok(walls)
-    }
-}
+const MAX_ROUNDS: u8 = 100;
 
 /// A move, and the spot that it leads to.
 #[derive(Clone, Copy)]
+#[repr(C, packed(2))]
 struct Step {
     edge: Edge,
     spot: u32,
@@ -116,82 +55,97 @@ pub struct Swept {
 }
 
 impl<'a> Tangle<'a> {
-    pub fn new(bounded: &'a mut Bounded, budget: &Budget) -> Result<Self, Halt> {
-        let (mut table, mut meter) = (Walls::default(), budget.meter());
+    /// The part that matters under taxes up to `ceiling`.
+    pub fn new(bounded: &'a mut Bounded, ceiling: i32, budget: &Budget) -> Result<Self, Halt> {
+        let (mut table, mut meter) = (Walls::new(ceiling), budget.meter());
         let (mut nodes, mut spots, mut steps) = (vec![Graph::ROOT], Vec::new(), Vec::new());
-        let mut spot_of = FxHashMap::from_iter([(Graph::ROOT, 0)]);
+        // Only the root is at spot 0.
+        let mut spot_of = vec![0; bounded.graph.len()];
         let (mut start, mut known) = (Vec::new(), FxHashMap::default());
         while let Some(&node) = nodes.get(spots.len()) {
-            meter.step(|| 60 * nodes.len() + size_of_val(&steps[..]))?;
+            meter.step(|| 4 * spot_of.len() + 44 * nodes.len() + size_of_val(&steps[..]))?;
             let (value, count) = (bounded.value(node), bounded.graph.count(node));
             let mut ends = [steps.len() as u32; 3];
             for colour in Colour::BOTH {
                 let moves = match value {
                     _ if node == Graph::ROOT => bounded.graph.moves(node, colour).to_vec(),
-                    None => bounded.sensible_moves(node, colour),
+                    None => bounded.sensible_moves(node, colour, ceiling),
                     Some(_) => Vec::new(),
                 };
                 for edge in moves {
-                    let spot = *spot_of.entry(edge.to).or_insert_with(|| {
+                    let spot = &mut spot_of[edge.to as usize];
+                    if *spot == 0 && edge.to != Graph::ROOT {
+                        *spot = nodes.len() as u32;
                         nodes.push(edge.to);
-                        nodes.len() as u32 - 1
-                    });
-                    steps.push(Step { edge, spot });
+                    }
+                    steps.push(Step { edge, spot: *spot });
                 }
                 ends[1 + colour as usize] = steps.len() as u32;
             }
             let [low, high] = Colour::BOTH.map(|keeper| bounded.sure(node, keeper).stop(!keeper));
             let form = value.unwrap_or(Form::number(count.clamp(low, high)));
-            if let std::collections::hash_map::Entry::Vacant(entry) = known.entry(form) {
+            if let std::collections::hash_map::Entry::Vacant(entry) = known.entry(form.shape) {
                 let bare = bounded.forms.thermograph(form)?;
-                entry.insert(table.of(&bare.cooled(Rational::ZERO, form.offset().into())?));
+                entry.insert(table.both(bare)?);
             }
-            start.push(known[&form]);
+            start.push(known[&form.shape].map(|wall| wall.plus(form.offset())));
             spots.push(Spot { node, steps: ends, count });
         }
         nodes.retain(|&node| node == Graph::ROOT || bounded.value(node).is_none());
         bounded.graph.sort(&mut nodes);
-        let order = nodes.iter().map(|node| spot_of[node]).collect();
+        let order = nodes.iter().map(|&node| spot_of[node as usize]).collect();
         Ok(Self { graph: &bounded.graph, spots, steps, order, table, start })
     }
 
+    pub fn positions(&self) -> usize {
+        self.order.len()
+    }
+
     pub fn bytes(&self) -> usize {
-        32 * self.spots.len() + size_of_val(&self.steps[..])
+        40 * self.spots.len() + size_of_val(&self.steps[..])
     }
 
     /// The root's thermograph with no outside threats, or with a komaster.
-    pub fn sweep(&self, komaster: Option<Colour>, budget: &Budget) -> Result<Swept, Halt> {
-        let mut table = self.table.clone();
+    pub fn sweep(mut self, komaster: Option<Colour>, budget: &Budget) -> Result<Swept, Halt> {
+        let mut table = std::mem::replace(&mut self.table, Walls::new(1));
         // No move at all is worse than any.
-        let none =
-            Colour::BOTH.map(|colour| table.intern(Wall::upright((-1000 * colour.sign()).into())));
-        let walls = self.start.clone();
+        let none = table.intern(&Wall::upright(0.into()))?;
+        let none = Colour::BOTH.map(|colour| none.plus(-1000 * colour.sign()));
+        let walls = std::mem::take(&mut self.start);
         let mut sweep =
-            Sweep { tangle: self, komaster, table, none, walls, banned: FxHashMap::default() };
+            Sweep { tangle: &self, komaster, table, none, walls, banned: FxHashMap::default() };
         let (mut meter, mut converged) = (budget.meter(), true);
+        let mut changed_in = vec![0; self.spots.len()];
         let node = |spot: &u32| self.spots[*spot as usize].node;
         for group in self.order.chunk_by(|a, b| self.graph.may_recur(node(a), node(b))) {
-            let mut rounds = 0..MAX_ROUNDS;
-            loop {
-                let mut changed = false;
+            let (mut round, mut changed) = (0, true);
+            while changed && round < MAX_ROUNDS {
+                (round, changed) = (round + 1, false);
                 for &spot in group {
+                    let [first, _, end] = self.spots[spot as usize].steps.map(|at| at as usize);
+                    let is_news = |step: &Step| {
+                        step.edge.takes_ko()
+                            || !step.edge.is_irreversible()
+                                && changed_in[step.spot as usize] + 1 >= round
+                    };
+                    if round > 1 && !self.steps[first..end].iter().any(is_news) {
+                        continue;
+                    }
                     meter.step(|| {
-                        sweep.table.bytes() + 8 * sweep.walls.len() + 32 * sweep.banned.len()
+                        sweep.table.bytes() + sweep.walls.len() + 48 * sweep.banned.len()
                     })?;
-                    changed |= sweep.update(spot)?;
-                }
-                if !changed || rounds.next().is_none() {
-                    converged &= !changed;
-                    break;
+                    if sweep.update(spot)? {
+                        (changed, changed_in[spot as usize]) = (true, round);
+                    }
                 }
             }
+            converged &= !changed;
         }
         let mut moves = ByColour::<Vec<_>>::default();
         for colour in Colour::BOTH {
             for index in self.steps_from(0, colour) {
-                let wall = sweep.through(index, colour)?;
-                moves[colour]
-                    .push((self.steps[index].edge, sweep.table.walls[wall as usize].clone()));
+                let wall = sweep.table.taxed(sweep.through(index, colour), colour)?;
+                moves[colour].push((self.steps[index].edge, sweep.table.wall(wall)?));
             }
         }
         let scaffolds = sweep.scaffolds(0)?;
@@ -252,16 +206,17 @@ impl Sweep<'_> {
         for index in self.tangle.steps_from(spot, !taker) {
             let edge = self.tangle.steps[index].edge;
             let wall = if !self.tangle.graph.retakes(capture, edge) {
-                self.through(index, !taker)?
+                self.through(index, !taker)
             } else if self.komaster == Some(!taker)
                 && let Some(banned) = self.banned.get(&index)
             {
-                self.table.after_move(banned.bound, !taker, edge.gain())?
+                banned.bound.plus(edge.gain())
             } else {
                 continue;
             };
             replies = self.table.best(replies, wall, !taker)?;
         }
+        let replies = self.table.taxed(replies, !taker)?;
         let free = self.table.best(replies, self.walls[spot as usize][taker as usize], !taker)?;
         if self.komaster != Some(taker) {
             return Ok(Banned { free, bound: free });
@@ -277,17 +232,16 @@ impl Sweep<'_> {
     fn scaffold(&mut self, spot: u32, colour: Colour) -> Result<WallId, Halt> {
         let mut best = self.none[colour as usize];
         for index in self.tangle.steps_from(spot, colour) {
-            let wall = self.through(index, colour)?;
-            best = self.table.best(best, wall, colour)?;
+            best = self.table.best(best, self.through(index, colour), colour)?;
         }
-        Ok(best)
+        self.table.taxed(best, colour)
     }
 
-    /// The results of a step, with its tax paid.
-    fn through(&mut self, index: usize, mover: Colour) -> Result<WallId, Halt> {
+    /// The results of a step, before its tax.
+    fn through(&self, index: usize, mover: Colour) -> WallId {
         let Step { edge, spot } = self.tangle.steps[index];
         let banned = edge.takes_ko().then(|| self.banned.get(&index)).flatten();
         let reply = banned.map_or(self.walls[spot as usize][!mover as usize], |banned| banned.free);
-        self.table.after_move(reply, mover, edge.gain())
+        reply.plus(edge.gain())
     }
 }

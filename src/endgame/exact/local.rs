@@ -31,6 +31,43 @@ impl State {
     }
 }
 
+/// A list of states, each in as few words as its region needs.
+pub struct States {
+    words: Vec<u16>,
+    /// The words of one set.
+    width: usize,
+}
+
+impl States {
+    pub fn new(points: usize) -> Self {
+        Self { words: Vec::new(), width: points.div_ceil(16).max(1) }
+    }
+
+    pub fn len(&self) -> usize {
+        self.words.len() / (4 * self.width)
+    }
+
+    pub fn bytes(&self) -> usize {
+        size_of_val(&self.words[..])
+    }
+
+    pub fn push(&mut self, State { room, walled }: State) {
+        for shift in (0..self.width).map(|word| 16 * word) {
+            self.words
+                .extend([room.0, walled.0].as_flattened().iter().map(|set| (set >> shift) as u16));
+        }
+    }
+
+    #[inline]
+    pub fn get(&self, index: u32) -> State {
+        let words = &self.words[4 * self.width * index as usize..][..4 * self.width];
+        let sets = words.as_chunks::<4>().0.iter().rev().fold([0; 4], |sets: [u64; 4], words| {
+            std::array::from_fn(|set| sets[set] << 16 | u64::from(words[set]))
+        });
+        State { room: ByColour([sets[0], sets[1]]), walled: ByColour([sets[2], sets[3]]) }
+    }
+}
+
 /// What a move leads to.
 pub struct Played {
     pub state: State,

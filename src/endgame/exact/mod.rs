@@ -3,7 +3,8 @@
 //! Read it in this order. [`layout`] finds the regions. [`local`] plays Go in one, and [`graph`]
 //! lists all its positions. [`bounds`] gives each position two [`forms`], short games between
 //! which its value lies whatever happens in kos. [`value`] reads a region's thermograph from
-//! those, or asks [`ko`] where they differ. [`calm`] plays a sum of short games beside the stack,
+//! those, or asks [`ko`], which keeps its [`walls`] apart, where they differ.
+//! [`calm`] plays a sum of short games beside the stack,
 //! [`fight`] plays the real game where that is not enough, and [`solver`] drives the two.
 
 mod bounds;
@@ -16,8 +17,9 @@ mod layout;
 mod local;
 mod solver;
 mod value;
+mod walls;
 
 pub use bounds::Bounded;
 pub use layout::{Layout, Region};
 pub use solver::{Solver, Table, Verdict};
-pub use value::Value;
+pub use value::{Kos, Value};

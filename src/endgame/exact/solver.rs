@@ -14,6 +14,8 @@ use crate::go::{Go, Ko};
 
 /// More than any result, in units.
 const FAR: Score = 1 << 27;
+/// How many times the spare steps the search without threats may take, as bounds are known by then.
+const LIKELY_SHARES: u64 = 10;
 
 /// A game as the solver needs to know it.
 #[derive(Clone, Copy)]
@@ -97,12 +99,13 @@ impl<'a> Solver<'a> {
         }
     }
 
-    /// Finds the result. The other methods need that to have succeeded.
+    /// Finds the result, which the other methods play for; failing that, the mover's bound.
     pub fn solve(&mut self) -> Result<Verdict, Halt> {
         self.allow(None);
         let [least, most] = [self.bound(self.at.mover, -FAR)?, self.bound(!self.at.mover, FAR)?];
         let value = if least == most { Ok(least) } else { self.fight_out([least, most]) };
         self.goal = value.unwrap_or(least);
+        self.model = self.model.filter(|_| value.is_ok());
         let mut bounds = [least, most].map(|own| self.result(own));
         bounds.sort();
         Ok(Verdict {
@@ -131,6 +134,8 @@ impl<'a> Solver<'a> {
         let acts = self.fight.acts(&self.at, Model::Full)?;
         let guess = if range[1] == FAR { range[0].max(0) } else { (range[0] + range[1] + 1) / 2 };
         self.model = Some(Model::NoThreats);
+        let meter = &mut self.fight.calm.meter;
+        meter.allow(Some(meter.budget.spare_steps.saturating_mul(LIKELY_SHARES)));
         let likely = self.best_result(&acts, range, guess, Model::NoThreats)?;
         self.allow(Some(1));
         let Ok(value) = self.best_result(&acts, range, likely, Model::Full) else {

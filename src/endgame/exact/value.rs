@@ -3,16 +3,34 @@
 //! Regions are scored by area, which needs no prisoners and no verdict on dead stones. Territory
 //! scoring charges a point for each stone, so its thermograph is the part of that one above 1.
 
-use super::bounds::Bounded;
+use super::bounds::{Bounded, LARGE_GRAPH};
 use super::forms::{Form, side};
 use super::graph::{Edge, Graph};
-use super::ko::Tangle;
+use super::ko::{Swept, Tangle};
 use super::layout::Region;
 use crate::board::{ByColour, Colour, Point};
-use crate::cgt::{Games, Rational, Thermograph, Wall};
+use crate::cgt::{Games, Rational, Side, Thermograph, Wall};
 use crate::endgame::Certainty;
 use crate::endgame::budget::{Budget, Halt};
 use rustc_hash::FxHashMap;
+
+/// The first tax, in area, below which a large region's mast is looked for.
+const LOW_CEILING: i32 = 3;
+/// A tax above the temperature of any region.
+const HIGH_CEILING: i32 = 256;
+
+/// How much a region's value owes to ko threats.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Kos {
+    /// Nothing: there is no ko, or none that can change the thermograph.
+    Harmless,
+    /// The mean is the same whoever is komaster.
+    Placid,
+    /// It is not. These are the thermographs with each colour as komaster.
+    Hyperactive(Box<ByColour<Thermograph>>),
+    /// The region is too large to tell.
+    Unknown,
+}
 
 #[derive(Clone, Debug)]
 pub struct Value {
@@ -22,10 +40,7 @@ pub struct Value {
     pub best: ByColour<Vec<Point>>,
     /// The game cooled by 1, if it is a short game and its name is of a readable length.
     pub chilled: Option<String>,
-    /// The thermographs with each colour as komaster, if their means differ.
-    pub komaster: Option<ByColour<Thermograph>>,
-    /// Whether other ko threats might give another thermograph.
-    pub hangs_on_ko: bool,
+    pub kos: Kos,
     /// Given the walls.
     pub certainty: Certainty,
 }
@@ -38,8 +53,7 @@ impl Value {
             thermograph: Thermograph::of_number(points.into()),
             best: ByColour::default(),
             chilled: Some(points.to_string()),
-            komaster: None,
-            hangs_on_ko: false,
+            kos: Kos::Harmless,
             certainty: Certainty::Exact,
         }
     }
@@ -66,14 +80,7 @@ impl Value {
         let best = orthodox(&thermograph, stones, &moves, &bounded.graph)?;
         let names = [low, high].map(|form| chilled(bounded, form));
         let chilled = names[0].clone().filter(|_| names[0] == names[1]);
-        Ok(Self {
-            thermograph,
-            best,
-            chilled,
-            komaster: None,
-            hangs_on_ko: false,
-            certainty: Certainty::Exact,
-        })
+        Ok(Self { thermograph, best, chilled, kos: Kos::Harmless, certainty: Certainty::Exact })
     }
 
     fn with_kos(
@@ -82,27 +89,58 @@ impl Value {
         bounded: &mut Bounded,
         budget: &Budget,
     ) -> Result<Self, Halt> {
-        let tangle = Tangle::new(bounded, budget)?;
-        let mut meter = budget.meter();
-        meter.hold(tangle.bytes())?;
+        // Most of a large region's positions matter only under taxes that its own mast lies below.
+        let is_large = bounded.graph.len() > LARGE_GRAPH;
+        let ceiling = if is_large { LOW_CEILING } else { HIGH_CEILING };
+        let (swept, positions, ceiling) = sweep(bounded, None, ceiling, budget)?;
         let territory = |area: &Thermograph| area.cooled(Rational::ONE, (-stones).into());
-        let as_komaster = |colour| {
-            let swept = tangle.sweep(Some(colour), budget).ok().filter(|swept| swept.converged)?;
-            territory(&swept.thermograph).ok()
-        };
-        let komasters = || {
-            let (black, white) =
-                rayon::join(|| as_komaster(Colour::Black), || as_komaster(Colour::White));
-            Some(ByColour([black?, white?])).filter(|both| both.0[0].mean() != both.0[1].mean())
-        };
-        let (swept, komaster) =
-            rayon::join(|| tangle.sweep(None, budget), || (!is_placid).then(komasters)?);
-        let swept = swept?;
         let thermograph = territory(&swept.thermograph)?;
         let best = orthodox(&thermograph, stones, &swept.moves, &bounded.graph)?;
+        let mut as_komaster = |colour| {
+            (positions as u64 <= budget.spare_steps / 16).then_some(())?;
+            let swept = sweep(bounded, Some(colour), ceiling, budget).ok()?.0;
+            territory(&swept.thermograph).ok().filter(|_| swept.converged)
+        };
+        let mut komasters =
+            || Some(ByColour([as_komaster(Colour::Black)?, as_komaster(Colour::White)?]));
+        let kos = match (!is_placid).then(&mut komasters) {
+            Some(None) => Kos::Unknown,
+            Some(Some(both)) if both.0[0].mean() != both.0[1].mean() => {
+                Kos::Hyperactive(Box::new(both))
+            }
+            _ => Kos::Placid,
+        };
         let certainty = if swept.converged { Certainty::Assumed } else { Certainty::Estimated };
-        Ok(Self { thermograph, best, chilled: None, komaster, hangs_on_ko: true, certainty })
+        Ok(Self { thermograph, best, chilled: None, kos, certainty })
     }
+
+    /// The thermographs with each colour as komaster, if their means differ.
+    pub fn komaster(&self) -> Option<&ByColour<Thermograph>> {
+        if let Kos::Hyperactive(both) = &self.kos { Some(both) } else { None }
+    }
+}
+
+/// Sweeps under a ceiling, which it raises until the mast starts below it. Gives also how many
+/// positions took part, and the last ceiling.
+fn sweep(
+    bounded: &mut Bounded,
+    komaster: Option<Colour>,
+    mut ceiling: i32,
+    budget: &Budget,
+) -> Result<(Swept, usize, i32), Halt> {
+    while ceiling <= HIGH_CEILING {
+        let (tangle, mut meter) = (Tangle::new(bounded, ceiling, budget)?, budget.meter());
+        meter.hold(tangle.bytes())?;
+        let positions = tangle.positions();
+        let swept = tangle.sweep(komaster, budget)?;
+        if swept.thermograph.is_cold_at(ceiling.into()) {
+            return Ok((swept, positions, ceiling));
+        }
+        // Walls close in by at most 2 for each point of tax, but in a ko.
+        let [black, white] = Side::BOTH.map(|side| swept.thermograph.wall(side).at(ceiling.into()));
+        ceiling += 1 + (0.55 * black?.minus(white?)?.to_f64()) as i32;
+    }
+    Err(Halt::Size)
 }
 
 /// The moves whose walls, which are in area, attain the mean at the temperature.

@@ -36,7 +36,7 @@ impl ExactPlayer {
         let time = limits.time.map(|time| (time.usual / 2).min(LONGEST));
         let seconds = time.map_or(UNTIMED_SECONDS, |time| time.as_secs_f64());
         // The other player's tree may have taken most of the memory.
-        let mut budget = Budget::new(time.unwrap_or(100 * LONGEST), self.resources.memory_mb / 6);
+        let mut budget = Budget::new(time.unwrap_or(100 * LONGEST), self.resources.memory_mb / 8);
         budget.stop = limits.stop.clone();
         budget.position_limit = (seconds * RATES.0) as usize;
         budget.step_limit = (4.0 * seconds * RATES.1) as u64;
@@ -53,6 +53,8 @@ impl ExactPlayer {
             layout.regions.iter().filter(|region| region.owner().is_none()).collect();
         if !open.iter().all(|region| region.looks_smaller_than(budget.position_limit))
             || go.rules.suicide && !layout.survives_suicide()
+            // Under territory scoring the exact line captures no dead stone.
+            || table.charged && manners.capture_dead && coupon.is_none()
             || !go.position().breathless().is_empty()
         {
             self.regions.clear();

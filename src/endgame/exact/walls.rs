@@ -1,0 +1,123 @@
+//! Walls of thermographs by number, with every operation remembered. Among millions of positions
+//! few walls differ by more than a whole number of points.
+
+use super::forms::side;
+use crate::board::Colour;
+use crate::cgt::{Rational, Thermograph, Wall};
+use crate::endgame::budget::Halt;
+use rustc_hash::FxHashMap;
+
+/// A wall in a [`Walls`] table: a shape whose foot is from 0 up to 1, moved by whole points.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct WallId {
+    shape: u32,
+    shift: i32,
+}
+
+impl WallId {
+    pub fn plus(self, points: i32) -> Self {
+        Self { shift: self.shift + points, ..self }
+    }
+}
+
+pub struct Walls {
+    /// The tax above which the walls are not kept. What lies below never depends on what is above.
+    ceiling: Rational,
+    shapes: Vec<Wall>,
+    /// Whole numbers between which each shape lies.
+    spans: Vec<[i32; 2]>,
+    index: FxHashMap<Wall, u32>,
+    taxed: Vec<[Option<WallId>; 2]>,
+    best: FxHashMap<(u32, u32, i32, Colour), WallId>,
+    raised: FxHashMap<(u32, u32, i32, i32), [WallId; 2]>,
+}
+
+impl Walls {
+    pub fn new(ceiling: i32) -> Self {
+        Self {
+            ceiling: ceiling.into(),
+            shapes: Vec::new(),
+            spans: Vec::new(),
+            index: FxHashMap::default(),
+            taxed: Vec::new(),
+            best: FxHashMap::default(),
+            raised: FxHashMap::default(),
+        }
+    }
+
+    pub fn bytes(&self) -> usize {
+        500 * self.shapes.len() + 30 * self.best.capacity() + 40 * self.raised.capacity()
+    }
+
+    pub fn intern(&mut self, wall: &Wall) -> Result<WallId, Halt> {
+        let shift = wall.at(Rational::ZERO)?.floor().numerator() as i32;
+        let bare = wall.straight_above(self.ceiling).plus((-shift).into())?;
+        if let Some(&shape) = self.index.get(&bare) {
+            return Ok(WallId { shape, shift });
+        }
+        let values =
+            bare.corners()?.into_iter().map(|corner| corner.1).chain([bare.at(self.ceiling)?]);
+        let floor = |value: Rational| value.floor().numerator() as i32;
+        self.spans.push(
+            values.fold([0; 2], |[least, most], at| [least.min(floor(at)), most.max(-floor(-at))]),
+        );
+        self.taxed.push([None; 2]);
+        self.index.insert(bare.clone(), self.shapes.len() as u32);
+        self.shapes.push(bare);
+        Ok(WallId { shape: self.shapes.len() as u32 - 1, shift })
+    }
+
+    pub fn both(&mut self, thermograph: &Thermograph) -> Result<[WallId; 2], Halt> {
+        let [black, white] = Colour::BOTH.map(|colour| self.intern(thermograph.wall(side(colour))));
+        Ok([black?, white?])
+    }
+
+    pub fn wall(&self, id: WallId) -> Result<Wall, Halt> {
+        Ok(self.shapes[id.shape as usize].plus(id.shift.into())?)
+    }
+
+    /// The wall after `mover` has paid the tax.
+    pub fn taxed(&mut self, id: WallId, mover: Colour) -> Result<WallId, Halt> {
+        let shape = id.shape as usize;
+        if let Some(known) = self.taxed[shape][mover as usize] {
+            return Ok(known.plus(id.shift));
+        }
+        let taxed = self.intern(&self.shapes[shape].after_move(side(mover), Rational::ZERO)?)?;
+        self.taxed[shape][mover as usize] = Some(taxed);
+        Ok(taxed.plus(id.shift))
+    }
+
+    /// At each tax, the result that `chooser` prefers.
+    #[inline]
+    pub fn best(&mut self, a: WallId, b: WallId, chooser: Colour) -> Result<WallId, Halt> {
+        let (low, high) = if (a.shift, a.shape) <= (b.shift, b.shape) { (a, b) } else { (b, a) };
+        let edge = |id: WallId, end: usize| self.spans[id.shape as usize][end] + id.shift;
+        if low.shape == high.shape || edge(low, 1) <= edge(high, 0) {
+            return Ok(if chooser == Colour::Black { high } else { low });
+        }
+        let key = (low.shape, high.shape, high.shift - low.shift, chooser);
+        if let Some(known) = self.best.get(&key) {
+            return Ok(known.plus(low.shift));
+        }
+        let best = self.intern(&self.wall(low)?.best(&self.wall(high)?, side(chooser))?)?;
+        self.best.insert(key, best.plus(-low.shift));
+        Ok(best)
+    }
+
+    /// The thermograph over two scaffolds, of a position whose score is `rest` if nobody moves.
+    pub fn thermograph(&self, [black, white]: [WallId; 2], rest: i32) -> Result<Thermograph, Halt> {
+        Ok(Thermograph::from_scaffolds(&self.wall(black)?, &self.wall(white)?, rest.into())?)
+    }
+
+    /// The walls of that thermograph.
+    pub fn raise(&mut self, [black, white]: [WallId; 2], rest: i32) -> Result<[WallId; 2], Halt> {
+        let rest = rest.min(white.shift + 1).max(black.shift);
+        let key = (black.shape, white.shape, white.shift - black.shift, rest - black.shift);
+        if let Some(known) = self.raised.get(&key) {
+            return Ok(known.map(|wall| wall.plus(black.shift)));
+        }
+        let walls = self.both(&self.thermograph([black, white], rest)?)?;
+        self.raised.insert(key, walls.map(|wall| wall.plus(-black.shift)));
+        Ok(walls)
+    }
+}

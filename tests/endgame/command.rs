@@ -1,0 +1,143 @@
+//! `yose endgame` and the GTP commands, as a user runs them.
+
+use serde_json::{Value, json};
+use std::io::Write;
+use std::process::{Command, Output, Stdio};
+
+/// A gote of 3 at B9, and Black's sente of 3 at H1.
+const BOARD: &str =
+    "O.OOOXXXX/OXXXXXXXX/OXXXXX.X./OXXXXXXXX/OOOOXXXXX/OOOOOOOOX/.O.OOOOOX/OOOOOOOOX/OXXXX.X.X";
+
+fn yose(arguments: &[&str], input: &str) -> Output {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_yose"));
+    command.args(arguments).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+    let mut child = command.spawn().unwrap();
+    // Bad flags end the program before it reads.
+    let _ = child.stdin.take().unwrap().write_all(input.as_bytes());
+    child.wait_with_output().unwrap()
+}
+
+fn endgame(arguments: &[&str], input: &str) -> Value {
+    let output = yose(&[&["endgame", "-", "--json"], arguments].concat(), input);
+    serde_json::from_slice(&output.stdout).unwrap_or_else(|_| panic!("{output:?}"))
+}
+
+fn gtp(commands: &str) -> Vec<String> {
+    let output = String::from_utf8(yose(&["--playouts", "50"], commands).stdout).unwrap();
+    output
+        .trim_end()
+        .split("\n\n")
+        .map(|reply| reply.trim_start_matches(['=', ' ']).to_owned())
+        .collect()
+}
+
+#[test]
+fn it_says_whether_to_take_the_coupon_and_what_else_loses() {
+    let diagram = BOARD.replace('/', "\r\n");
+    let play = &endgame(&["--coupons", "4..1:1"], &diagram)["play"];
+    assert_eq!((&play["value"], &play["best"]), (&json!("-2"), &json!(["H1"])));
+    assert!(
+        play["alternatives"]
+            .as_array()
+            .unwrap()
+            .contains(&json!({"action": "coupon", "loss": "1"}))
+    );
+    let text =
+        String::from_utf8(yose(&["endgame", "-", "--coupons", "4..1:1"], &diagram).stdout).unwrap();
+    assert!(
+        text.contains("W+2 with best play (exact)") && text.contains("the coupon of 4 loses 1"),
+        "{text}"
+    );
+}
+
+#[test]
+fn a_record_brings_its_komi_prisoners_and_ko_ban() {
+    let ko = "OO.OXXX/OOOXXXX/OOOXXXX/OOOXXXX/OOOOXXX/.O.OX.X/OOOOXX.";
+    let sgf = gtp(&format!("yose-position B {ko}\nkomi 0.5\nplay b C7\nprintsgf\n")).pop().unwrap();
+    let (before, after) = (endgame(&["--move", "1"], &sgf), endgame(&[], &sgf));
+    assert_eq!(
+        (&before["play"]["value"], &before["play"]["best"]),
+        (&json!("1/2"), &json!(["C7"]))
+    );
+    assert_eq!(
+        (&after["play"]["value"], &after["play"]["best"]),
+        (&json!("1/2"), &json!(["pass"]))
+    );
+}
+
+#[test]
+fn a_region_confines_play_and_names_what_it_assumes() {
+    let diagram = BOARD.replace('/', "\n");
+    let part = endgame(&["--region", "A8:F9"], &diagram);
+    assert_eq!(part["regions"].as_array().unwrap().len(), 1);
+    assert_eq!(
+        (&part["regions"][0]["certainty"], &part["play"]["certainty"]),
+        (&json!("exact"), &json!("assumed"))
+    );
+    let corridor = "O...X..\nOXXXX..\nO......\n.......\n.......\n";
+    let region = &endgame(&["--region", "B5,C5 D5"], corridor)["regions"][0];
+    assert_eq!(
+        [&region["mean"], &region["temperature"], &region["certainty"]],
+        ["5/4", "3/4", "assumed"]
+    );
+}
+
+#[test]
+fn a_region_that_is_too_big_is_named_and_gets_no_value() {
+    let json = endgame(&[], "(;SZ[19];B[dd])");
+    assert_eq!(json["unsolved"][0]["points"].as_array().unwrap().len(), 361);
+    assert!(
+        json["regions"] == json!([])
+            && json["play"]["value"].is_null()
+            && json["temperature"].is_null()
+    );
+}
+
+#[test]
+fn bad_input_is_refused_with_its_cause() {
+    let diagram = BOARD.replace('/', "\n");
+    for (flags, input, status, cause) in [
+        (&["--coupons", "1,2"][..], &*diagram, 1, "coupons must not rise"),
+        (&["--coupons", "900..1:0.01"], &diagram, 1, "limit of 1000 coupons"),
+        (&["--region", "A1:T4"], &diagram, 1, "T4 is off the board"),
+        (&["--move", "3"], &diagram, 1, "there is no move 3"),
+        (&["--to-move", "R"], &diagram, 2, "expected B or W"),
+        (&[], "XO\nO.\n", 1, "has no liberty"),
+    ] {
+        let output = yose(&[&["endgame", "-", "--json"], flags].concat(), input);
+        assert_eq!((output.status.code(), output.stdout.len()), (Some(status), 0), "{cause}");
+        assert!(String::from_utf8_lossy(&output.stderr).contains(cause), "{output:?}");
+    }
+}
+
+#[test]
+fn the_page_keeps_a_name_as_text_and_never_replaces_the_position() {
+    let folder = tempfile::tempdir().unwrap();
+    let [input, page] =
+        ["a&b.txt", "page.html"].map(|name| folder.path().join(name).display().to_string());
+    std::fs::write(&input, BOARD.replace('/', "\n")).unwrap();
+    assert!(yose(&["endgame", &input, "--html", &page], "").status.success());
+    let html = std::fs::read_to_string(page).unwrap();
+    assert!(
+        html.contains("a&amp;b.txt") && html.matches("<svg").count() == 4 && !html.contains("src=")
+    );
+    assert_eq!(yose(&["endgame", &input, "--html", &input], "").status.code(), Some(1));
+}
+
+#[test]
+fn a_new_stack_keeps_the_position_and_the_coupons_taken() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("game.sgf").display().to_string();
+    let replies = gtp(&format!(
+        "yose-variant coupon coupons=9,8\nyose-position W {BOARD}\nplay w pass\nyose-coupons 4..1:1\n\
+         yose-coupons 1,2\nprintsgf {file}\nyose-variant go\nloadsgf {file}\nyose-endgame\ngenmove b\n\
+         clear_board\nyose-state\n"
+    ));
+    assert!(replies[4].starts_with('?'));
+    assert_eq!(serde_json::from_str::<Value>(&replies[8]).unwrap()["play"]["value"], "-11");
+    assert_eq!(replies[9], "H1");
+    assert_eq!(
+        serde_json::from_str::<Value>(&replies[11]).unwrap()["coupons"],
+        json!([4.0, 3.0, 2.0, 1.0])
+    );
+}
