@@ -112,3 +112,13 @@ fn the_benchmark_names_its_kernels_and_accounts_for_all_the_time() {
     assert_eq!(found["kernels"], "plain");
     assert!((total - 1.0).abs() < 1e-6 && board["evaluations_per_second"].as_f64() > Some(0.0));
 }
+
+#[test]
+fn variants_near_go_take_their_priors_from_the_net() {
+    for variant in ["tibetan", "sunjang", "blind", "one-colour", "rengo", "time-is-money"] {
+        let (replies, _) = gtp(&format!("--variant {variant}"), "kata-raw-nn 0; yose-policy");
+        let policy: Value = serde_json::from_str(&replies[1][2..]).unwrap();
+        let (shown, raw) = (policy["pass"].as_f64().unwrap(), field(&replies[0], "policyPass")[0]);
+        assert!((shown / raw - 1.0).abs() < 0.2, "{variant}: {shown} {raw}");
+    }
+}

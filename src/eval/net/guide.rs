@@ -2,7 +2,7 @@
 
 use super::cache::Cache;
 use super::{Choices, Evaluator, Judgement, Net, Scene, Symmetry};
-use crate::board::{Colour, Points};
+use crate::board::{Colour, Points, Position, Size};
 use crate::eval::go::{GoEvaluator, Patterns, Setup};
 use crate::game::{Action, Seat};
 use crate::go::Scoring;
@@ -26,9 +26,9 @@ impl Guide {
         Self { net, seed, cache_bytes, cache: OnceLock::new(), idle: Mutex::default() }
     }
 
-    /// A net knows neither coupons nor any other count than those of Go.
+    /// A net knows nothing of coupons.
     fn applies(setup: &Setup) -> bool {
-        Net::takes(setup.go.size()) && setup.house.coupon.is_none() && setup.house.count.is_none()
+        Net::takes(setup.go.size()) && setup.house.coupon.is_none()
     }
 
     fn idle(&self) -> MutexGuard<'_, Vec<Evaluator>> {
@@ -150,11 +150,13 @@ impl Simulation for Guided<'_> {
 
     fn evaluate(&mut self, _: &mut Random, outcome: &mut Outcome) {
         if self.scene.passes >= 2 && self.setup.counts_as_is() {
-            let areas = Colour::BOTH.map(|colour| self.scene.position().area(colour));
-            let lead = areas[0].len() as f32 - areas[1].len() as f32 - self.scene.area_komi;
+            let end = self.scene.position();
+            let counted =
+                self.setup.house.count.as_ref().map_or(area_lead(end), |count| count(end));
+            let lead = counted - self.scene.area_komi;
             outcome.set_lead(lead);
             outcome.proven = (lead != 0.0).then(|| Colour::BOTH[usize::from(lead < 0.0)].into());
-            self.owners = Owners::Counted(areas);
+            self.owners = Owners::Counted(Colour::BOTH.map(|colour| end.area(colour)));
             return;
         }
         if self.scene.passes >= 2 {
@@ -162,11 +164,18 @@ impl Simulation for Guided<'_> {
             self.scene.resume();
         }
         let (mover, judgement) = (self.scene.to_move, Arc::clone(&self.judged().1));
-        match mover {
-            Colour::Black => outcome.set_duel(judgement.winrate(), judgement.lead),
-            Colour::White => outcome.set_duel(1.0 - judgement.winrate(), -judgement.lead),
-        }
         outcome.variance = (judgement.score_square - judgement.score.powi(2)).max(0.0);
+        let (mut win, mut lead) = match mover {
+            Colour::Black => (judgement.winrate(), judgement.lead),
+            Colour::White => (1.0 - judgement.winrate(), -judgement.lead),
+        };
+        if let Some(count) = &self.setup.house.count {
+            let end = expected_end(&judgement, mover, self.scene.size());
+            lead += count(&end) - area_lead(&end);
+            // The net's own odds are for another count. This curve is close to the normal one.
+            win = 1.0 / (1.0 + (-1.7 * lead / outcome.variance.sqrt().max(1.0)).exp());
+        }
+        outcome.set_duel(win, lead);
         self.owners = Owners::Judged(judgement, mover);
     }
 
@@ -185,4 +194,17 @@ impl Simulation for Guided<'_> {
             }
         }
     }
+}
+
+fn area_lead(position: &Position) -> f32 {
+    position.area(Colour::Black).len() as f32 - position.area(Colour::White).len() as f32
+}
+
+/// A board with the stone of its likelier owner on every point.
+fn expected_end(judgement: &Judgement, mover: Colour, size: Size) -> Position {
+    let own = size.points().zip(&judgement.ownership).filter(|point| *point.1 > 0.0);
+    let mut end = Position::new(size);
+    end.fill(size.all(), Some(!mover));
+    end.fill(own.map(|point| point.0).collect(), Some(mover));
+    end
 }
