@@ -9,10 +9,12 @@ use crate::search::{Allowance, Limits, Report};
 use crate::solve::{AlphaBeta, Finding, Problem, Root, Solution, Verdict};
 use crate::tabletop::{Move, Tabletop};
 use std::sync::atomic::Ordering;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 /// The most positions of a game that is solved outright. They take some 10 MB.
 const MOST_POSITIONS: usize = 200_000;
+/// Solving may take this long however short the move's time, for it makes all later moves perfect.
+const SOLVING_TIME: Duration = Duration::from_millis(200);
 /// The lead, in hundredths of a minor piece, that makes a move e times as likely in the policy.
 const POLICY_SCALE: f32 = 60.0;
 
@@ -99,7 +101,9 @@ impl TabletopPlayer {
         if self.solution.is_none() && self.may_solve && rules.is_small() {
             let mut hurried = false;
             self.solution = Solution::new(rules, state, MOST_POSITIONS, &mut || {
-                let is_late = limits.time.is_some_and(|time| start.elapsed() > time.most * 3 / 4);
+                let is_late = limits
+                    .time
+                    .is_some_and(|time| start.elapsed() > SOLVING_TIME.max(time.most * 3 / 4));
                 hurried = is_late || limits.stop.load(Ordering::Relaxed);
                 hurried
             });
