@@ -1,7 +1,8 @@
 //! The engine against three ways of playing generated endgames:
 //! `cargo bench --bench endgame_matches [-- GAMES]`.
 //!
-//! It fails if the engine ever ends with less than the result that it forecast.
+//! It fails if the engine ever ends with less than it proved: its forecast if that is exact, and
+//! else its bound.
 
 use std::time::Duration;
 use yose::board::{Colour, Points, Size};
@@ -92,15 +93,13 @@ fn main() {
             let game =
                 Coupon::new(recipe.position(&mut Random::new(seed)), Colour::Black, stack, 0.0);
             let play = analyse(&game, 1_000_000).play.unwrap();
-            (
-                game,
-                Colour::BOTH[seed as usize / 2 % 2],
-                play.value.unwrap().to_f64(),
-                play.certainty,
-            )
+            let (colour, forecast) =
+                (Colour::BOTH[seed as usize / 2 % 2], play.value.unwrap().to_f64());
+            let doubt = (forecast - play.bounds.unwrap()[colour as usize].to_f64()).abs();
+            (game, colour, forecast, (play.certainty != Certainty::Exact).then_some(doubt))
         })
         .collect();
-    let proved = starts.iter().filter(|start| start.3 == Certainty::Exact).count();
+    let proved = starts.iter().filter(|start| start.3.is_none()).count();
     println!("{count} endgames of 4 regions, half beside 4..0.5; {proved} forecasts are proved");
     let resources = Resources { threads: 1, memory_mb: 256, seed: 1 };
     let (mut player, mut worse_in_all) = (Variant::named("coupon").unwrap().player(resources), 0);
@@ -118,7 +117,11 @@ fn main() {
         println!(
             "{rival:?}: gains {mean:.2} ± {margin:.2} a game; better in {better}, worse in {worse}"
         );
-        worse_in_all += worse;
+        worse_in_all += gains
+            .iter()
+            .zip(&starts)
+            .filter(|(gain, start)| **gain < -start.3.unwrap_or(0.0))
+            .count();
     }
-    assert_eq!(worse_in_all, 0, "the engine fell short of its forecast");
+    assert_eq!(worse_in_all, 0, "the engine fell short of what it proved");
 }

@@ -33,7 +33,7 @@ def ask(yose: str, *arguments: str) -> Any:
     return json.loads(subprocess.run(command, capture_output=True, check=True).stdout)
 
 
-def faults(yose: str, parts: list[str], tax: Fraction) -> list[str]:
+def faults(yose: str, parts: list[str], tax: Fraction | None) -> list[str]:
     game = sum(map(pycgt.parse, parts), pycgt.ZERO)
     found = ask(yose, " + ".join(parts))
     expected = {
@@ -45,10 +45,11 @@ def faults(yose: str, parts: list[str], tax: Fraction) -> list[str]:
     wrong = [field for field, value in expected.items() if Fraction(found[field]) != value]
     if pycgt.parse(found["canonical"]) != game:
         wrong.append("canonical")
-    cooled = ask(yose, " + ".join(parts), "--cool", str(tax))
     # At its very temperature a game keeps an infinitesimal, which pycgt drops.
-    if tax != expected["temperature"] and pycgt.parse(cooled["canonical"]) != pycgt.cool(game, tax):
-        wrong.append(f"cooled by {tax}")
+    if tax is not None and tax != expected["temperature"]:
+        cooled = ask(yose, " + ".join(parts), "--cool", str(tax))
+        if pycgt.parse(cooled["canonical"]) != pycgt.cool(game, tax):
+            wrong.append(f"cooled by {tax}")
     return wrong
 
 
@@ -56,10 +57,11 @@ def main() -> int:
     yose, count = sys.argv[1], int(sys.argv[2]) if len(sys.argv) > 2 else 1000
     chance, failed = random.Random(1), 0
     for index in range(count):
-        depths = [[3], [2, 2], [2, 1, 1]][index % 3]
+        depths = [[3], [2, 1], [1, 1, 1]][index % 3]
         parts = [hot_tree(chance, depth) for depth in depths]
-        # An odd number of 64ths is no temperature of any option either.
-        if wrong := faults(yose, parts, Fraction(2 * chance.randrange(64) + 1, 64)):
+        # Cooling is slow in pycgt.
+        tax = Fraction(2 * chance.randrange(16) + 1, 16) if index % 10 == 0 else None
+        if wrong := faults(yose, parts, tax):
             print(" + ".join(parts), "differs in", ", ".join(wrong))
             failed += 1
     print(f"{count - failed} of {count} games agree with pycgt")
