@@ -48,10 +48,15 @@ impl Engine {
     }
 
     /// The net's outputs for the present position, as `kata-raw-nn` shows them.
-    pub fn raw_reports(&mut self, symmetries: &[Symmetry]) -> Result<Vec<String>, NoNet> {
+    pub fn raw_reports(
+        &mut self,
+        symmetries: &[Symmetry],
+        optimism: f32,
+    ) -> Result<Vec<String>, NoNet> {
         let (net, go) = self.net_and_game()?;
         let (net, scene) = (Arc::clone(net), Scene::of(go));
         let evaluator = self.raw_evaluator.get_or_insert_with(|| Box::new(Evaluator::new(net)));
+        evaluator.optimism = optimism;
         let choices = scene.choices();
         let report = |&symmetry: &Symmetry| {
             let judgement = &evaluator.judge(&scene, &choices, symmetry);

@@ -7,7 +7,7 @@ use yose::eval::net::{Kernels, Raw, Scene, Symmetry};
 use yose::go::Go;
 
 fn numbers(raw: &Raw) -> Vec<f32> {
-    [&raw.policy[..], &raw.ownership, &raw.outcome, &raw.score].concat()
+    [&raw.policy[..], &raw.optimistic, &raw.ownership, &raw.outcome, &raw.score].concat()
 }
 
 /// One evaluator goes through all the boards, so that what one leaves behind would spoil the next.
@@ -88,6 +88,17 @@ fn a_symmetry_is_the_same_as_turning_the_game() {
         assert_eq!(found.ownership[here], expected.ownership[there]);
         assert!((found.policy[here] - expected.policy[there]).abs() < 1e-6);
     }
+}
+
+#[test]
+fn newer_nets_blend_in_a_fifth_of_their_optimistic_policy() {
+    let (shape, go) = (Shape { version: 15, ..Shape::SMALL }, middle_game("5"));
+    let (raw, scene) = (shape.build(&features(&go)).1, Scene::of(&go));
+    let mut evaluator = evaluator(&file(shape), "f32".parse().unwrap());
+    let policy = evaluator.judge(&scene, &scene.choices(), Symmetry::PLAIN).policy;
+    let logit = |place: usize| 0.8 * raw.policy[place] + 0.2 * raw.optimistic[place];
+    let (legal, pass) = (policy.iter().position(|&chance| chance > 0.0).unwrap(), 25);
+    assert!(((policy[legal] / policy[pass]).ln() - (logit(legal) - logit(pass))).abs() < 1e-3);
 }
 
 #[test]

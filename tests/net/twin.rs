@@ -326,6 +326,7 @@ impl Twin {
         score.resize(6, 0.0);
         Raw {
             policy: policy.iter().map(|point| point[0]).collect(),
+            optimistic: policy.iter().map(|point| point[policies.min(2) - 1]).collect(),
             ownership: self.conv(&x, 1, 1).concat(),
             outcome: outcome.try_into().unwrap(),
             score: score.try_into().unwrap(),

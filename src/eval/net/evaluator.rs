@@ -70,6 +70,8 @@ impl Judgement {
 
 /// One thread's use of a net.
 pub struct Evaluator {
+    /// From 0 to 1: the share of the [optimistic](Raw::optimistic) policy in a judgement's.
+    pub optimism: f32,
     net: Arc<Net>,
     observer: Observer,
     forward: Forward,
@@ -78,10 +80,20 @@ pub struct Evaluator {
 }
 
 impl Evaluator {
+    /// What KataGo uses at the root, and so shows in `kata-raw-nn`.
+    pub const USUAL_OPTIMISM: f32 = 0.2;
+
     pub fn new(net: Arc<Net>) -> Self {
         let (observer, forward) =
             (Observer::new(net.model.assumes_suicide), Forward::new(net.kernels));
-        Self { net, observer, forward, planes: Vec::new(), raw: Raw::default() }
+        Self {
+            optimism: Self::USUAL_OPTIMISM,
+            net,
+            observer,
+            forward,
+            planes: Vec::new(),
+            raw: Raw::default(),
+        }
     }
 
     /// Set this to [`Profile::started`] to time what follows.
@@ -112,15 +124,18 @@ impl Evaluator {
         self.raw(&features, symmetry);
         let (raw, size, model) = (&self.raw, scene.size(), &self.net.model);
 
+        let logit = |place: usize| {
+            tame(raw.policy[place] + self.optimism * (raw.optimistic[place] - raw.policy[place]))
+        };
         let mut policy = Vec::with_capacity(size.area() + 1);
         let mut ownership = Vec::with_capacity(size.area());
         for point in size.points() {
             let place = symmetry.place(size, point);
             let legal = choices.legal.contains(point);
-            policy.push(if legal { tame(raw.policy[place]) } else { f32::NEG_INFINITY });
+            policy.push(if legal { logit(place) } else { f32::NEG_INFINITY });
             ownership.push(1.0 - 2.0 / (1.0 + (2.0 * tame(raw.ownership[place])).exp()));
         }
-        policy.push(tame(raw.policy[size.area()]));
+        policy.push(logit(size.area()));
         softmax(&mut policy);
 
         let mut outcome = raw.outcome.map(tame);

@@ -13,6 +13,8 @@ use crate::board::Size;
 pub struct Raw {
     /// For each point in reading order, and last for the pass.
     pub policy: Vec<f32>,
+    /// A policy that favours moves which turn out better than expected. Before version 12 a copy.
+    pub optimistic: Vec<f32>,
     pub ownership: Vec<f32>,
     /// A win, a loss and no result.
     pub outcome: [f32; 3],
@@ -205,12 +207,14 @@ impl Forward {
     }
 
     fn heads(&mut self, model: &Model, shared: &[Block], raw: &mut Raw) {
-        let heads = &model.heads;
+        let (heads, optimistic) = (&model.heads, usize::from(model.version >= 12));
         let for_value = &shared[shared.len() - heads.ownership.norm.blocks() * self.size.area()..];
         self.with_tensor(1, |this, map| {
             this.pooled_layer(shared, (&heads.pooled, &heads.to_bias), &heads.policy, false, map);
             raw.policy.clear();
             raw.policy.extend(map.iter().map(|point| point.0[0]));
+            raw.optimistic.clear();
+            raw.optimistic.extend(map.iter().map(|point| point.0[optimistic]));
             this.layer(for_value, &heads.ownership, false, map);
             raw.ownership.clear();
             raw.ownership.extend(map.iter().map(|point| point.0[0]));
@@ -220,6 +224,7 @@ impl Forward {
             std::mem::swap(&mut self.pool, &mut self.vectors[0]);
         }
         raw.policy.push(self.pool[0].0[0]);
+        raw.optimistic.push(self.pool[0].0[optimistic]);
 
         self.pool(for_value, &heads.ownership.norm, true);
         let [hidden, output] = &mut self.vectors;

@@ -1,17 +1,17 @@
 //! What the net says before any search.
 
-use crate::eval::net::Symmetry;
+use crate::eval::net::{Evaluator, Symmetry};
 use crate::gtp::words::{self, Usage};
 use crate::gtp::{Reply, Session};
 
 pub fn raw_outputs(session: &mut Session, words: &[&str]) -> Reply {
     let (which, optimism) = match words {
-        [which] => (which, 0.0),
-        [which, optimism] => (which, words::number(optimism)?),
+        [which] => (which, Evaluator::USUAL_OPTIMISM),
+        [which, optimism] => (which, words::number(optimism)? as f32),
         _ => return Err(Usage.into()),
     };
-    if optimism != 0.0 {
-        return Err("the policy's optimism can only be 0".into());
+    if !(0.0..=1.0).contains(&optimism) {
+        return Err("the policy's optimism must be from 0 to 1".into());
     }
     let all: Vec<_> = (0..Symmetry::COUNT.into()).map(Symmetry::new).collect();
     let symmetries = match which.parse::<usize>() {
@@ -19,5 +19,5 @@ pub fn raw_outputs(session: &mut Session, words: &[&str]) -> Reply {
         Err(_) if which.eq_ignore_ascii_case("all") => &all,
         Err(_) => return Err(Usage.into()),
     };
-    Ok(session.engine.raw_reports(symmetries)?.join("\n"))
+    Ok(session.engine.raw_reports(symmetries, optimism)?.join("\n"))
 }
