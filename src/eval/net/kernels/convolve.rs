@@ -66,7 +66,7 @@ impl Kernels {
         for (block, operands) in operands.chunks_exact_mut(words).enumerate() {
             let plain = Normalisation::plain(job.input, rows, job.affine, block);
             self.normalise(&Normalisation { factor, ..plain }, normalised);
-            self.to_operands(normalised, operands);
+            self.make_operands(normalised, operands);
         }
         space.profile.lap(Stage::Input, depth * rows * self.normalising_operations());
         for (panel, output) in output.chunks_mut(self.panel * rows).enumerate() {
@@ -152,7 +152,7 @@ impl Kernels {
 }
 
 #[inline(always)]
-pub fn to_operands<S: Simd>(simd: S, input: &[Block], operands: &mut [f32]) {
+pub fn make_operands<S: Simd>(simd: S, input: &[Block], operands: &mut [f32]) {
     for (block, words) in input.iter().zip(operands.chunks_exact_mut(S::WORDS)) {
         for part in 0..S::PARTS {
             simd.store_operands(words, part, simd.load(block, part));

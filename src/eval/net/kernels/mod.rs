@@ -105,8 +105,8 @@ kernels! { $ simd;
     fn normalise(job: &Normalisation, output: &mut [Block]) {
         pointwise::normalise(simd, job, output);
     }
-    fn to_operands(input: &[Block], operands: &mut [f32]) {
-        convolve::to_operands(simd, input, operands);
+    fn make_operands(input: &[Block], operands: &mut [f32]) {
+        convolve::make_operands(simd, input, operands);
     }
     fn add_taps(job: &Sums, table: &mut [Block], output: &mut [Block]) {
         stem::add_taps(simd, job, table, output);
