@@ -32,7 +32,12 @@ impl Referee<'_, '_> {
         };
         let last = self.sheet.record.tries().last().map(|tried| tried.action);
         let is_count = match is_go_like(&*self.game) {
-            true => last == Some(Action::PASS) || self.plan.sides.len() > 2,
+            // In Cardie, to `stop` before placing a stone is a pass.
+            true => {
+                last.is_some_and(|last| {
+                    last == Action::PASS || self.game.action_name(last) == "stop"
+                }) || self.plan.sides.len() > 2
+            }
             false => standing.score != 0.0,
         };
         let details = self.game.view(None).details;

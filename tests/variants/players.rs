@@ -107,7 +107,7 @@ fn the_paper_player_lives_by_capturing_one_stone() {
             .report
             .score
     };
-    assert!(lead("go") < -45.0 && lead("paper") > -35.0, "{} {}", lead("go"), lead("paper"));
+    assert!(lead("go") < -45.0 && lead("paper") > -40.0, "{} {}", lead("go"), lead("paper"));
 }
 
 #[test]

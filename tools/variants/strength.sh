@@ -22,13 +22,13 @@ for variant in "$@"; do
     [ "$variant" = sunjang ] && manners=--no-resign || manners=
     engine="'$yose' $manners --threads 1 --playouts"
     for rival in $rivals; do
-        games=40
+        games=${GAMES:-40}
         # Only the full board has four corners that are worth fighting for.
         [ "$variant $rival" != "tibetan go" ] || options="size=17" playouts=200
         settings=()
         for option in $options; do settings+=(--set "$option"); done
         case $rival in
-            random) other=random games=20 ;;
+            random) other=random games=${GAMES:-20} ;;
             eighth) other="$engine $((playouts / 8))" ;;
             go) other="$engine $playouts --as-go" ;;
         esac
