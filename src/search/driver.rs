@@ -152,17 +152,24 @@ struct Run<'a> {
     inherited: u64,
     playouts: AtomicU64,
     done: AtomicBool,
+    /// When progress was last reported, in microseconds from the start.
+    reported: AtomicU64,
     census: Mutex<Census>,
 }
 
 impl<'a> Run<'a> {
     fn new(limits: &'a Limits, start: Instant, style: &Style) -> Self {
         let census = Mutex::new(Census::new(style.points));
-        Self { limits, start, inherited: 0, playouts: 0.into(), done: false.into(), census }
+        let (playouts, reported) = (0.into(), 0.into());
+        Self { limits, start, inherited: 0, playouts, done: false.into(), reported, census }
     }
 
     fn playouts(&self) -> u64 {
         self.playouts.load(Relaxed)
+    }
+
+    fn reported(&self) -> Duration {
+        Duration::from_micros(self.reported.load(Relaxed))
     }
 
     /// As many nodes as can be copied in a quarter of the time left.
@@ -215,7 +222,6 @@ impl<'a> Run<'a> {
 
         let every = self.limits.report_every.unwrap_or(Duration::MAX);
         let mut last = self.start.elapsed();
-        let mut next_report = if every < last { last } else { every };
         let mut next_look = Duration::ZERO;
         self.work(ground, walker, &mut |walker| {
             let now = self.start.elapsed();
@@ -230,10 +236,10 @@ impl<'a> Run<'a> {
             }
             if done {
                 self.done.store(true, Relaxed);
-            } else if now >= next_report {
+            } else if now.saturating_sub(self.reported()) >= every {
                 self.hand_in(walker);
                 progress(&self.report(ground, top));
-                next_report = self.start.elapsed().saturating_add(every);
+                self.reported.store(self.start.elapsed().as_micros() as u64, Relaxed);
             }
         });
     }
