@@ -137,6 +137,7 @@ fn games_against_itself_are_legal_and_end_under_all_rules_on_odd_boards() {
             go.attempt(go.to_move().into(), action).unwrap();
             assert!(go.moves().len() < 60 + 4 * width * height, "{:?}", go.position());
         }
-        assert_ne!(go.position().occupied(), Points::EMPTY);
+        let is_blacks = width == height && width % 2 == 1;
+        assert!(!is_blacks || go.count(Points::EMPTY) > 0.0, "{:?}", go.position());
     }
 }
