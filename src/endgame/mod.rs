@@ -1,5 +1,6 @@
 //! What an endgame is worth, and how to play it.
 
+pub mod ambient;
 mod analysis;
 mod budget;
 pub mod exact;

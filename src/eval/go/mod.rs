@@ -18,6 +18,11 @@ pub trait GoEvaluator: Send + Sync {
     /// Black is seat 0, and ownership is in reading order. A [`Line`] does the bookkeeping.
     fn simulation<'a>(&'a self, setup: &'a Setup) -> Box<dyn Simulation + 'a>;
 
+    /// Whether one evaluation says all that it knows of a position, as a net's does.
+    fn is_steady(&self, _setup: &Setup) -> bool {
+        false
+    }
+
     /// Drops whatever it remembers of earlier positions.
     fn forget(&mut self) {}
 }

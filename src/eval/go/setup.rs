@@ -21,8 +21,12 @@ pub struct House {
     pub bonus: f32,
     /// The coupons left, the top one first.
     pub coupons: Vec<f32>,
-    /// In a game played for points alone, the action that takes a coupon.
+    /// In a game with a stack, the action that takes a coupon.
     pub coupon: Option<Action>,
+    /// The board's ambient temperature, which a net needs to weigh the coupons against.
+    pub ambient: f32,
+    /// Whether only points count, as they always do in a game with a stack.
+    pub for_points: bool,
     /// Whether two passes end the game with every stone alive. By default the rules say.
     pub counts_as_is: Option<bool>,
     /// Whether stones cost nothing even under territory scoring, as in a clean-up.
@@ -76,11 +80,16 @@ impl Setup {
         self.house.bonus - go.white_bonus() as f32 - stones
     }
 
+    pub fn is_for_points(&self) -> bool {
+        self.house.for_points || self.house.coupon.is_some()
+    }
+
     /// The aim of a search whose evaluations of the score stray by about `scale`.
     pub fn aim(&self, scale: f32) -> Aim {
-        match self.house.coupon {
-            Some(_) => Aim::Points { scale: 2.0 * scale },
-            None => Aim::WinAndPoints { scale },
+        if self.is_for_points() {
+            Aim::Points { scale: 2.0 * scale }
+        } else {
+            Aim::WinAndPoints { scale }
         }
     }
 }

@@ -1,4 +1,8 @@
 //! A net as the search's evaluator: its policy gives the priors, and its value judges each leaf.
+//!
+//! A net learns to win, and grows careless of points once the game is decided. So where only points
+//! count, it is told the komi that makes the board even. It knows nothing of coupons either: to the
+//! net a coupon only hands over the turn, and the stack's forecast is added to its lead.
 
 use super::cache::Cache;
 use super::{Choices, Evaluator, Judgement, Net, Scene, Symmetry};
@@ -7,8 +11,12 @@ use crate::eval::go::{GoEvaluator, Patterns, Setup};
 use crate::game::{Action, Seat};
 use crate::go::Scoring;
 use crate::random::{Random, scatter};
-use crate::search::{Coverage, Outcome, Simulation, Style};
+use crate::search::{Aim, Coverage, Outcome, Simulation, Style};
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
+
+/// The step by which the komi is moved. It is even, for the parity of area, and wide, so that one
+/// search's judgements serve the next.
+const KOMI_STEP: f32 = 4.0;
 
 /// Judges by a net wherever it [applies](Self::applies), and by playouts elsewhere.
 pub struct Guide {
@@ -26,9 +34,8 @@ impl Guide {
         Self { net, seed, cache_bytes, cache: OnceLock::new(), idle: Mutex::default() }
     }
 
-    /// A net knows nothing of coupons.
     fn applies(setup: &Setup) -> bool {
-        Net::takes(setup.go.size()) && setup.house.coupon.is_none()
+        Net::takes(setup.go.size())
     }
 
     fn idle(&self) -> MutexGuard<'_, Vec<Evaluator>> {
@@ -42,30 +49,26 @@ impl GoEvaluator for Guide {
             return Patterns.style(setup);
         }
         let points = setup.go.size().area();
-        Style { aim: setup.aim(1.2 * (points as f32).sqrt()), points, ..Style::NET }
+        let aim = if setup.is_for_points() {
+            // A point then weighs about as it does in the win rate of an even game. The scale keeps
+            // to a few values, as a tree is dropped when it changes.
+            let doubt = variance(&Guided::new(self, setup).judged().1).sqrt();
+            Aim::Points { scale: doubt.clamp(2.0, 32.0).log2().round().exp2() * 1.25 }
+        } else {
+            setup.aim(1.2 * (points as f32).sqrt())
+        };
+        Style { aim, points, ..Style::NET }
     }
 
     fn simulation<'a>(&'a self, setup: &'a Setup) -> Box<dyn Simulation + 'a> {
         if !Self::applies(setup) {
             return Patterns.simulation(setup);
         }
-        let mut root = Scene::of(&setup.go);
-        root.rules.agreed_dead = !setup.counts_as_is();
-        root.rules.scoring = if setup.taxes_stones() { Scoring::Territory } else { Scoring::Area };
-        root.area_komi = -setup.offset();
-        root.passes = root.passes.min(1);
-        let evaluator = self.idle().pop().or_else(|| Some(Evaluator::new(Arc::clone(&self.net))));
-        let (scene, owners) = (root.clone(), Owners::Counted(Default::default()));
-        Box::new(Guided {
-            guide: self,
-            setup,
-            evaluator,
-            root,
-            scene,
-            depth: 0,
-            judged: None,
-            owners,
-        })
+        Box::new(Guided::new(self, setup))
+    }
+
+    fn is_steady(&self, setup: &Setup) -> bool {
+        Self::applies(setup)
     }
 
     fn forget(&mut self) {
@@ -89,12 +92,84 @@ struct Guided<'a> {
     root: Scene,
     scene: Scene,
     depth: usize,
+    /// What Black has beyond the net's lead, at the root and now: all that the scene's komi leaves out.
+    root_extra: f32,
+    extra: f32,
+    coupons: &'a [f32],
     /// Of the present scene, once it has been asked for.
     judged: Option<(Choices, Arc<Judgement>)>,
     owners: Owners,
 }
 
-impl Guided<'_> {
+impl<'a> Guided<'a> {
+    fn new(guide: &'a Guide, setup: &'a Setup) -> Self {
+        let mut root = Scene::of(&setup.go);
+        root.rules.agreed_dead = !setup.counts_as_is();
+        root.rules.scoring = if setup.taxes_stones() { Scoring::Territory } else { Scoring::Area };
+        root.area_komi = -setup.offset();
+        root.passes = root.passes.min(1);
+        if setup.house.coupon.is_some() {
+            // A coupon stands in the moves as a pass, which would tell the net that all is over.
+            let earlier = &mut root.recent[root.passes as usize..];
+            let shown = earlier.iter().take_while(|turn| turn.is_some_and(|t| t.point.is_some()));
+            let shown = shown.count();
+            earlier[shown..].fill(None);
+        }
+        let evaluator = guide.idle().pop().or_else(|| Some(Evaluator::new(Arc::clone(&guide.net))));
+        let mut guided = Self {
+            guide,
+            setup,
+            evaluator,
+            scene: root.clone(),
+            root,
+            depth: 0,
+            root_extra: 0.0,
+            extra: 0.0,
+            coupons: &setup.house.coupons,
+            judged: None,
+            owners: Owners::Counted(Default::default()),
+        };
+        if setup.is_for_points() {
+            guided.level();
+        }
+        guided
+    }
+
+    /// Moves the root's komi until the net finds the board about even.
+    fn level(&mut self) {
+        for _ in 0..3 {
+            let lead = self.judged().1.lead * self.scene.to_move.sign() as f32;
+            if lead.abs() < 0.75 * KOMI_STEP {
+                break;
+            }
+            self.shift_komi((lead / KOMI_STEP).round() * KOMI_STEP);
+            self.judged = None;
+        }
+        (self.root.area_komi, self.root_extra) = (self.scene.area_komi, self.extra);
+    }
+
+    /// Tells the net of more komi than there is.
+    fn shift_komi(&mut self, points: f32) {
+        self.scene.area_komi += points;
+        self.extra += points;
+    }
+
+    fn take_coupon(&mut self) {
+        let Scene { rules, area_komi, to_move, .. } = self.scene;
+        let sign = to_move.sign() as f32;
+        self.extra += sign * self.coupons.split_off_first().expect("a coupon was on offer");
+        self.scene = Scene::new(*self.scene.position(), !to_move, rules, 0.0);
+        self.scene.area_komi = area_komi;
+        self.shift_komi(-sign * self.setup.house.ambient.round());
+    }
+
+    /// What the stack adds for the mover. The net's lead already holds the right to move at the
+    /// ambient temperature, so each coupon is worth only what it has above that.
+    fn stack_forecast(&self) -> f32 {
+        let excesses = self.coupons.iter().map(|top| (top - self.setup.house.ambient).max(0.0));
+        excesses.rev().fold(0.0, |rest, excess| excess - rest)
+    }
+
     fn judged(&mut self) -> &(Choices, Arc<Judgement>) {
         self.judged.get_or_insert_with(|| {
             let (Guide { seed, cache, cache_bytes, .. }, scene) = (self.guide, &self.scene);
@@ -122,6 +197,7 @@ impl Simulation for Guided<'_> {
     fn restart(&mut self, _: &mut Random) {
         self.scene.reset(&self.root);
         (self.depth, self.judged) = (0, None);
+        (self.extra, self.coupons) = (self.root_extra, &self.setup.house.coupons);
     }
 
     fn mover(&self) -> Option<Seat> {
@@ -135,16 +211,25 @@ impl Simulation for Guided<'_> {
             _ if self.setup.house.bans_recapture => before.position.empty() & now.position.empty(),
             _ => size.all(),
         };
+        let house = &self.setup.house;
+        let coupon = house.coupon.zip(self.coupons.first()).map(|(take, top)| {
+            // The board's weights add up to 1. Either choice must get the visits to be judged.
+            (take, ((top - house.ambient) / 2.0).exp().clamp(0.25, 1.5))
+        });
         let (choices, judgement) = self.judged();
         let prior = |place: usize| judgement.policy[place].max(1e-20);
         let points = ((choices.legal & allowed) - choices.repeating).iter();
         options.extend(points.map(|point| (point.into(), prior(size.reading_order(point)))));
-        options.push((Action::PASS, prior(size.area())));
+        options.push(coupon.unwrap_or((Action::PASS, prior(size.area()))));
         Coverage::Complete
     }
 
     fn play(&mut self, action: Action) {
-        self.scene.play(action.point());
+        if Some(action) == self.setup.house.coupon {
+            self.take_coupon();
+        } else {
+            self.scene.play(action.point());
+        }
         (self.depth, self.judged) = (self.depth + 1, None);
     }
 
@@ -153,7 +238,7 @@ impl Simulation for Guided<'_> {
             let end = self.scene.position();
             let counted =
                 self.setup.house.count.as_ref().map_or(area_lead(end), |count| count(end));
-            let lead = counted - self.scene.area_komi;
+            let lead = counted - self.scene.area_komi + self.extra;
             outcome.set_lead(lead);
             outcome.proven = (lead != 0.0).then(|| Colour::BOTH[usize::from(lead < 0.0)].into());
             self.owners = Owners::Counted(Colour::BOTH.map(|colour| end.area(colour)));
@@ -164,7 +249,7 @@ impl Simulation for Guided<'_> {
             self.scene.resume();
         }
         let (mover, judgement) = (self.scene.to_move, Arc::clone(&self.judged().1));
-        outcome.variance = (judgement.score_square - judgement.score.powi(2)).max(0.0);
+        outcome.variance = variance(&judgement);
         let (mut win, mut lead) = match mover {
             Colour::Black => (judgement.winrate(), judgement.lead),
             Colour::White => (1.0 - judgement.winrate(), -judgement.lead),
@@ -172,6 +257,9 @@ impl Simulation for Guided<'_> {
         if let Some(count) = &self.setup.house.count {
             let end = expected_end(&judgement, mover, self.scene.size());
             lead += count(&end) - area_lead(&end);
+        }
+        lead += self.extra + mover.sign() as f32 * self.stack_forecast();
+        if self.setup.house.count.is_some() || self.setup.is_for_points() {
             // The net's own odds are for another count. This curve is close to the normal one.
             win = 1.0 / (1.0 + (-1.7 * lead / outcome.variance.sqrt().max(1.0)).exp());
         }
@@ -194,6 +282,10 @@ impl Simulation for Guided<'_> {
             }
         }
     }
+}
+
+fn variance(judgement: &Judgement) -> f32 {
+    (judgement.score_square - judgement.score.powi(2)).max(0.0)
 }
 
 fn area_lead(position: &Position) -> f32 {

@@ -101,6 +101,9 @@ impl Ending {
     /// Which of the report's candidates to play.
     pub fn choose(&self, setup: &Setup, report: &Report) -> usize {
         let best = &report.candidates[0];
+        if !setup.house.coupons.is_empty() {
+            return stack_or_board(setup, report);
+        }
         let pass = report.candidates.iter().position(|choice| choice.action == Action::PASS);
         if let (Some(counted), Some(pass)) = (self.counted, pass)
             && setup.house.coupon.is_none()
@@ -129,6 +132,19 @@ impl Ending {
         let busy = choices.position(|choice| self.is_busy(choice.action) && is_level(choice));
         busy.or(pass.filter(|&pass| is_level(&report.candidates[pass]))).unwrap_or(0)
     }
+}
+
+/// The coupon or the best move, whichever scores more. Visits would favour the coupon, as the
+/// board's are spread over many moves.
+fn stack_or_board(setup: &Setup, report: &Report) -> usize {
+    let is_coupon = |choice: &Candidate| Some(choice.action) == setup.house.coupon;
+    let best = &report.candidates[0];
+    let rival = report.candidates.iter().position(|choice| is_coupon(choice) != is_coupon(best));
+    let is_better = |&rival: &usize| {
+        let rival = &report.candidates[rival];
+        rival.visits >= (best.visits / 4).max(4) && rival.score > best.score
+    };
+    rival.filter(is_better).unwrap_or(0)
 }
 
 /// Whether the game is lost beyond doubt: the win rate is below `threshold`, and the points still

@@ -6,6 +6,7 @@ mod survey;
 
 use super::{Decision, Manners, Player, Resources};
 use crate::board::Points;
+use crate::endgame::ambient;
 use crate::eval::go::{GoEvaluator, House, Setup};
 use crate::game::{Action, Game, Known};
 use crate::go::Go;
@@ -48,6 +49,9 @@ impl GoPlayer {
         if known.may_act() {
             setup.legal &=
                 game.actions(known.seat()).into_iter().filter_map(Action::point).collect();
+        }
+        if !setup.house.coupons.is_empty() && self.evaluator.is_steady(&setup) {
+            setup.house.ambient = ambient::temperature(&*self.evaluator, &setup.go);
         }
         setup
     }
