@@ -34,6 +34,11 @@ pub struct Shard {
 
 impl Shard {
     pub const WHOLE: Self = Self { index: 1, count: 1 };
+
+    /// Whether it holds the item at `place`, counted from 0.
+    pub fn holds(self, place: u64) -> bool {
+        place % self.count + 1 == self.index
+    }
 }
 
 impl FromStr for Shard {

@@ -14,6 +14,7 @@ mod matches;
 mod net;
 mod play;
 mod resolve;
+mod review;
 mod shared;
 mod slide;
 mod uci;
@@ -56,6 +57,8 @@ enum Command {
     Cgt(cgt::Args),
     /// Show what each endgame move of a position is worth, and the best play
     Endgame(endgame::Args),
+    /// Review whole games: the temperature, the score and the points lost, move by move
+    Review(review::Args),
     /// Play a match or a tournament between engines
     Match(Box<matches::Args>),
     /// Measure speed, and print a digest of the search
@@ -76,6 +79,7 @@ pub fn main() -> ExitCode {
         Command::Match(args) => matches::run(&args, &shared),
         Command::Play(args) => play::run(args, &shared),
         Command::Endgame(args) => endgame::run(&args, &shared),
+        Command::Review(args) => review::run(&args, &shared),
         Command::Cgt(args) => cgt::run(&args),
         Command::Bench(args) => bench::run(&args, &shared),
         Command::Analysis(args) => analysis::run(&args, &shared),

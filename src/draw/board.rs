@@ -11,7 +11,7 @@ const PITCH: usize = 32;
 /// A position and what is marked on it.
 pub struct Diagram<'a> {
     pub position: &'a Position,
-    /// Each has a name, and a tint by its place in the list.
+    /// Each has a name, and a tint by its place in the list. In SVG an empty name is not drawn.
     pub areas: Vec<(&'a str, Points)>,
     /// Stones of a line of play, drawn over the position with their numbers.
     pub numbered: Vec<(Point, Colour, usize)>,
@@ -100,7 +100,7 @@ impl<'a> Diagram<'a> {
         parts
             .extend(size.points().filter_map(|point| Some(stone(point, self.position.at(point)?))));
         for (index, &(name, points)) in self.areas.iter().enumerate() {
-            for point in points.iter() {
+            for point in points.iter().filter(|_| !name.is_empty()) {
                 if let Some(colour) = self.position.at(point) {
                     parts.push(label(at(point), name, ink(colour)));
                 } else {

@@ -2,8 +2,10 @@
 //! suits light and dark pages alike.
 
 pub mod board;
+pub mod curves;
 pub mod endgame;
 pub mod page;
+pub mod review;
 pub mod thermograph;
 
 /// Text made safe to stand in SVG or HTML, also in a quoted attribute.

@@ -8,6 +8,7 @@ pub mod net;
 pub mod net_bench;
 pub mod player;
 pub mod record;
+pub mod review;
 mod seated;
 pub mod settings;
 mod table;

@@ -43,6 +43,12 @@ fn plain(_: &dyn Game) -> House {
     House::default()
 }
 
+/// Go or Coupon Go, played for points alone.
+pub fn for_points(game: &dyn Game) -> House {
+    let house = if game.part::<Coupon>().is_some() { coupons(game) } else { plain(game) };
+    House { for_points: true, ..house }
+}
+
 fn coupons(game: &dyn Game) -> House {
     let game = game.part::<Coupon>().expect("a game of Coupon Go");
     House {

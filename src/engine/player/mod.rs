@@ -7,6 +7,8 @@ pub mod go;
 pub mod tabletop;
 pub mod variants;
 
+pub(super) use choice::for_points;
+
 use crate::board::Points;
 use crate::game::{Action, Known};
 use crate::search::{Limits, Report, Search};

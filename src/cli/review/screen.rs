@@ -1,0 +1,137 @@
+//! What a review prints: each game's result on standard output, and progress on standard error.
+
+use std::io::{self, IsTerminal, Write};
+use std::path::Path;
+use std::time::{Duration, Instant};
+
+use serde_json::{Value as Json, json};
+
+use super::Item;
+use crate::board::Colour;
+use crate::cli::{Failure, print};
+use crate::engine::review::Review;
+
+/// How often progress is shown on a terminal, and in a log.
+const PERIODS: [Duration; 2] = [Duration::from_millis(100), Duration::from_secs(5)];
+/// The end of a longer name is shown, so that the line does not wrap.
+const LONGEST_LABEL: usize = 40;
+
+pub struct Screen {
+    as_json: bool,
+    is_quiet: bool,
+    is_terminal: bool,
+    /// Which file of how many, if there are several.
+    file: String,
+    /// The game that was last begun.
+    label: String,
+    last_shown: Instant,
+    /// The length of the progress line that stands on the terminal.
+    width: usize,
+    reviewed: usize,
+    failed: Vec<Json>,
+}
+
+impl Screen {
+    pub fn new(as_json: bool, is_quiet: bool) -> Self {
+        Self {
+            as_json,
+            is_quiet,
+            is_terminal: io::stderr().is_terminal(),
+            file: String::new(),
+            label: String::new(),
+            last_shown: Instant::now(),
+            width: 0,
+            reviewed: 0,
+            failed: Vec::new(),
+        }
+    }
+
+    pub fn start_file(&mut self, index: usize, count: usize) {
+        self.file = if count > 1 { format!("[{}/{count}] ", index + 1) } else { String::new() };
+    }
+
+    pub fn progress(&mut self, label: &str, step: &str, done: usize, all: usize) {
+        let is_first = done == 0 && label != std::mem::replace(&mut self.label, label.into());
+        let is_due = self.last_shown.elapsed() >= PERIODS[usize::from(!self.is_terminal)];
+        if self.is_quiet || !(is_first || is_due) {
+            return;
+        }
+        self.last_shown = Instant::now();
+        let cut = label.chars().count().saturating_sub(LONGEST_LABEL);
+        let label: String = label.chars().skip(if self.is_terminal { cut } else { 0 }).collect();
+        let line = format!("{}{}: {step} {done} of {all}", self.file, plain(&label));
+        self.clear();
+        if self.is_terminal {
+            self.width = unicode_width::UnicodeWidthStr::width(&*line);
+        }
+        say(&(line + if self.is_terminal { "\r" } else { "\n" }));
+    }
+
+    fn clear(&mut self) {
+        if self.width > 0 {
+            say(&format!("{}\r", " ".repeat(std::mem::take(&mut self.width))));
+        }
+    }
+
+    pub fn fail(&mut self, item: &Item, cause: &str) {
+        self.clear();
+        say(&format!("error: {}: {cause}\n", plain(&item.label())));
+        let file = item.input.path.to_string_lossy();
+        self.failed.push(json!({"file": file, "game": item.number, "error": cause}));
+    }
+
+    /// JSON goes out game by game, so that a long run holds only one.
+    pub fn show(
+        &mut self,
+        item: &Item,
+        review: &Json,
+        page: Option<&Path>,
+        was_done: bool,
+    ) -> Result<(), Failure> {
+        self.clear();
+        self.reviewed += 1;
+        if self.as_json {
+            return print(format!(
+                "{}{review}",
+                if self.reviewed > 1 { ",".into() } else { head() }
+            ));
+        }
+        let total = |colour: Colour| {
+            let [lost, late] = ["lost", "lost_in_endgame"]
+                .map(|name| review["totals"][colour.letter()][name].as_f64().unwrap_or(0.0));
+            format!("  {colour} lost about {lost:.1} points, {late:.1} of them in the endgame\n")
+        };
+        let (label, note) = (plain(&item.label()), if was_done { ", reviewed before" } else { "" });
+        let page = page.map_or(String::new(), |page| plain(&page.to_string_lossy()));
+        let totals = Colour::BOTH.map(total).concat();
+        print(format!("{label}: {} moves{note}\n{totals}  {page}", review["length"]))
+    }
+
+    pub fn finish(&mut self) -> Result<(), Failure> {
+        self.clear();
+        let (failed, all) = (self.failed.len(), self.failed.len() + self.reviewed);
+        if self.as_json {
+            let head = if self.reviewed > 0 { String::new() } else { head() };
+            print(format!("{head}],\"failed\":{}}}", json!(self.failed)))?;
+        }
+        if failed == 0 {
+            Ok(())
+        } else {
+            Err(Failure::job(format!("{failed} of {all} not reviewed")))
+        }
+    }
+}
+
+fn head() -> String {
+    format!("{{\"version\":{},\"games\":[", Review::FORMAT)
+}
+
+/// A file's name cannot steer the terminal.
+fn plain(text: &str) -> String {
+    text.replace(char::is_control, "?")
+}
+
+/// With standard error closed there is nobody to tell, and the work goes on.
+fn say(text: &str) {
+    let _ = io::stderr().write_all(text.as_bytes());
+}

@@ -1,0 +1,112 @@
+//! The folder of reviews. A game's JSON is written last, and says that its review is finished.
+
+use std::collections::HashSet;
+use std::fs::{self, File};
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use serde_json::Value as Json;
+
+use super::inputs::Input;
+use super::{Item, fingerprint};
+use crate::cli::Failure;
+
+const ENDINGS: [&str; 3] = ["sgf", "html", "json"];
+
+pub struct Shelf {
+    folder: PathBuf,
+    /// The real paths of the files that must never be written.
+    inputs: HashSet<PathBuf>,
+}
+
+/// The files of one game's review: their path, less the ending.
+pub struct Place(PathBuf);
+
+impl Shelf {
+    pub fn new(folder: PathBuf, inputs: &[Input]) -> Self {
+        let inputs = inputs.iter().filter_map(|input| input.path.canonicalize().ok()).collect();
+        Self { folder, inputs }
+    }
+
+    /// The game's own name if that is free, and otherwise one with a fingerprint of its path.
+    pub fn place(&self, item: &Item, digest: &str) -> Result<Place, String> {
+        let number = item.number.map_or(String::new(), |number| format!(".game-{number}"));
+        let place = |mark: &str| {
+            let mut name = self.folder.join(&item.input.stem).into_os_string();
+            name.push(format!("{mark}{number}"));
+            Place(name.into())
+        };
+        let is_safe = |place: &Place| {
+            let mut files = ENDINGS.iter().filter_map(|it| place.file(it).canonicalize().ok());
+            !files.any(|file| self.inputs.contains(&file))
+        };
+        let is_free = |place: &Place| {
+            let real = |path: &Path| path.canonicalize().ok();
+            let old = place.json().filter(|old| old["digest"] != digest);
+            let owner = old.and_then(|old| real(old["file"].as_str()?.as_ref()));
+            owner.is_none() || owner == real(&item.input.path)
+        };
+        let own = (!item.input.is_namesake).then(|| place("")).filter(is_free);
+        let other = place(&format!("-{:.8}", fingerprint(&item.input.path)));
+        let found = own.into_iter().chain([other]).find(is_safe);
+        found.ok_or("its review would overwrite one of the games; choose another --out".into())
+    }
+}
+
+impl Place {
+    pub fn file(&self, ending: &str) -> PathBuf {
+        let mut name = self.0.clone().into_os_string();
+        name.push(format!(".review.{ending}"));
+        name.into()
+    }
+
+    fn json(&self) -> Option<Json> {
+        serde_json::from_slice(&crate::text::read_bytes(&self.file("json")).ok()?).ok()
+    }
+
+    /// The review, if it is all here and was made of the same game in the same way.
+    pub fn finished(&self, digest: &str) -> Option<Json> {
+        let is_whole = ENDINGS.iter().all(|ending| self.file(ending).is_file());
+        self.json().filter(|json| is_whole && json["digest"] == digest)
+    }
+
+    /// Makes the folder, and finds what would stop the writing before the work is done.
+    pub fn prepare(&self) -> Result<(), Failure> {
+        let (draft, folder) = (self.draft(), self.0.parent().unwrap_or(&self.0));
+        let attempt = || {
+            fs::create_dir_all(folder)?;
+            File::create(&draft)?;
+            fs::remove_file(&draft)
+        };
+        attempt().map_err(|cause| unwritten(folder, &cause))
+    }
+
+    pub fn save(&self, sgf: &str, html: &str, json: &Json) -> Result<(), Failure> {
+        // An older JSON must not vouch for a half-written review.
+        let _ = fs::remove_file(self.file("json"));
+        let draft = self.draft();
+        for (ending, text) in ENDINGS.into_iter().zip([sgf, html, &format!("{json}\n")]) {
+            let write = || {
+                let mut file = File::create(&draft)?;
+                file.write_all(text.as_bytes())?;
+                file.sync_data()?;
+                drop(file);
+                fs::rename(&draft, self.file(ending))
+            };
+            write().map_err(|cause| {
+                let _ = fs::remove_file(&draft);
+                unwritten(&self.file(ending), &cause)
+            })?;
+        }
+        Ok(())
+    }
+
+    /// Shards may share a folder, so each game has a draft of its own.
+    fn draft(&self) -> PathBuf {
+        self.0.with_file_name(format!(".review-{}.part", fingerprint(&self.0)))
+    }
+}
+
+fn unwritten(path: &Path, cause: &io::Error) -> Failure {
+    Failure::in_file(path, format!("cannot be written: {cause}"))
+}
