@@ -1,8 +1,8 @@
 //! From a position to the net's judgement of it, in any orientation.
 
-use super::features::{Features, Observer};
+use super::features::{Features, Observer, prior_planes};
 use super::forward::{Forward, Raw};
-use super::model::softplus;
+use super::model::{Maker, softplus};
 use super::scene::{Choices, Scene};
 use super::{Net, Profile};
 use crate::board::{Point, Size};
@@ -26,7 +26,7 @@ impl Symmetry {
     }
 
     /// Where a point stands, in reading order, on the turned board.
-    fn place(self, size: Size, point: Point) -> usize {
+    pub(super) fn place(self, size: Size, point: Point) -> usize {
         let x = if self.0 & 2 == 0 { point.column() } else { size.width() - 1 - point.column() };
         let y = if self.0 & 1 == 0 { size.height() - 1 - point.row() } else { point.row() };
         let transposes = self.0 & 4 != 0 && size.width() == size.height();
@@ -57,11 +57,22 @@ pub struct Judgement {
     pub score: f32,
     pub score_square: f32,
     /// How long the result will stay in doubt, and how far a short search may move the win-loss
-    /// value and the score. Nets of version 8 do not say.
+    /// value and the score. Yose's nets and those of version 8 do not say.
     pub doubts: Option<[f32; 3]>,
 }
 
 impl Judgement {
+    /// How Yose's own nets are read. Their lead is a correction to the count of their ownership,
+    /// and their odds one to that lead, which spares a small net learning to count.
+    fn counted(policy: Vec<f32>, ownership: Vec<f32>, komi: f32, raw: &Raw) -> Self {
+        let [correction, stdev, odds, sharpness, ..] = raw.score.map(tame);
+        let lead = ownership.iter().sum::<f32>() + komi + 5.0 * correction;
+        let win = 1.0 / (1.0 + (-odds - lead * softplus(sharpness) / 4.0).exp());
+        let score_square = lead * lead + (10.0 * softplus(stdev)).powi(2);
+        let loss = 1.0 - win;
+        Self { policy, ownership, win, loss, lead, score: lead, score_square, ..Self::default() }
+    }
+
     /// The chance of winning, with no result counting as a half.
     pub fn winrate(&self) -> f32 {
         self.win + self.no_result / 2.0
@@ -102,17 +113,17 @@ impl Evaluator {
     }
 
     pub fn features(&mut self, scene: &Scene, choices: &Choices) -> Features {
-        self.observer.observe(scene, choices)
+        let mut features = self.observer.observe(scene, choices);
+        if self.net.model.maker == Maker::Yose {
+            features.prior = prior_planes(scene, choices);
+        }
+        features
     }
 
     /// The net's outputs for the turned board, as they come.
     pub fn raw(&mut self, features: &Features, symmetry: Symmetry) -> &Raw {
         let size = features.size;
-        self.planes.clear();
-        self.planes.resize(size.area(), 1);
-        for (bit, plane) in features.planes.iter().enumerate().skip(1) {
-            plane.iter().for_each(|point| self.planes[symmetry.place(size, point)] |= 1 << bit);
-        }
+        features.pack(symmetry, &mut self.planes);
         self.net.evaluations.fetch_add(1, Relaxed);
         self.forward.run(&self.net.model, size, &self.planes, &features.globals, &mut self.raw);
         &self.raw
@@ -137,6 +148,9 @@ impl Evaluator {
         }
         policy.push(logit(size.area()));
         softmax(&mut policy);
+        if model.maker == Maker::Yose {
+            return Judgement::counted(policy, ownership, features.globals[5] * 20.0, raw);
+        }
 
         let mut outcome = raw.outcome.map(tame);
         if scene.rules.ko != Ko::Simple && scene.rules.scoring == Scoring::Area {

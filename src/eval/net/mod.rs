@@ -18,7 +18,7 @@ mod scene;
 mod tensor;
 
 pub use evaluator::{Evaluator, Judgement, Symmetry};
-pub use features::{Features, GLOBALS, PLANES};
+pub use features::{Features, GLOBALS, PLANES, prior_planes};
 pub use file::BadNet;
 pub use forward::Raw;
 pub use guide::Guide;

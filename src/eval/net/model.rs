@@ -4,8 +4,16 @@ use super::kernels::{Affine, Packed};
 use super::tensor::{Block, floats_mut};
 use std::sync::OnceLock;
 
+/// Whose conventions a net follows, for its inputs and for the meaning of its value head.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Maker {
+    KataGo,
+    Yose,
+}
+
 pub struct Model {
     pub name: String,
+    pub maker: Maker,
     /// The version of KataGo's format.
     pub version: usize,
     /// How many numbers the file holds.

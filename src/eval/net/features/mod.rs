@@ -12,15 +12,19 @@
 //! | 18, 19 | the mover's area, the opponent's | | |
 //!
 //! The others belong to rules that Yose lacks (the encore, the button, group tax) and stay zero.
+//! Yose's own nets also see the pattern `prior`, in six more planes.
 
 mod area;
 mod ladder;
+mod prior;
 
+use super::Symmetry;
 use super::scene::{Board, Choices, Scene};
 use crate::board::{Points, Size};
 use crate::go::{Ko, Scoring};
 use crate::random::scatter;
 use ladder::Chains;
+pub use prior::{PRIOR_PLANES, prior_planes};
 
 pub const PLANES: usize = 22;
 pub const GLOBALS: usize = 19;
@@ -29,7 +33,20 @@ pub const GLOBALS: usize = 19;
 pub struct Features {
     pub size: Size,
     pub planes: [Points; PLANES],
+    /// Empty for KataGo's nets.
+    pub prior: [Points; PRIOR_PLANES],
     pub globals: [f32; GLOBALS],
+}
+
+impl Features {
+    /// Sets `bits` to the planes of each point of the turned board, in reading order.
+    pub fn pack(&self, symmetry: Symmetry, bits: &mut Vec<u32>) {
+        bits.clear();
+        bits.resize(self.size.area(), 1);
+        for (bit, plane) in self.planes.iter().chain(&self.prior).enumerate().skip(1) {
+            plane.iter().for_each(|point| bits[symmetry.place(self.size, point)] |= 1 << bit);
+        }
+    }
 }
 
 /// Finds features, remembering the ladders of recent boards: a search asks for each three times.
@@ -101,7 +118,7 @@ impl Observer {
             (planes[18], planes[19]) = (areas[own], areas[!own]);
             globals[18] = parity_wave(komi, scene.size());
         }
-        Features { size: scene.size(), planes, globals }
+        Features { size: scene.size(), planes, prior: Default::default(), globals }
     }
 
     fn chains(&mut self, board: &Board) -> &Chains {

@@ -3,19 +3,23 @@
 //! A file is a stream of words: each layer's name, its dimensions and then its weights, which are
 //! either more words or `@BIN@` and little-endian floats. It may be gzipped. Which of these it is
 //! shows in the content, so the file's name does not matter.
+//!
+//! Yose's own nets have the same layout, after a first line `yose-net 1`, and more input planes.
 
 mod blocks;
 mod layers;
 mod words;
 
-use super::features::{GLOBALS, PLANES};
-use super::model::{Channels, Dense, Heads, Layer, Model, Norm, Rms, Units};
+use super::features::{GLOBALS, PLANES, PRIOR_PLANES};
+use super::model::{Channels, Dense, Heads, Layer, Maker, Model, Norm, Rms, Units};
 use flate2::bufread::MultiGzDecoder;
 use std::io::{self, BufRead, BufReader};
 use std::ops::RangeInclusive;
 use words::Words;
 
 const VERSIONS: RangeInclusive<usize> = 8..=17;
+const OWN_TITLE: &str = "yose-net";
+const OWN_VERSION: usize = 1;
 const MOST_CHANNELS: usize = 4096;
 const MOST_BLOCKS: usize = 1024;
 /// Several times the largest net that KataGo has published.
@@ -52,6 +56,7 @@ pub fn read(input: &mut dyn BufRead) -> Read<Model> {
 struct Reader<'a> {
     words: Words<'a>,
     name: String,
+    maker: Maker,
     version: usize,
     blocks_read: usize,
 }
@@ -59,18 +64,28 @@ struct Reader<'a> {
 impl<'a> Reader<'a> {
     fn start(input: &'a mut dyn BufRead) -> Read<Self> {
         let mut words = Words::new(input);
-        let (name, version) = words.title()?;
+        let (mut name, mut version) = words.title()?;
+        let maker = if name == OWN_TITLE { Maker::Yose } else { Maker::KataGo };
+        if maker == Maker::Yose {
+            if version != OWN_VERSION {
+                return Err(BadNet::Unsupported(format!(
+                    "it is a Yose net of format {version}, and this Yose reads format {OWN_VERSION}"
+                )));
+            }
+            (name, version) = (words.word()?.to_owned(), words.integer("a version")?);
+        }
         if !VERSIONS.contains(&version) {
             let (first, last) = VERSIONS.into_inner();
             return Err(BadNet::Unsupported(format!(
                 "its format is version {version}, and Yose reads versions {first} to {last}"
             )));
         }
-        Ok(Self { words, name, version, blocks_read: 0 })
+        Ok(Self { words, name, maker, version, blocks_read: 0 })
     }
 
     fn model(mut self) -> Read<Model> {
-        self.words.expect("input planes", PLANES)?;
+        let planes = PLANES + if self.maker == Maker::Yose { PRIOR_PLANES } else { 0 };
+        self.words.expect("input planes", planes)?;
         self.words.expect("global inputs", GLOBALS)?;
         let units = self.units()?;
         let mut assumes_suicide = false;
@@ -94,15 +109,16 @@ impl<'a> Reader<'a> {
             rms_tip = self.words.flag("the kind of final normalisation")?;
             self.words.reserved(5)?;
         }
-        let (stem, _) = self.convolution(&[1, 3, 5], PLANES, Some(trunk))?;
+        let (stem, _) = self.convolution(&[1, 3, 5], planes, Some(trunk))?;
         let globals = Dense::linear(self.matrix(GLOBALS.into(), trunk.into())?);
         let blocks = self.blocks(count, trunk, 0)?;
         let (tip, norm) = self.tip(rms_tip, trunk)?;
         let heads = self.heads(norm, trunk)?;
         let weights = self.words.finish()?;
-        let Self { name, version, .. } = self;
+        let Self { name, maker, version, .. } = self;
         Ok(Model {
             name,
+            maker,
             version,
             weights,
             units,

@@ -1,0 +1,58 @@
+//! A file of labelled positions, which `labels.py` reads.
+//!
+//! After [`FORMAT`] come the board's width and height as 32-bit integers, then the positions. All
+//! is little-endian, in reading order, and for the player to move.
+//!
+//! | Field | Type |
+//! |---|---|
+//! | input planes | a `u32` for each point |
+//! | global inputs | 19 `f32` |
+//! | win rate, lead, deviation of the score | `f32` each |
+//! | the professional's move, or -1 | `i16` |
+//! | policy | a `u8` for each point and the pass: -16 ln(p), or 255 if illegal |
+//! | ownership | an `i8` for each point, in 127ths |
+
+use std::io;
+use std::path::Path;
+use yose::board::{Point, Size};
+use yose::eval::net::{Features, Judgement, Symmetry};
+
+const FORMAT: &[u8; 24] = b"yose labels, format 1  \n";
+
+pub struct Sheet {
+    bytes: Vec<u8>,
+    positions: usize,
+}
+
+impl Sheet {
+    pub fn new(size: Size) -> Self {
+        let sides = [size.width(), size.height()].map(|side| (side as u32).to_le_bytes());
+        Self { bytes: [FORMAT, sides.as_flattened()].concat(), positions: 0 }
+    }
+
+    pub fn len(&self) -> usize {
+        self.positions
+    }
+
+    pub fn add(&mut self, features: &Features, label: &Judgement, played: Option<Point>) {
+        let mut planes = Vec::new();
+        features.pack(Symmetry::PLAIN, &mut planes);
+        self.bytes.extend(planes.into_iter().flat_map(u32::to_le_bytes));
+        let deviation = (label.score_square - label.score.powi(2)).max(0.0).sqrt();
+        let numbers = features.globals.into_iter().chain([label.winrate(), label.lead, deviation]);
+        self.bytes.extend(numbers.flat_map(f32::to_le_bytes));
+        let played = played.map_or(-1, |point| features.size.reading_order(point) as i16);
+        self.bytes.extend(played.to_le_bytes());
+        let code = |&p: &f32| if p < 0.0 { 255 } else { (-16.0 * p.ln()).round().min(254.0) as u8 };
+        self.bytes.extend(label.policy.iter().map(code));
+        self.bytes.extend(label.ownership.iter().map(|owner| (127.0 * owner).round() as i8 as u8));
+        self.positions += 1;
+    }
+
+    /// Writes the whole file or none of it.
+    pub fn save(&self, path: &Path) -> io::Result<()> {
+        let partial = path.with_extension("partial");
+        std::fs::write(&partial, &self.bytes)?;
+        std::fs::rename(partial, path)
+    }
+}

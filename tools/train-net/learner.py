@@ -1,0 +1,102 @@
+"""One step of learning, and the figures that show how far the student is from its teacher."""
+
+import copy
+
+import numpy as np
+import torch
+from labels import Batch, Rows, batch
+from model import Outputs, Student
+from torch import Tensor
+from torch.nn import functional
+
+# The share of the policy's target that is the professional's own move, where there is one.
+HUMAN_SHARE = 0.2
+SOFTENING = 2.5
+WEIGHTS = {"policy": 1.0, "soft": 1.5, "ownership": 8.0, "win": 1.5, "lead": 0.2, "deviation": 0.3}
+# The net that is saved is an average over about this many steps.
+AVERAGED_STEPS = 300
+
+
+def divergence(logits: Tensor, target: Tensor, legal: Tensor) -> Tensor:
+    logs = logits.masked_fill(~legal, -1e4).log_softmax(1)
+    return (target * (target.clamp(min=1e-12).log() - logs)).sum(1).mean()
+
+
+def binary_divergence(logits: Tensor, target: Tensor) -> Tensor:
+    floor = functional.binary_cross_entropy(target, target)
+    return functional.binary_cross_entropy_with_logits(logits, target) - floor
+
+
+def losses(out: Outputs, labels: Batch, human_share: float) -> dict[str, Tensor]:
+    logs = labels.policy.masked_fill(~labels.legal, -60)
+    share = human_share * (labels.played >= 0)[:, None]
+    policy = (logs.softmax(1) * (1 - share)).scatter_add(1, labels.played.clamp(0)[:, None], share)
+    # An error counts for less where the score is still in doubt.
+    error = (out.lead - labels.lead) / (1.5 + 0.25 * labels.deviation)
+    doubts = [(1 + side.deviation).log() for side in (out, labels)]
+    return {
+        "policy": divergence(out.policy, policy * labels.legal, labels.legal),
+        "soft": divergence(out.soft_policy, (logs / SOFTENING).softmax(1), labels.legal),
+        "ownership": binary_divergence(out.ownership, (1 + labels.ownership) / 2),
+        "win": binary_divergence(out.win, labels.win.clamp(0, 1)),
+        "lead": functional.smooth_l1_loss(error, torch.zeros_like(error)),
+        "deviation": functional.smooth_l1_loss(doubts[0], doubts[1]),
+    }
+
+
+def working_tensor() -> Tensor:
+    """An empty tensor on the best device, in the fastest type that it has."""
+    if torch.cuda.is_available():
+        halves, device = torch.cuda.is_bf16_supported(), "cuda"
+    elif torch.backends.mps.is_available():
+        halves, device = False, "mps"
+    else:
+        halves, device = torch.cpu._is_avx512_bf16_supported(), "cpu"
+    return torch.empty(0, dtype=torch.bfloat16 if halves else torch.float32, device=device)
+
+
+class Learner:
+    """Muon trains the hidden matrices, which takes far fewer samples than Adam, and Adam the rest."""
+
+    def __init__(self, net: Student) -> None:
+        self.like = working_tensor()
+        self.net = net.to(self.like.device)
+        self.average = copy.deepcopy(self.net).requires_grad_(False)
+        named = dict(net.named_parameters())
+        inner = [name for name in named if name.endswith((".first", ".second"))]
+        inner += [name for name in named if name.startswith("to_")]
+        rest = [weights for name, weights in named.items() if name not in inner]
+        self.muon = torch.optim.Muon([named[name] for name in inner], weight_decay=0.03)
+        self.adam = torch.optim.AdamW(rest, betas=(0.9, 0.99), weight_decay=0.02, fused=True)
+
+    def step(self, rows: Rows, rate: float, steps: int, random: np.random.Generator) -> float:
+        labels = batch(rows, random.integers(8, size=len(rows)), self.like)
+        parts = losses(self.net(labels.planes, labels.settings), labels, HUMAN_SHARE)
+        loss = torch.stack([WEIGHTS[name] * part for name, part in parts.items()]).sum()
+        self.net.zero_grad()
+        loss.backward()
+        weights = list(self.net.parameters())
+        torch.nn.utils.clip_grad_norm_(weights, 3.0, error_if_nonfinite=True, foreach=True)
+        for optimiser, share in ((self.muon, 1.0), (self.adam, 0.25)):
+            optimiser.param_groups[0]["lr"] = share * rate
+            optimiser.step()
+        with torch.no_grad():
+            for mean, latest in zip(self.average.parameters(), weights, strict=True):
+                mean.lerp_(latest, 1 / min(AVERAGED_STEPS, 1 + steps / 10))
+        return float(loss.detach())
+
+    def examine(self, rows: Rows) -> dict[str, float]:
+        """Means over positions that it never learns from, for the net that would be saved."""
+        sums: dict[str, float] = {}
+        for start in range(0, len(rows), 64):
+            some = rows[start : start + 64]
+            labels = batch(some, np.zeros(len(some), np.int64), self.like)
+            out = self.average(labels.planes, labels.settings)
+            parts = losses(out, labels, 0.0)
+            choice = out.policy.masked_fill(~labels.legal, -1e4).argmax(1)
+            figures = {name: parts[name] for name in ("policy", "ownership", "win")}
+            figures["lead_error"] = (out.lead - labels.lead).abs().mean()
+            figures["professional"] = (choice == labels.played).float().mean()
+            for name, figure in figures.items():
+                sums[name] = sums.get(name, 0.0) + float(figure) * len(some) / len(rows)
+        return sums
