@@ -46,6 +46,7 @@ impl Shared {
         if self.playouts.is_some() || self.seconds.is_some() {
             (settings.playouts, settings.seconds) = (self.playouts, self.seconds);
         }
+        settings.level = self.level.or(settings.level);
         settings.keeps_rules = self.rules.is_some() || self.set.iter().any(|set| set.0 == "rules");
         settings.net = self.load_net()?;
         let options = self.variant()?.options;

@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use clap::value_parser;
 
+use crate::engine::level::Level;
 use crate::eval::net::Kernels;
 
 /// What the user gave; `None` leaves the choice to the subcommand.
@@ -35,6 +36,9 @@ pub struct Shared {
     /// Seconds for each move [default: 2, without a clock or --playouts]
     #[arg(long, global = true, value_name = "S", value_parser = positive_seconds)]
     pub seconds: Option<Duration>,
+    /// How well to play, from 1 for a beginner to 10 for full strength [default: 10]
+    #[arg(long, global = true, value_name = "1..10")]
+    pub level: Option<Level>,
     /// Megabytes for the search
     #[arg(long, global = true, value_name = "MB", value_parser = value_parser!(u32).range(1..=1 << 20))]
     pub memory: Option<u32>,

@@ -4,6 +4,7 @@ pub mod bench;
 pub mod catalogue;
 pub mod clock;
 mod coupons;
+pub mod level;
 pub mod net;
 pub mod net_bench;
 pub mod player;

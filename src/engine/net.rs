@@ -10,7 +10,7 @@ use std::sync::Arc;
 /// Why the net has nothing to say.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum NoNet {
-    #[error("no net is loaded: start Yose with --net FILE")]
+    #[error("no net is loaded: start Yose without --net none")]
     NotLoaded,
     #[error("the net knows only Go")]
     OtherGame,
@@ -38,6 +38,11 @@ impl Engine {
         let net = self.settings.net.as_ref().ok_or(NoNet::NotLoaded)?;
         let go = self.game().part::<Go>().ok_or(NoNet::OtherGame)?;
         if Net::takes(go.size()) { Ok((net, go)) } else { Err(NoNet::TooLarge) }
+    }
+
+    /// Whether the net judges the present game's positions for its player.
+    pub(super) fn net_plays(&self) -> bool {
+        self.net_and_game().is_ok() && self.variant().takes_a_net()
     }
 
     /// What to tell a user whose net cannot be used on the present board.

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use super::level::Level;
 use super::player::{Manners, Resources};
 use crate::eval::net::Net;
 use crate::random::Random;
@@ -15,6 +16,8 @@ pub struct Settings {
     /// Fixed before the engine first thinks.
     pub net: Option<Arc<Net>>,
     pub manners: Manners,
+    /// How well it plays its own moves; none is its best. Analysis is always at full strength.
+    pub level: Option<Level>,
     /// The most playouts for a move.
     pub playouts: Option<u64>,
     /// The most time for a move.
@@ -38,6 +41,7 @@ impl Default for Settings {
             resources: Resources { threads, memory_mb, seed },
             net: None,
             manners: Manners::default(),
+            level: None,
             playouts: None,
             seconds: None,
             lag: Duration::from_millis(100),
@@ -93,6 +97,14 @@ pub static PARAMETERS: &[Parameter] = &[
         get: |settings| settings.seconds.unwrap_or_default().as_secs_f64().to_string(),
         set: |settings, text| {
             settings.seconds = limit(text, 1e9)?.map(Duration::from_secs_f64);
+            Ok(())
+        },
+    },
+    Parameter {
+        name: "level",
+        get: |settings| settings.level.unwrap_or(Level::BEST).to_string(),
+        set: |settings, text| {
+            settings.level = Some(text.parse::<Level>().map_err(|cause| cause.to_string())?);
             Ok(())
         },
     },

@@ -7,6 +7,7 @@ use std::time::{Duration, Instant};
 use super::Engine;
 use super::catalogue::Variant;
 use super::clock::{Clock, TimeControl};
+use super::level::Level;
 use super::player::variants::AsGo;
 use super::player::{Decision, Manners, Player, Resources};
 use super::record::{self, Event};
@@ -39,7 +40,7 @@ impl Engine {
         let as_go = self.settings.as_go && self.game.part::<Go>().is_some();
         let new = || {
             let player = if as_go {
-                Box::new(AsGo::new(resources))
+                Box::new(AsGo::new(resources, self.settings.net.as_ref()))
             } else {
                 variant.player_with(resources, self.settings.net.as_ref())
             };
@@ -98,7 +99,7 @@ impl Engine {
         let (start, allowance) = (Instant::now(), limits.time);
         let decision = loop {
             let (known, began) = (self.known(seat)?, Instant::now());
-            let mut decision = self.player().decide(&known, &limits, manners, progress);
+            let mut decision = self.decide(&known, &limits, manners, progress);
             if self.game.time_left(seat).is_some() {
                 let _ = self.push(Event::Time(seat, began.elapsed()));
                 decision.action.take_if(|_| self.game.time_left(seat) == Some(Duration::ZERO));
@@ -126,6 +127,20 @@ impl Engine {
         Ok(decision)
     }
 
+    fn decide(
+        &mut self,
+        known: &Known,
+        limits: &Limits,
+        manners: Manners,
+        progress: &mut dyn FnMut(&Report),
+    ) -> Decision {
+        let Some(level) = self.settings.level.filter(|&level| level < Level::BEST) else {
+            return self.player().decide(known, limits, manners, progress);
+        };
+        let (has_net, mut random) = (self.net_plays(), self.random.fork());
+        level.decide((self.player(), has_net), known, (limits, manners), &mut random, progress)
+    }
+
     /// The last choice of [`genmove`](Self::genmove) in this game.
     pub fn last_move(&self) -> Option<&(Seat, Decision)> {
         self.last_move.as_ref()
@@ -134,6 +149,7 @@ impl Engine {
     /// Whether the engine has moved, and should now think on its opponent's time.
     pub fn wants_to_ponder(&self) -> bool {
         self.settings.ponder
+            && self.settings.level.is_none_or(|level| level == Level::BEST)
             && self.expects_reply
             && !self.game.has_secrets()
             && matches!(self.game.turn(), Turn::Seats(_))

@@ -15,7 +15,7 @@ type ForEngine = (usize, String);
 
 #[derive(clap::Args, Debug)]
 #[command(
-    after_help = "--playouts, --seconds, --threads, --memory, --net and --variant-file are passed on to each \
+    after_help = "--playouts, --seconds, --level, --threads, --memory, --net and --variant-file are passed on to each \
                         engine that is yose and does not set them itself."
 )]
 pub struct Args {
@@ -210,6 +210,7 @@ fn pass_on(shared: &Shared, engines: &mut [EngineConfig]) -> Result<(), Failure>
     let flags = [
         ("--playouts", shared.playouts.map(|count| count.to_string())),
         ("--seconds", shared.seconds.map(|time| time.as_secs_f64().to_string())),
+        ("--level", shared.level.map(|level| level.to_string())),
         ("--threads", shared.threads.map(|count| count.to_string())),
         ("--memory", shared.memory.map(|megabytes| megabytes.to_string())),
         ("--net", shared.net.clone()),

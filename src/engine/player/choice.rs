@@ -19,6 +19,12 @@ impl Variant {
         self.player_with(resources, None)
     }
 
+    /// Whether its player uses a net, given one.
+    pub fn takes_a_net(&self) -> bool {
+        let name = self.entry.name;
+        ["go", "coupon"].contains(&name) || super::variants::NEARLY_GO.contains(&name)
+    }
+
     /// The same, with a net for the games that it can judge.
     pub fn player_with(&self, resources: Resources, net: Option<&Arc<Net>>) -> Box<dyn Player> {
         if self.entry.definition().is_some() {

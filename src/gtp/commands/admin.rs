@@ -67,6 +67,12 @@ pub fn set_parameter(session: &mut Session, words: &[&str]) -> Reply {
     Ok(String::new())
 }
 
+/// GNU Go's command, which clients made for it send as their difficulty. Its level 0 is our 1.
+pub fn level(session: &mut Session, words: &[&str]) -> Reply {
+    let [level] = *words else { return Err(Usage.into()) };
+    set_parameter(session, &["level", if level == "0" { "1" } else { level }])
+}
+
 /// Lists or sets parameters, in the form of GoGui's dialog.
 pub fn parameters(session: &mut Session, words: &[&str]) -> Reply {
     if !words.is_empty() {

@@ -84,6 +84,7 @@ pub static COMMANDS: &[Command] = &[
     row("kgs-game_over", "", admin::stop),
     row("clear_cache", "", admin::clear_cache),
     row("set_random_seed", "SEED", admin::set_random_seed),
+    row("level", "1..10", admin::level),
     row("kata-get-param", "NAME", admin::get_parameter),
     row("kata-set-param", "NAME VALUE", admin::set_parameter),
     row("gomill-describe_engine", "", admin::describe_engine),

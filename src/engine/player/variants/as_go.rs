@@ -3,9 +3,11 @@
 use super::as_inner_does;
 use crate::engine::player::go::GoPlayer;
 use crate::engine::player::{Decision, Manners, Player, Resources};
-use crate::eval::go::{House, Patterns};
+use crate::eval::go::House;
+use crate::eval::net::Net;
 use crate::game::Known;
 use crate::search::{Limits, Report};
+use std::sync::Arc;
 
 pub struct AsGo {
     inner: GoPlayer,
@@ -13,8 +15,9 @@ pub struct AsGo {
 
 impl AsGo {
     /// For a game with a [`Go`](crate::go::Go) as its base.
-    pub fn new(resources: Resources) -> Self {
-        Self { inner: GoPlayer::new(resources, Box::new(Patterns), |_| House::default()) }
+    pub fn new(resources: Resources, net: Option<&Arc<Net>>) -> Self {
+        let (resources, evaluator) = resources.shared_with(net);
+        Self { inner: GoPlayer::new(resources, evaluator, |_| House::default()) }
     }
 }
 

@@ -36,6 +36,10 @@ macro_rules! as_inner_does {
 }
 use as_inner_does;
 
+/// The variants that the Go player plays, and so a net.
+pub const NEARLY_GO: [&str; 6] =
+    ["tibetan", "sunjang", "blind", "one-colour", "rengo", "time-is-money"];
+
 /// The player of the named game, if it is one of these variants.
 pub fn player(name: &str, resources: Resources, net: Option<&Arc<Net>>) -> Option<Box<dyn Player>> {
     let go = || {
@@ -43,9 +47,9 @@ pub fn player(name: &str, resources: Resources, net: Option<&Arc<Net>>) -> Optio
         GoPlayer::new(resources, evaluator, house)
     };
     Some(match name {
-        "tibetan" | "sunjang" | "blind" | "one-colour" => Box::new(go()),
         "rengo" => Box::new(rengo::Partner::new(go())),
         "time-is-money" => Box::new(time_is_money::Thrifty::new(go())),
+        _ if NEARLY_GO.contains(&name) => Box::new(go()),
         "capture" => Box::new(capture::Captor::new(resources)),
         "batoo" => Box::new(batoo::Schemer::new(resources)),
         "paper" => Box::new(Searcher::new(resources, paper::style, paper::simulation)),
