@@ -8,8 +8,7 @@ use std::time::{Duration, Instant};
 use super::{Failure, Shared, print};
 use crate::board::{Colour, Point, Points, Size};
 use crate::draw;
-use crate::endgame::exact::Layout;
-use crate::endgame::{Analysis, Budget, thread_pool};
+use crate::endgame::{Budget, Estimator, Hints, thread_pool};
 use crate::engine::record::position::{self, Loaded};
 use crate::engine::settings::Settings;
 use crate::game::Game;
@@ -37,6 +36,12 @@ pub struct Args {
     /// Confine play to these vertices or rectangles, as A1:F4,G1; stones outside count as alive
     #[arg(long, value_name = "POINTS")]
     region: Vec<String>,
+    /// Stones whose chains are to count as alive
+    #[arg(long, value_name = "POINTS")]
+    alive: Vec<String>,
+    /// Stones whose chains are to count as dead
+    #[arg(long, value_name = "POINTS")]
+    dead: Vec<String>,
     /// Print one JSON object
     #[arg(long)]
     json: bool,
@@ -53,31 +58,32 @@ pub fn run(args: &Args, shared: &Shared) -> Result<(), Failure> {
     let loaded = position::read(&args.file, &shared.variant()?, before_move);
     let loaded = loaded.map_err(|cause| in_file(cause.to_string()))?;
     let game = game(args, &loaded, stack).map_err(in_file)?;
-    let (position, size) = (game.go().position(), game.go().size());
-    let named = points(&args.region.join(","), size)
-        .map_err(|cause| Failure::job(format!("--region: {cause}")))?;
-    let within = if args.region.is_empty() { loaded.marked } else { named };
-    if !args.region.is_empty() && within.is_empty() {
-        return Err(Failure::job("--region: no point is named"));
-    }
-    let layout = Layout::assuming(
-        position,
-        Points::EMPTY,
-        if within.is_empty() { size.all() } else { within },
-    );
+    let named = |flag: &str, lists: &[String]| {
+        let points = points(&lists.join(","), game.go().size());
+        let points = points.map_err(|cause| Failure::job(format!("--{flag}: {cause}")))?;
+        match points.is_empty() && !lists.is_empty() {
+            true => Err(Failure::job(format!("--{flag}: no point is named"))),
+            false => Ok(points),
+        }
+    };
+    let within =
+        if args.region.is_empty() { loaded.marked } else { named("region", &args.region)? };
+    let hints =
+        Hints { within, alive: named("alive", &args.alive)?, dead: named("dead", &args.dead)? };
     if let Some(page) = &args.html {
         check_page(page, &args.file).map_err(|cause| Failure::in_file(page, cause))?;
     }
 
-    let resources = shared.settings(Settings::default())?.resources;
+    let Settings { resources, net, .. } = shared.settings(Settings::default())?;
     let memory_mb = if shared.memory.is_some() { resources.memory_mb } else { USUAL_MEMORY_MB };
     let mut budget = Budget::new(shared.seconds.unwrap_or(USUAL_TIME), memory_mb);
     // Whoever names a time is willing to spend some of it on proofs.
     let seconds = shared.seconds.unwrap_or_default().as_secs_f64();
     budget.spare_steps = budget.spare_steps.max((seconds * 50_000.0) as u64);
     let pool = thread_pool(resources.threads)?;
-    let analysis =
-        with_progress(&budget, || pool.install(|| Analysis::new(&game, layout, &budget)));
+    let analysis = with_progress(&budget, || {
+        pool.install(|| Estimator::new(net).analyse(&game, &hints, &budget))
+    });
 
     if args.json { print(analysis.json()) } else { print(draw::endgame::text(&analysis)) }?;
     if let Some(page) = &args.html {

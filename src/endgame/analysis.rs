@@ -2,7 +2,7 @@
 
 use super::exact::{Bounded, Layout, Region, Solver, Value};
 use super::{Budget, Certainty, Halt, Play};
-use crate::board::{Colour, Point};
+use crate::board::{Colour, Point, Points};
 use crate::cgt::{Kind, Rational, Side};
 use crate::go::variants::coupon::Coupon;
 use rayon::prelude::*;
@@ -16,6 +16,14 @@ pub struct Entry {
     pub value: Result<Value, Halt>,
 }
 
+impl Entry {
+    /// Those without a value first, then the hottest, then in reading order.
+    fn rank(&self, layout: &Layout) -> impl Ord + use<> {
+        let heat = self.value.as_ref().ok().map(|value| -value.thermograph.temperature());
+        (heat, layout.regions.iter().position(|region| *region == self.region))
+    }
+}
+
 /// All values are Black minus White, in territory points.
 #[derive(Clone, Debug)]
 pub struct Analysis {
@@ -23,6 +31,12 @@ pub struct Analysis {
     pub layout: Layout,
     /// Every region but mere eyes: those without a value, then the hottest first.
     pub entries: Vec<Entry>,
+    /// The stones that are taken to be dead.
+    pub dead: Points,
+    /// Whether the walls, and the territory outside the regions, are estimated.
+    pub is_surveyed: bool,
+    /// The result by a net's judgement alone, with no coupons.
+    pub net_lead: Option<f32>,
     /// The score so far plus every mean, less komi; none unless every region has a value.
     pub count: Option<Rational>,
     /// The result by the orthodox rule: the count, and half the ambient temperature for the mover.
@@ -37,23 +51,36 @@ impl Analysis {
             layout.regions.iter().filter(|region| !region.is_eye()).collect();
         // A region that will use up the budget must not keep the others waiting.
         regions.sort_by_key(|region| region.points.len());
-        let solve = |(index, region)| (index, solve(&layout, region, budget));
-        let mut solved: Vec<_> = regions.into_iter().enumerate().par_bridge().map(solve).collect();
-        solved.sort_by_key(|(index, (entry, _))| {
-            let heat = entry.value.as_ref().ok().map(|value| -value.thermograph.temperature());
-            (heat, layout.regions.iter().position(|region| *region == entry.region), *index)
-        });
-        let (mut entries, mut open): (Vec<Entry>, Vec<_>) =
-            solved.into_iter().map(|solved| solved.1).unzip();
-        entries.iter_mut().enumerate().for_each(|(index, entry)| entry.letter = letter(index));
+        let solve = |region| solve(&layout, region, budget);
+        let mut solved: Vec<_> = regions.into_iter().par_bridge().map(solve).collect();
+        solved.sort_by_key(|(entry, _)| entry.rank(&layout));
+        let (entries, mut open): (Vec<Entry>, Vec<_>) = solved.into_iter().unzip();
+        let mut analysis = Self::of_entries(game, layout, entries);
+        let Self { layout, entries, .. } = &analysis;
         let failure = entries.iter().find_map(|entry| entry.value.as_ref().err().copied());
-        let play = failure.map_or(Ok(()), Err).and_then(|()| {
+        analysis.play = failure.map_or(Ok(()), Err).and_then(|()| {
             let solver =
-                Solver::new(game.into(), &layout, open.iter_mut().flatten().collect(), budget);
-            Play::new(solver, game, &layout, &entries)
+                Solver::new(game.into(), layout, open.iter_mut().flatten().collect(), budget);
+            Play::new(solver, game, layout, entries)
         });
-        let mut analysis =
-            Self { game: game.clone(), layout, entries, count: None, forecast: None, play };
+        analysis
+    }
+
+    /// Orders and names the entries, and counts the board. Play is left to the caller.
+    pub(super) fn of_entries(game: &Coupon, layout: Layout, mut entries: Vec<Entry>) -> Self {
+        entries.sort_by_key(|entry| entry.rank(&layout));
+        entries.iter_mut().enumerate().for_each(|(index, entry)| entry.letter = letter(index));
+        let mut analysis = Self {
+            game: game.clone(),
+            layout,
+            entries,
+            dead: Points::EMPTY,
+            is_surveyed: false,
+            net_lead: None,
+            count: None,
+            forecast: None,
+            play: Err(Halt::Steps),
+        };
         (analysis.count, analysis.forecast) = analysis.orthodox().ok().unzip();
         analysis
     }
@@ -68,7 +95,11 @@ impl Analysis {
     pub fn certainty(&self) -> Certainty {
         let grades =
             self.entries.iter().flat_map(|entry| &entry.value).map(|value| value.certainty);
-        let least = if self.layout.proves_all() { Certainty::Exact } else { Certainty::Assumed };
+        let least = match () {
+            _ if self.is_surveyed => Certainty::Estimated,
+            _ if self.layout.proves_all() => Certainty::Exact,
+            _ => Certainty::Assumed,
+        };
         grades.fold(least, Certainty::max)
     }
 

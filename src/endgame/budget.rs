@@ -39,7 +39,7 @@ pub struct Budget {
     pub step_limit: u64,
     pub position_limit: usize,
     claimed: AtomicUsize,
-    positions: AtomicU64,
+    positions: Arc<AtomicU64>,
 }
 
 impl Budget {
@@ -53,7 +53,7 @@ impl Budget {
             step_limit: u64::MAX,
             position_limit: usize::MAX,
             claimed: AtomicUsize::new(0),
-            positions: AtomicU64::new(0),
+            positions: Arc::default(),
         }
     }
 
@@ -64,6 +64,23 @@ impl Budget {
 
     pub fn time_left(&self) -> Duration {
         self.deadline.saturating_duration_since(Instant::now())
+    }
+
+    /// Whether the time is up or the work was stopped.
+    pub fn is_over(&self) -> bool {
+        self.stop.load(Relaxed) || self.time_left().is_zero()
+    }
+
+    /// The same budget with a share of the time that is left. What it keeps is given back with it.
+    pub(super) fn part(&self, share: f32) -> Self {
+        Self {
+            deadline: Instant::now() + self.time_left().mul_f32(share),
+            bytes: self.bytes_left(),
+            stop: self.stop.clone(),
+            claimed: AtomicUsize::new(0),
+            positions: self.positions.clone(),
+            ..*self
+        }
     }
 
     pub(super) fn bytes_left(&self) -> usize {
@@ -118,7 +135,7 @@ impl Meter<'_> {
 
     fn check(&mut self, bytes: usize) -> Result<(), Halt> {
         self.budget.positions.fetch_add(Self::BATCH, Relaxed);
-        if self.budget.stop.load(Relaxed) || self.budget.time_left().is_zero() {
+        if self.budget.is_over() {
             Err(Halt::Time)
         } else if self.steps > self.last_step.min(self.budget.step_limit) {
             Err(Halt::Steps)

@@ -2,7 +2,7 @@
 
 use super::exact::{Kos, Value};
 use super::{Analysis, Certainty, Entry, Play};
-use crate::board::{Colour, Points};
+use crate::board::{Colour, Point, Points};
 use crate::cgt::{Rational, Side, Thermograph};
 use crate::game::Game;
 use serde_json::{Value as Json, json};
@@ -34,6 +34,9 @@ impl Analysis {
             "regions": regions.collect::<Vec<_>>(),
             "unsolved": unsolved.collect::<Vec<_>>(),
             "assumed_alive": self.vertices(self.layout.assumed),
+            "assumed_dead": self.vertices(self.dead),
+            "certainty": certainty.name(),
+            "net_score": self.net_lead.map(|lead| format!("{lead:.2}")),
             "temperature": show(self.temperature()),
             "count": show(self.count),
             "forecast": show(self.forecast),
@@ -59,6 +62,11 @@ impl Analysis {
             "stops": Colour::BOTH.map(|first| show(value.stop(first))),
             "kind": value.kind(),
             "best": by_colour(|colour| json!(texts(value.best[colour].iter()))),
+            "lines": by_colour(|first| {
+                let step = |(colour, point): &(Colour, Point)| json!({"colour": colour.letter(), "action": point.to_string()});
+                value.lines[first].iter().map(step).collect()
+            }),
+            "range": value.range.map(|range| json!({"mean": range.mean.map(show), "temperature": range.temperature.map(show)})),
             "chilled": value.chilled,
             "kos": match value.kos {
                 Kos::Harmless => "harmless",
@@ -75,16 +83,15 @@ impl Analysis {
 
     fn play_json(&self, play: &Play) -> Json {
         let name = |action| self.game.action_name(action);
-        let alternatives = play
-            .alternatives
-            .iter()
-            .map(|other| json!({"action": name(other.action), "loss": other.loss.to_string()}));
+        let alternatives = play.alternatives.iter().map(
+            |other| json!({"action": name(other.action), "loss": play.certainty.show(other.loss)}),
+        );
         let line = play.line.iter().map(|step| {
             let top = step.top.map(|coupon| coupon.to_string());
             json!({"colour": step.colour.letter(), "action": name(step.action), "top_coupon": top})
         });
         json!({
-            "value": play.value.ok().map(|value| value.to_string()),
+            "value": play.value.ok().map(|value| play.certainty.show(value)),
             "best": play.best.iter().map(|&action| name(action)).collect::<Vec<_>>(),
             "certainty": play.value.ok().map(|_| play.certainty.name()),
             "reason": play.value.err().map(|halt| halt.to_string()),

@@ -3,6 +3,7 @@
 pub mod ambient;
 mod analysis;
 mod budget;
+mod estimate;
 pub mod exact;
 mod json;
 mod play;
@@ -10,6 +11,7 @@ pub mod sample;
 
 pub use analysis::{Analysis, Entry};
 pub use budget::{Budget, Halt};
+pub use estimate::{Estimator, Hints};
 pub use play::{Alternative, Play, Step};
 
 /// The grade of an answer, the best first.

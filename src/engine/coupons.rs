@@ -3,8 +3,7 @@
 use super::Engine;
 use super::catalogue::Variant;
 use super::record::{Error, Event};
-use crate::endgame::exact::Layout;
-use crate::endgame::{Analysis, Budget, thread_pool};
+use crate::endgame::{Analysis, Budget, Estimator, Hints, thread_pool};
 use crate::game::Game;
 use crate::go::Go;
 use crate::go::variants::coupon::{Coupon, Stack};
@@ -72,6 +71,8 @@ impl Engine {
         let mut budget = Budget::new(time.max(ANALYSIS_TIME), resources.memory_mb);
         budget.stop = stop;
         let pool = thread_pool(resources.threads).map_err(|cause| cause.to_string())?;
-        Ok(pool.install(|| Analysis::new(&game, Layout::of(game.go().position()), &budget)))
+        Ok(pool.install(|| {
+            Estimator::new(self.settings.net.clone()).analyse(&game, &Hints::default(), &budget)
+        }))
     }
 }

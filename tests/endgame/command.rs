@@ -83,14 +83,9 @@ fn a_region_confines_play_and_names_what_it_assumes() {
 }
 
 #[test]
-fn a_region_that_is_too_big_is_named_and_gets_no_value() {
+fn a_board_with_no_endgame_yet_has_no_region_and_only_an_estimate() {
     let json = endgame(&[], "(;SZ[19];B[dd])");
-    assert_eq!(json["unsolved"][0]["points"].as_array().unwrap().len(), 361);
-    assert!(
-        json["regions"] == json!([])
-            && json["play"]["value"].is_null()
-            && json["temperature"].is_null()
-    );
+    assert_eq!((&json["regions"], &json["certainty"]), (&json!([]), &json!("estimated")));
 }
 
 #[test]

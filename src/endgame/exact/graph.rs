@@ -52,19 +52,9 @@ pub struct Graph {
 
 impl Graph {
     pub const ROOT: Node = 0;
-    /// What one position costs at the least, in bytes and in seconds.
-    const LEAST_COST: (f64, f64) = (64.0, 5e-7);
-
-    /// Whether it is worth trying to explore a region.
-    fn may_fit(region: &Region, budget: &Budget) -> bool {
-        let (positions, (bytes, seconds)) = (region.least_positions(), Self::LEAST_COST);
-        region.points.len() <= Local::MAX_POINTS
-            && positions * bytes <= budget.bytes_left() as f64
-            && positions * seconds <= budget.time_left().as_secs_f64().max(0.01)
-    }
 
     pub fn explore(region: &Region, suicide: bool, budget: &Budget) -> Result<Self, Halt> {
-        if !Self::may_fit(region, budget) {
+        if !region.may_be_solved(budget) {
             return Err(Halt::Size);
         }
         let local = Local::new(region.points, suicide);

@@ -1,6 +1,8 @@
 //! A position taken apart into walls and the regions between them.
 
+use super::local::Local;
 use crate::board::{ByColour, Colour, Point, Points, Position};
+use crate::endgame::Budget;
 use crate::go::{Go, immortal_stones};
 
 /// A connected set of points, with all that play in it depends on.
@@ -48,6 +50,16 @@ impl Region {
         self.least_positions() <= positions && self.fillings(self.points) <= 100.0 * positions
     }
 
+    /// Whether it is worth trying to solve it.
+    pub(in crate::endgame) fn may_be_solved(&self, budget: &Budget) -> bool {
+        /// What one position costs at the least, in bytes and in seconds.
+        const LEAST_COST: (f64, f64) = (64.0, 5e-7);
+        let (positions, (bytes, seconds)) = (self.least_positions(), LEAST_COST);
+        self.points.len() <= Local::MAX_POINTS
+            && positions * bytes <= budget.bytes_left() as f64
+            && positions * seconds <= budget.time_left().as_secs_f64().max(0.01)
+    }
+
     fn fillings(&self, points: Points) -> f64 {
         let ways = |point| 1 + self.walled.0.iter().filter(|set| !set.contains(point)).count();
         points.iter().map(|point| ways(point) as f64).product()
@@ -63,8 +75,10 @@ pub struct Layout {
     pub assumed: Points,
     /// In reading order, eyes included.
     pub regions: Vec<Region>,
-    /// The empty points that are left out of play, and count as they stand.
+    /// The points that are left out of play and hold no wall.
     pub ignored: Points,
+    /// Black's lead in area outside the regions.
+    pub(in crate::endgame) outside: i32,
 }
 
 impl Layout {
@@ -107,7 +121,10 @@ impl Layout {
         regions.sort_by_cached_key(|region| {
             region.points.iter().map(|point| size.reading_order(point)).min()
         });
-        Self { position: *position, walls, assumed, regions, ignored }
+        let mut bare = *position;
+        bare.fill(bare.occupied() - walls, None);
+        let outside = lead(ByColour::from_fn(|colour| bare.area(colour) & (walls | ignored)));
+        Self { position: *position, walls, assumed, regions, ignored, outside }
     }
 
     /// Whether a region's value rests on no assumed wall and no ignored point.
@@ -156,11 +173,16 @@ impl Layout {
         })
     }
 
+    /// Takes a region out of play, at a count in territory points.
+    pub(in crate::endgame) fn leave_out(&mut self, region: &Region, count: i32) {
+        self.regions.retain(|other| other != region);
+        self.ignored |= region.points;
+        self.outside += count + region.stone_lead();
+    }
+
     /// Black's lead in area outside the regions.
     pub fn outside_area(&self) -> i32 {
-        let mut bare = self.position;
-        bare.fill(bare.occupied() - self.walls, None);
-        lead(ByColour::from_fn(|colour| bare.area(colour) & (self.walls | self.ignored)))
+        self.outside
     }
 
     /// Black's stones on the board less White's.

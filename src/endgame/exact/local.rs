@@ -12,9 +12,9 @@ use smallvec::SmallVec;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct State {
     /// The open points that are empty or hold a stone of that colour.
-    room: ByColour<u64>,
+    pub room: ByColour<u64>,
     /// The open points beside a wall of that colour.
-    walled: ByColour<u64>,
+    pub walled: ByColour<u64>,
 }
 
 impl State {
@@ -26,8 +26,14 @@ impl State {
         self.room.0[0] & self.room.0[1]
     }
 
-    fn stones(&self, colour: Colour) -> u64 {
+    pub fn stones(&self, colour: Colour) -> u64 {
         self.room[colour] & !self.room[!colour]
+    }
+
+    /// The part on `cells`.
+    pub fn within(mut self, cells: u64) -> Self {
+        self.room.0.iter_mut().chain(&mut self.walled.0).for_each(|set| *set &= cells);
+        self
     }
 }
 
@@ -136,6 +142,20 @@ impl Local {
 
     /// A move on an empty cell, unless it is a forbidden suicide. Ko bans are the caller's matter.
     pub fn play(&self, state: &State, colour: Colour, cell: u8) -> Option<Played> {
+        self.play_judged(state, colour, cell, true, |_, inner| inner.count_ones() <= 1)
+    }
+
+    /// The same, where the mover's stones can make two eyes only if it `may_live`, and the enemy
+    /// `is_lost` in a pocket, given its cells and those of them that touch no wall.
+    #[inline]
+    pub fn play_judged(
+        &self,
+        state: &State,
+        colour: Colour,
+        cell: u8,
+        may_live: bool,
+        is_lost: impl Fn(u64, u64) -> bool + Copy,
+    ) -> Option<Played> {
         let stone = 1 << cell;
         let mut next = *state;
         next.room[!colour] &= !stone;
@@ -150,7 +170,7 @@ impl Local {
         let chain = self.flood(stone, next.stones(colour));
         let mut takes_ko = false;
         if chain & next.walled[colour] != 0 {
-            self.settle(&mut next, colour, chain);
+            self.settle(&mut next, colour, chain, is_lost);
         } else if captured == 0 && chain & air == 0 {
             if !self.suicide || chain == stone {
                 return None;
@@ -160,25 +180,32 @@ impl Local {
             takes_ko =
                 chain == stone && captured.is_power_of_two() && around & next.empty() == captured;
         }
-        let alive = self.two_eyed(&next, colour);
+        let alive = if may_live { self.two_eyed(&next, colour) } else { 0 };
         if alive != 0 {
-            self.settle(&mut next, colour, alive);
+            self.settle(&mut next, colour, alive, is_lost);
         }
         Some(Played { state: next, settled: (state.open() ^ next.open()).count_ones(), takes_ko })
     }
 
     /// Makes a wall of `stones`, and closes the pockets that this leaves.
-    fn settle(&self, state: &mut State, colour: Colour, stones: u64) {
+    #[inline]
+    pub fn settle(
+        &self,
+        state: &mut State,
+        colour: Colour,
+        stones: u64,
+        is_lost: impl Fn(u64, u64) -> bool,
+    ) {
         let mut open = state.open() & !stones;
         let walled = state.walled[colour] | self.neighbours(stones);
         let enclosed = open & !self.flood(state.walled[!colour] & open, open);
         for pocket in self.components(enclosed) {
-            if (pocket & !walled).count_ones() <= 1 {
+            if is_lost(pocket, pocket & !walled) {
                 open &= !pocket;
             }
         }
         state.walled[colour] = walled;
-        state.room.0.iter_mut().chain(&mut state.walled.0).for_each(|set| *set &= open);
+        *state = state.within(open);
     }
 
     /// The stones of `colour` that pass Benson's test.
@@ -209,7 +236,7 @@ impl Local {
         0
     }
 
-    fn bits(&self, points: Points) -> u64 {
+    pub fn bits(&self, points: Points) -> u64 {
         self.points
             .iter()
             .rev()
@@ -217,7 +244,7 @@ impl Local {
     }
 
     #[inline]
-    fn neighbours(&self, mut set: u64) -> u64 {
+    pub fn neighbours(&self, mut set: u64) -> u64 {
         let mut around = 0;
         for table in &self.beside {
             around |= table[usize::from(set as u8)];
@@ -227,7 +254,7 @@ impl Local {
     }
 
     #[inline]
-    fn flood(&self, mut set: u64, within: u64) -> u64 {
+    pub fn flood(&self, mut set: u64, within: u64) -> u64 {
         loop {
             let grown = set | self.neighbours(set) & within;
             if grown == set {
@@ -237,7 +264,7 @@ impl Local {
         }
     }
 
-    fn components(&self, mut set: u64) -> impl Iterator<Item = u64> {
+    pub fn components(&self, mut set: u64) -> impl Iterator<Item = u64> {
         std::iter::from_fn(move || {
             let part = self.flood(1 << cells(set).next()?, set);
             set &= !part;

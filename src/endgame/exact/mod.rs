@@ -14,12 +14,12 @@ mod forms;
 mod graph;
 mod ko;
 mod layout;
-mod local;
+pub(super) mod local;
 mod solver;
 mod value;
-mod walls;
+pub(super) mod walls;
 
 pub use bounds::Bounded;
 pub use layout::{Layout, Region};
 pub use solver::{Solver, Table, Verdict};
-pub use value::{Kos, Value};
+pub use value::{Kos, Range, Value};

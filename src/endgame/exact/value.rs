@@ -32,12 +32,23 @@ pub enum Kos {
     Unknown,
 }
 
+/// The least and the most that an estimate's true values are likely to be, given the walls.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Range {
+    pub mean: [Rational; 2],
+    pub temperature: [Rational; 2],
+}
+
 #[derive(Clone, Debug)]
 pub struct Value {
     /// Its territory, dead stones and prisoners to come; in a ko, with no outside threats.
     pub thermograph: Thermograph,
     /// The moves that are orthodox at its temperature; none if it is settled.
     pub best: ByColour<Vec<Point>>,
+    /// With each colour first, a best move and the replies that cannot wait.
+    pub lines: ByColour<Vec<(Colour, Point)>>,
+    /// Only an estimate has one.
+    pub range: Option<Range>,
     /// The game cooled by 1, if it is a short game and its name is of a readable length.
     pub chilled: Option<String>,
     pub kos: Kos,
@@ -46,12 +57,16 @@ pub struct Value {
 }
 
 impl Value {
+    pub(crate) const LONGEST_LINE: usize = 12;
+
     /// The value of a region that has an [owner](Region::owner).
     pub fn owned(region: &Region, owner: Colour) -> Self {
         let points = owner.sign() * region.points.len() as i32 - region.stone_lead();
         Self {
             thermograph: Thermograph::of_number(points.into()),
             best: ByColour::default(),
+            lines: ByColour::default(),
+            range: None,
             chilled: Some(points.to_string()),
             kos: Kos::Harmless,
             certainty: Certainty::Exact,
@@ -80,7 +95,9 @@ impl Value {
         let best = orthodox(&thermograph, stones, &moves, &bounded.graph)?;
         let names = [low, high].map(|form| chilled(bounded, form));
         let chilled = names[0].clone().filter(|_| names[0] == names[1]);
-        Ok(Self { thermograph, best, chilled, kos: Kos::Harmless, certainty: Certainty::Exact })
+        let lines = lines(bounded, &best, thermograph.temperature())?;
+        let (kos, certainty) = (Kos::Harmless, Certainty::Exact);
+        Ok(Self { thermograph, best, lines, range: None, chilled, kos, certainty })
     }
 
     fn with_kos(
@@ -111,7 +128,8 @@ impl Value {
             _ => Kos::Placid,
         };
         let certainty = if swept.converged { Certainty::Assumed } else { Certainty::Estimated };
-        Ok(Self { thermograph, best, chilled: None, kos, certainty })
+        let lines = lines(bounded, &best, thermograph.temperature())?;
+        Ok(Self { thermograph, best, lines, range: None, chilled: None, kos, certainty })
     }
 
     /// The thermographs with each colour as komaster, if their means differ.
@@ -167,6 +185,40 @@ fn orthodox(
         best[colour].sort_by_key(|point| (point.column(), point.row()));
     }
     Ok(best)
+}
+
+/// Each colour's first best move, and the replies while the region is hotter than it was. A line
+/// ends where a ko decides the value.
+fn lines(
+    bounded: &mut Bounded,
+    best: &ByColour<Vec<Point>>,
+    temperature: Rational,
+) -> Result<ByColour<Vec<(Colour, Point)>>, Halt> {
+    let (tax, mut lines) = (temperature.plus(Rational::ONE)?, ByColour::<Vec<_>>::default());
+    for first in Colour::BOTH {
+        let (graph, mut mover) = (&bounded.graph, first);
+        let is_best = |edge: &Edge| Some(&graph.point(*edge)) == best[first].first();
+        let mut next = graph.moves(Graph::ROOT, first).iter().copied().find(is_best);
+        while let Some(edge) = next.take().filter(|_| lines[first].len() < Value::LONGEST_LINE) {
+            lines[first].push((mover, bounded.graph.point(edge)));
+            mover = !mover;
+            let [low, high] = Colour::BOTH.map(|keeper| bounded.sure(edge.to, keeper));
+            let is_clear = low.stop(mover) == high.stop(mover);
+            if !is_clear || bounded.forms.thermograph(low)?.temperature() <= tax {
+                break;
+            }
+            let mut most = None;
+            for &reply in bounded.graph.moves(edge.to, mover) {
+                let form = bounded.sure_after(reply, mover);
+                let result = bounded.forms.thermograph(form)?.wall(side(!mover)).at(tax)?;
+                let own = Some(result.plus(form.offset().into())?.times(mover.sign().into())?);
+                if own > most && !bounded.graph.retakes(edge, reply) {
+                    (most, next) = (own, Some(reply));
+                }
+            }
+        }
+    }
+    Ok(lines)
 }
 
 /// The name of the area game cooled by 2, with the books' arrows.

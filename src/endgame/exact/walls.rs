@@ -20,12 +20,38 @@ impl WallId {
     }
 }
 
+/// A wall in floats: each piece's first tax, its result there, and its slope.
+pub struct Outline(Vec<[f32; 3]>);
+
+impl Outline {
+    /// The wall of the number 0.
+    pub fn upright() -> Self {
+        Self(vec![[0.0; 3]])
+    }
+
+    fn of(corners: &[(Rational, Rational)]) -> Self {
+        let piece = |pair: &[(Rational, Rational)]| {
+            let [from, to] = [pair[0], pair[1]].map(|(tax, value)| (tax.to_f64(), value.to_f64()));
+            [from.0, from.1, ((to.1 - from.1) / (to.0 - from.0)).round()].map(|x| x as f32)
+        };
+        Self(corners.windows(2).map(piece).collect())
+    }
+
+    pub fn at(&self, tax: f32) -> f32 {
+        let [from, value, slope] =
+            *self.0.iter().rfind(|piece| piece[0] < tax).unwrap_or(&self.0[0]);
+        value + slope * (tax - from)
+    }
+}
+
 pub struct Walls {
     /// The tax above which the walls are not kept. What lies below never depends on what is above.
     ceiling: Rational,
     shapes: Vec<Wall>,
     /// Whole numbers between which each shape lies.
     spans: Vec<[i32; 2]>,
+    /// Each shape's corners and its end at the ceiling, as floats.
+    outlines: Vec<Outline>,
     index: FxHashMap<Wall, u32>,
     taxed: Vec<[Option<WallId>; 2]>,
     best: FxHashMap<(u32, u32, i32, Colour), WallId>,
@@ -38,6 +64,7 @@ impl Walls {
             ceiling: ceiling.into(),
             shapes: Vec::new(),
             spans: Vec::new(),
+            outlines: Vec::new(),
             index: FxHashMap::default(),
             taxed: Vec::new(),
             best: FxHashMap::default(),
@@ -46,7 +73,7 @@ impl Walls {
     }
 
     pub fn bytes(&self) -> usize {
-        500 * self.shapes.len() + 30 * self.best.capacity() + 40 * self.raised.capacity()
+        600 * self.shapes.len() + 30 * self.best.capacity() + 40 * self.raised.capacity()
     }
 
     pub fn intern(&mut self, wall: &Wall) -> Result<WallId, Halt> {
@@ -55,8 +82,10 @@ impl Walls {
         if let Some(&shape) = self.index.get(&bare) {
             return Ok(WallId { shape, shift });
         }
-        let values =
-            bare.corners()?.into_iter().map(|corner| corner.1).chain([bare.at(self.ceiling)?]);
+        let mut corners = bare.corners()?;
+        corners.push((self.ceiling, bare.at(self.ceiling)?));
+        self.outlines.push(Outline::of(&corners));
+        let values = corners.into_iter().map(|corner| corner.1);
         let floor = |value: Rational| value.floor().numerator() as i32;
         self.spans.push(
             values.fold([0; 2], |[least, most], at| [least.min(floor(at)), most.max(-floor(-at))]),
@@ -74,6 +103,21 @@ impl Walls {
 
     pub fn wall(&self, id: WallId) -> Result<Wall, Halt> {
         Ok(self.shapes[id.shape as usize].plus(id.shift.into())?)
+    }
+
+    /// The result under a tax, roughly.
+    pub fn at(&self, id: WallId, tax: f32) -> f32 {
+        self.outlines[id.shape as usize].at(tax) + id.shift as f32
+    }
+
+    pub fn outline(&self, id: WallId) -> Outline {
+        let moved = |&[from, value, slope]: &[f32; 3]| [from, value + id.shift as f32, slope];
+        Outline(self.outlines[id.shape as usize].0.iter().map(moved).collect())
+    }
+
+    /// The taxes at the wall's foot and its bends, roughly.
+    pub fn bends(&self, id: WallId) -> impl Iterator<Item = f32> {
+        self.outlines[id.shape as usize].0.iter().map(|piece| piece[0])
     }
 
     /// The wall after `mover` has paid the tax.

@@ -1,0 +1,193 @@
+//! Who holds each point, which stones are dead, and which are in doubt.
+//!
+//! A net or playouts judge a full board. On a mostly empty one they would judge the game to come,
+//! so there each point simply goes to the nearest sound chain.
+
+use super::Hints;
+use crate::board::{ByColour, Colour, Point, Points, Position};
+use crate::eval::go::playout;
+use crate::eval::net::{Evaluator, Net, Scene, Symmetry};
+use crate::go::{Go, Rules, pass_alive_area};
+use crate::random::Random;
+
+/// A chain's fate is known if its points go one way this surely, from 0 (a toss-up) to 1.
+const SURE: f32 = 0.6;
+/// A point that is held less surely than this is nobody's.
+const NEUTRAL: f32 = 0.3;
+/// Playouts for each first mover.
+const PLAYOUTS: usize = 100;
+
+pub struct Survey {
+    pub position: Position,
+    /// From 1 (Black's) to -1, by index.
+    holds: Vec<f32>,
+    pub dead: Points,
+    pub doubtful: Points,
+    /// The empty points in or beside wide open space, where play is no endgame.
+    pub open: Points,
+    /// Whether most of the game is still to be played, or left out of a diagram.
+    pub is_sparse: bool,
+    /// Black's lead at the end by the net's own judgement, with komi and prisoners.
+    pub net_lead: Option<f32>,
+}
+
+impl Survey {
+    pub fn new(go: &Go, hints: &Hints, evaluator: Option<&mut Evaluator>) -> Self {
+        let (position, size) = (*go.position(), go.size());
+        let far = position.empty() - position.occupied().dilate().dilate();
+        let wide =
+            far.components().filter(|part| part.len() >= 12).fold(Points::EMPTY, |a, b| a | b);
+        let grown = |points: Points| points.dilate() & position.empty();
+        let mut survey = Self {
+            position,
+            holds: vec![0.0; Point::LIMIT],
+            dead: Points::EMPTY,
+            doubtful: Points::EMPTY,
+            open: grown(grown(wide)),
+            is_sparse: 4 * wide.len() > size.area() || 4 * position.occupied().len() < size.area(),
+            net_lead: None,
+        };
+        match evaluator.filter(|_| Net::takes(size)) {
+            Some(evaluator) => survey.ask(go, evaluator),
+            None if survey.is_sparse => {}
+            None => survey.play_out(),
+        }
+        if survey.is_sparse {
+            survey.measure();
+        } else {
+            survey.open = survey.open.iter().filter(|&at| survey.hold(at).abs() < SURE).collect();
+        }
+        survey.judge(hints);
+        survey
+    }
+
+    /// How surely Black gets a point, from -1 to 1.
+    pub fn hold(&self, point: Point) -> f32 {
+        self.holds[point.index()]
+    }
+
+    /// How surely a chain keeps its points.
+    pub fn health(&self, colour: Colour, chain: Points) -> f32 {
+        colour.sign() as f32 * chain.iter().map(|at| self.hold(at)).sum::<f32>()
+            / chain.len() as f32
+    }
+
+    /// The points that each colour can rely on if they are out of play: its stones, its territory
+    /// with the dead stones in it, and neutral points.
+    pub fn ground(&self) -> ByColour<Points> {
+        ByColour::from_fn(|colour| {
+            let is_held = |at: &Point| colour.sign() as f32 * self.hold(*at) > -NEUTRAL;
+            let empty: Points = self.position.empty().iter().filter(is_held).collect();
+            empty
+                | (self.position.stones(colour) - self.dead)
+                | (self.position.stones(!colour) & self.dead)
+        })
+    }
+
+    /// Black's lead in area on points that are out of play.
+    pub fn area(&self, points: Points) -> i32 {
+        let mut cleared = self.position;
+        cleared.fill(self.dead, None);
+        let lead = |of: &dyn Fn(Colour) -> Points| {
+            Colour::BOTH
+                .map(|colour| colour.sign() * (of(colour) & points).len() as i32)
+                .iter()
+                .sum::<i32>()
+        };
+        if self.is_sparse {
+            return lead(&|colour| cleared.area(colour) - self.open);
+        }
+        let worth = |hold: f32| if hold.abs() < SURE { hold } else { hold.signum() };
+        let territory: f32 = (points & cleared.empty()).iter().map(|at| worth(self.hold(at))).sum();
+        lead(&|colour| cleared.stones(colour)) + territory.round() as i32
+    }
+
+    /// Asks with each colour to move, so that what the next move decides comes out as doubtful.
+    fn ask(&mut self, go: &Go, evaluator: &mut Evaluator) {
+        let prisoners = go.prisoners(Colour::White) as f32 - go.prisoners(Colour::Black) as f32;
+        for colour in Colour::BOTH {
+            let scene =
+                Scene::new(self.position, colour, Rules::JAPANESE, go.komi as f32 + prisoners);
+            let symmetry = Symmetry::new(5 * colour as u64);
+            let (judgement, sign) =
+                (evaluator.judge(&scene, &scene.choices(), symmetry), colour.sign() as f32);
+            for (point, own) in go.size().points().zip(judgement.ownership) {
+                self.holds[point.index()] += sign * own / 2.0;
+            }
+            if colour == go.to_move() {
+                self.net_lead = Some(sign * judgement.lead);
+            }
+        }
+    }
+
+    fn play_out(&mut self) {
+        let mut random = Random::new(0);
+        for first in Colour::BOTH.into_iter().cycle().take(2 * PLAYOUTS) {
+            let end = playout(&self.position, first, &mut random);
+            for colour in Colour::BOTH {
+                let share = colour.sign() as f32 / (2 * PLAYOUTS) as f32;
+                end.area(colour).iter().for_each(|at| self.holds[at.index()] += share);
+            }
+        }
+    }
+
+    /// Holds by distance. A chain is sound unless it is short of liberties or shut in.
+    fn measure(&mut self) {
+        let mut sound = Points::EMPTY;
+        for (colour, chain) in self.position.chains() {
+            let liberties = self.position.liberties(chain);
+            let room = chain.flood(self.position.size().all() - self.position.stones(!colour));
+            let is_free = room.meets(self.open) || (room & self.position.empty()).len() > 12;
+            let is_sound = is_free
+                && (liberties.len() > 2 || liberties.len() == 2 && liberties.meets(self.open));
+            sound |= if is_sound { chain } else { Points::EMPTY };
+        }
+        let all = self.position.size().all();
+        self.spread(self.position.occupied(), all);
+        for point in (self.position.occupied() - sound).iter() {
+            self.holds[point.index()] = 0.0;
+        }
+    }
+
+    /// Gives each of `points` to the colour whose `sources` are nearer.
+    fn spread(&mut self, sources: Points, points: Points) {
+        let mut reach = ByColour::from_fn(|colour| self.position.stones(colour) & sources);
+        loop {
+            let free = self.position.size().all() - reach.0[0] - reach.0[1];
+            let grown = reach.0.map(|reach| reach | (reach.neighbours() & free));
+            if std::mem::replace(&mut reach.0, grown) == grown {
+                break;
+            }
+        }
+        for point in points.iter() {
+            let [black, white] = reach.0.map(|reach| f32::from(reach.contains(point)));
+            self.holds[point.index()] = black - white;
+        }
+    }
+
+    /// Settles the fate of each chain. Proofs come before the user's word, and that before a guess.
+    fn judge(&mut self, hints: &Hints) {
+        let (position, mut corrected) = (self.position, Points::EMPTY);
+        let proved = ByColour::from_fn(|colour| pass_alive_area(&position, colour));
+        for (colour, chain) in position.chains() {
+            let guess = self.health(colour, chain);
+            let health = match () {
+                _ if chain.meets(proved[colour]) => 1.0,
+                _ if chain.meets(proved[!colour] | hints.dead) => -1.0,
+                _ if chain.meets(hints.alive) => 1.0,
+                _ => guess,
+            };
+            if (health - guess).abs() > 1.0 - SURE {
+                corrected |= chain;
+            }
+            chain.iter().for_each(|at| self.holds[at.index()] = colour.sign() as f32 * health);
+            self.dead |= if health < -SURE { chain } else { Points::EMPTY };
+            self.doubtful |= if health.abs() <= SURE { chain } else { Points::EMPTY };
+        }
+        let around = corrected.flood(corrected | position.empty()) - corrected;
+        self.spread(position.occupied() - self.dead, around);
+        for colour in Colour::BOTH {
+            proved[colour].iter().for_each(|at| self.holds[at.index()] = colour.sign() as f32);
+        }
+    }
+}

@@ -1,0 +1,247 @@
+//! Cuts a board into local fights.
+//!
+//! Play is first allowed wherever either colour can get within a few moves, and around every chain
+//! that may have to connect. What touches is one region, so fights that share a weak chain or a
+//! territory are joined. A region that is too large to read then gives up its safest points, one
+//! at a time, to their holders, until it shrinks or falls apart.
+
+use super::Hints;
+use super::survey::Survey;
+use crate::board::{ByColour, Colour, Point, Points};
+use crate::endgame::exact::{Layout, Region};
+use crate::go::immortal_stones;
+
+/// How many steps of the territory behind a user's region take part in the reading.
+const MARGIN: i32 = 2;
+
+/// A region, with all else that its reading depends on.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub struct Zone {
+    pub region: Region,
+    pub dead: Points,
+    /// The points on the first line.
+    pub edge: Points,
+    /// The points that lie outside the user's region. They give stones their real liberties, and
+    /// only a fight over those may spill into them.
+    pub margin: Points,
+}
+
+impl Zone {
+    pub fn empty(&self) -> Points {
+        self.region.points - self.region.stones.0[0] - self.region.stones.0[1]
+    }
+
+    /// The same without its margin, and Black's lead in area there.
+    pub fn core(&self, ground: &ByColour<Points>) -> (Region, i32) {
+        let points = self.region.points - self.margin;
+        let held = ByColour::from_fn(|colour| self.margin & ground[colour]);
+        let walled = ByColour::from_fn(|colour| {
+            ((self.region.walled[colour] | held[colour].neighbours()) & points)
+                - self.region.stones[colour]
+        });
+        let lead = held[Colour::Black].len() as i32 - held[Colour::White].len() as i32;
+        (Region { points, stones: self.region.stones, walled }, lead)
+    }
+}
+
+pub struct Zones<'a> {
+    survey: &'a Survey,
+    pub ground: ByColour<Points>,
+    edge: Points,
+    margin: Points,
+    /// By index, how much a point is in play.
+    stakes: Vec<i32>,
+    /// The regions before any shrinks.
+    whole: Vec<Zone>,
+}
+
+impl<'a> Zones<'a> {
+    pub fn new(survey: &'a Survey, hints: &Hints) -> Self {
+        let (ground, position) = (survey.ground(), &survey.position);
+        let edge = position.size().points().filter(|&at| position.size().line(at) == 0).collect();
+        let mut zones = Self {
+            survey,
+            ground,
+            edge,
+            margin: Points::EMPTY,
+            stakes: vec![0; Point::LIMIT],
+            whole: Vec::new(),
+        };
+        let front = zones.stake_fronts();
+        let weak = zones.stake_chains(front, hints.alive);
+        let mut zone = hints.within;
+        if zone.is_empty() {
+            zone = (position.empty() - survey.open)
+                .iter()
+                .filter(|at| zones.stakes[at.index()] > 0)
+                .collect();
+            zone |= weak;
+            zone |= (zone.neighbours() & survey.dead).flood(survey.dead);
+        } else {
+            // A point or two that the region shuts in belong to it, named or not.
+            let is_hole = |part: &Points| {
+                part.len() <= 2
+                    && part.neighbours().meets(zone)
+                    && (part.neighbours() & position.size().all()).is_within(zone)
+            };
+            zone = (position.empty() - zone).components().filter(is_hole).fold(zone, |a, b| a | b);
+        }
+        for colour in Colour::BOTH {
+            let stones = position.stones(colour);
+            zone -= immortal_stones(position, colour) | (hints.alive & stones).flood(stones);
+        }
+        if !hints.within.is_empty() {
+            zone = zones.widen(zones.trimmed(zone));
+        }
+        zones.whole = zones.split(zone);
+        zones
+    }
+
+    /// Adds the margin.
+    fn widen(&mut self, core: Points) -> Points {
+        let [black, white] = self.ground.0.map(|ground| (ground - core).dilate());
+        let behind = self.survey.position.empty() - core - (black & white);
+        for step in 1..=MARGIN + super::knob(1) {
+            let ring = ((core | self.margin).neighbours() & behind) - self.margin;
+            ring.iter().for_each(|at| self.stakes[at.index()] -= 8 * step);
+            self.margin |= ring;
+        }
+        core | self.margin
+    }
+
+    fn raise(&mut self, points: Points, stake: i32) {
+        points.iter().for_each(|at| self.stakes[at.index()] = self.stakes[at.index()].max(stake));
+    }
+
+    /// Stakes the points by how soon the colour that does not hold them gets there, and returns
+    /// those that it touches already.
+    fn stake_fronts(&mut self) -> Points {
+        let Survey { position, dead, doubtful, .. } = self.survey;
+        let mut front = Points::EMPTY;
+        for colour in Colour::BOTH {
+            let theirs = self.ground[!colour] & position.empty();
+            let way = position.empty() | *doubtful | (*dead & position.stones(colour));
+            let mut reach = position.stones(colour) - *dead;
+            for stake in [20, 14, 8, 2] {
+                reach |= reach.neighbours() & way;
+                reach = reach.flood(reach | (*dead & position.stones(colour)));
+                self.raise(reach & theirs, if stake > 2 { stake } else { 0 });
+                self.raise(reach & theirs & self.edge, stake + 3);
+                front |= if stake == 20 { reach & theirs } else { Points::EMPTY };
+            }
+        }
+        for point in position.empty().iter() {
+            let doubt = (5.0 * (1.0 - self.survey.hold(point).abs())).round() as i32;
+            self.stakes[point.index()] += 2 * doubt;
+        }
+        front
+    }
+
+    /// Finds the chains that are no walls, and stakes the points around them.
+    fn stake_chains(&mut self, front: Points, alive: Points) -> Points {
+        let (survey, mut weak) = (self.survey, Points::EMPTY);
+        let (position, empty) = (&survey.position, survey.position.empty());
+        for colour in Colour::BOTH {
+            let stones = position.stones(colour) - survey.dead;
+            let exposed = (position.stones(!colour) | front).neighbours();
+            let is_weak = |chain: &Points| {
+                let liberties = position.liberties(*chain);
+                let inner = (liberties - front).len();
+                chain.meets(survey.doubtful)
+                    || chain.meets(exposed)
+                        && !chain.meets(alive)
+                        && inner <= 2
+                        && inner + liberties.len() / 4 <= 2
+            };
+            let mut own = stones.components().filter(is_weak).fold(Points::EMPTY, |a, b| a | b);
+            // A group that surely lives needs a wall for the rest of it to connect to.
+            for group in (stones | (self.ground[colour] - self.ground[!colour])).components() {
+                let sure = ((group & stones) - survey.doubtful).components();
+                let anchor =
+                    sure.max_by_key(|&chain| chain.len() + 2 * position.liberties(chain).len());
+                own -= anchor.filter(|_| (group & stones).is_within(own)).unwrap_or_default();
+            }
+            for chain in own.components() {
+                let liberties = position.liberties(chain);
+                let inner = (liberties - front).len() as i32;
+                let stake =
+                    if chain.meets(survey.doubtful) { 19 } else { [16, 15, 7][inner as usize] };
+                self.raise(liberties, stake);
+                self.raise(liberties.neighbours() & empty, stake - 6);
+            }
+            weak |= own;
+        }
+        for chain in (weak.neighbours() & survey.dead).flood(survey.dead).components() {
+            self.raise(position.liberties(chain), 6);
+        }
+        weak
+    }
+
+    /// The points without the chains that touch their own ground outside, which are walls.
+    fn trimmed(&self, mut points: Points) -> Points {
+        let Survey { position, dead, .. } = self.survey;
+        loop {
+            let before = points;
+            for colour in Colour::BOTH {
+                let stones = position.stones(colour);
+                let sheltered = (self.ground[colour] - points).dilate() & (stones - *dead);
+                let breathing = ((points & position.empty()).neighbours() & stones).flood(stones);
+                points -= (sheltered | (stones - points) | (stones - breathing)).flood(stones);
+            }
+            if points == before {
+                return points;
+            }
+        }
+    }
+
+    fn split(&self, points: Points) -> Vec<Zone> {
+        let (Survey { position, dead, .. }, all) = (self.survey, self.trimmed(points));
+        let walled = ByColour::from_fn(|colour| {
+            (self.ground[colour] - all).neighbours() - position.stones(colour)
+        });
+        let zone = |points: Points| Zone {
+            region: Region {
+                points,
+                stones: ByColour::from_fn(|colour| position.stones(colour) & points),
+                walled: ByColour::from_fn(|colour| walled[colour] & points),
+            },
+            dead: *dead & points,
+            edge: self.edge & points,
+            margin: self.margin & points,
+        };
+        all.components().filter(|points| !points.is_within(self.margin)).map(zone).collect()
+    }
+
+    /// The regions, each shrunk until it `fits`.
+    pub fn carve(&self, fits: impl Fn(&Zone) -> bool) -> Vec<Zone> {
+        let (mut waiting, mut done) = (self.whole.clone(), Vec::new());
+        while let Some(zone) = waiting.pop() {
+            if fits(&zone) {
+                done.push(zone);
+                continue;
+            }
+            // Of points with equal stakes, those on the region's rim go first.
+            let points = zone.region.points;
+            let around = |at: Point| (Points::single(at).neighbours() & points).len();
+            let safest =
+                zone.empty().iter().min_by_key(|&at| (self.stakes[at.index()], around(at)));
+            waiting
+                .extend(safest.into_iter().flat_map(|at| self.split(points - Points::single(at))));
+        }
+        done
+    }
+
+    pub fn layout(&self, mut regions: Vec<Region>) -> Layout {
+        let Survey { position, dead, .. } = *self.survey;
+        let size = position.size();
+        regions.sort_by_cached_key(|region| {
+            region.points.iter().map(|at| size.reading_order(at)).min()
+        });
+        let outside = regions.iter().fold(size.all(), |rest, region| rest - region.points);
+        let walls = (outside & position.occupied()) - dead;
+        let proved =
+            immortal_stones(&position, Colour::Black) | immortal_stones(&position, Colour::White);
+        let (assumed, ignored) = (walls - proved, outside - walls);
+        Layout { position, walls, assumed, regions, ignored, outside: self.survey.area(outside) }
+    }
+}
