@@ -110,7 +110,7 @@ impl<const W: usize> FastBoard<W> {
     /// One check, from which the compiler learns that all eight neighbours are in bounds.
     #[inline(always)]
     pub const fn assert_inside(cell: usize) {
-        assert!(cell > Self::STRIDE && cell < 64 * W - Self::STRIDE - 1);
+        assert!(cell > Self::STRIDE && cell < 64 * W - Self::STRIDE - 2);
     }
 
     /// The four cells beside one that is on the board: anticlockwise from below.
@@ -410,9 +410,13 @@ impl<const W: usize> FastBoard<W> {
     fn change(&mut self, cell: usize, from: u8, to: u8) {
         Self::assert_inside(cell);
         self.content[cell] = to;
-        for (place, step) in Self::RING.into_iter().enumerate() {
-            let shift = 8 * (place % 2) + 2 * (place / 2);
-            self.codes[cell.wrapping_add_signed(-step)] ^= u16::from(from ^ to) << shift;
+        // For the rows below, at and above: where `cell` stands in the ring of three neighbours.
+        const BITS: [[u16; 4]; 3] =
+            [[1 << 10, 1 << 4, 1 << 12, 0], [1 << 2, 0, 1 << 6, 0], [1 << 8, 1, 1 << 14, 0]];
+        for (row, bits) in BITS.into_iter().enumerate() {
+            let codes = self.codes.four_mut(cell + row * Self::STRIDE - Self::STRIDE - 1);
+            let flips = bytemuck::cast::<_, u64>(bits) * u64::from(from ^ to);
+            *codes = bytemuck::cast(bytemuck::cast::<_, u64>(*codes) ^ flips);
         }
     }
 

@@ -13,6 +13,12 @@ impl<T: Copy, const W: usize> Grid<T, W> {
     pub fn filled(value: T) -> Self {
         Self([[value; 64]; W])
     }
+
+    /// The values of four cells in a row, to be changed at once.
+    #[inline(always)]
+    pub fn four_mut(&mut self, first: usize) -> &mut [T; 4] {
+        self.0.as_flattened_mut()[first..].first_chunk_mut().expect("they are in the grid")
+    }
 }
 
 impl<const W: usize> Grid<u16, W> {

@@ -1,7 +1,8 @@
 //! Playouts with no knowledge but eyes, which measure the board alone.
 
-use crate::board::{Colour, EMPTY, FastBoard, tuned};
+use crate::board::{Colour, FastBoard, tuned};
 use crate::random::Random;
+use std::hint::black_box;
 
 /// Plays until both sides pass or twice the board's area in turns, and returns the turns taken.
 /// Each move is the first legal point, other than an eye, after a random place among the empty
@@ -37,11 +38,9 @@ fn choose<const W: usize>(
     let (before, after) = vacancies.split_at(random.below(vacancies.len()));
     for cells in [after, before] {
         for cell in cells.iter().map(|&cell| usize::from(cell)) {
-            if board.count_sides(cell, EMPTY) > 0
-                || (!board.is_eye(colour, cell)
-                    & board.breathes(colour, cell)
-                    & (cell != board.ko()))
-            {
+            // One branch: telling the easy cases apart first is mispredicted too often.
+            let is_legal = board.breathes(colour, cell) & (cell != board.ko());
+            if black_box(is_legal & !board.is_eye(colour, cell)) {
                 return Some(cell);
             }
         }
