@@ -35,7 +35,9 @@ def opening(yose: Path, size: int) -> list[str]:
     """The `play` commands of the first half of a game, the same on every run."""
     colours = ["b", "w"] * (size**2 // 4)
     script = f"boardsize {size}\n" + "".join(f"genmove {colour}\n" for colour in colours)
-    replies = run([str(yose), "--threads", "1", "--seed", "1", "--playouts", "200"], script)
+    replies = run(
+        [str(yose), "--net", "none", "--threads", "1", "--seed", "1", "--playouts", "200"], script
+    )
     moves = re.findall(r"= ([A-Z]\d+)", replies)
     return [f"play {colour} {move}" for colour, move in zip(colours, moves, strict=False)]
 
@@ -59,7 +61,9 @@ def pachi_speed(pachi: Path, script: str, playouts: int) -> float:
 def yose_speed(yose: Path, script: str, playouts: int, threads: int) -> float:
     """By the whole time of the process."""
     start = time.perf_counter()
-    run([str(yose), "--threads", str(threads), "--playouts", str(playouts)], script)
+    run(
+        [str(yose), "--net", "none", "--threads", str(threads), "--playouts", str(playouts)], script
+    )
     return playouts * script.count("genmove") / (time.perf_counter() - start)
 
 

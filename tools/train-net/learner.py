@@ -1,11 +1,12 @@
 """One step of learning, and the figures that show how far the student is from its teacher."""
 
 import copy
+import re
 
 import numpy as np
 import torch
 from labels import Batch, Rows, batch
-from model import Outputs, Student
+from model import Means, Outputs, Student
 from torch import Tensor
 from torch.nn import functional
 
@@ -14,7 +15,8 @@ HUMAN_SHARE = 0.2
 SOFTENING = 2.5
 WEIGHTS = {"policy": 1.0, "soft": 1.5, "ownership": 8.0, "win": 1.5, "lead": 0.2, "deviation": 0.3}
 # The net that is saved is an average over about this many steps.
-AVERAGED_STEPS = 300
+AVERAGED_STEPS = 400
+WARM_UP_STEPS = 200
 
 
 def divergence(logits: Tensor, target: Tensor, legal: Tensor) -> Tensor:
@@ -58,29 +60,43 @@ def working_tensor() -> Tensor:
 class Learner:
     """Muon trains the hidden matrices, which takes far fewer samples than Adam, and Adam the rest."""
 
-    def __init__(self, net: Student) -> None:
+    def __init__(self, net: Student, rate: float) -> None:
+        self.rate = rate
+        self.means: Means = {}
         self.like = working_tensor()
         self.net = net.to(self.like.device)
         self.average = copy.deepcopy(self.net).requires_grad_(False)
         named = dict(net.named_parameters())
-        inner = [name for name in named if name.endswith((".first", ".second"))]
-        inner += [name for name in named if name.startswith("to_")]
-        rest = [weights for name, weights in named.items() if name not in inner]
-        self.muon = torch.optim.Muon([named[name] for name in inner], weight_decay=0.03)
+        inner = [named.pop(name) for name in list(named) if re.search(r"^to_|first$", name)]
+        last = [named.pop(name) for name in list(named) if name.endswith("second")]
+        groups = [{"params": inner, "share": 1.0}, {"params": last, "share": 0.3}]
+        self.muon = torch.optim.Muon(groups, weight_decay=0.03)
+        rest = [{"params": list(named.values()), "share": 0.12}]
         self.adam = torch.optim.AdamW(rest, betas=(0.9, 0.99), weight_decay=0.02, fused=True)
 
-    def step(self, rows: Rows, rate: float, steps: int, random: np.random.Generator) -> float:
+    def step(self, rows: Rows, heat: float, steps: int, random: np.random.Generator) -> float:
+        """`heat` is the share of the full rate to learn at."""
         labels = batch(rows, random.integers(8, size=len(rows)), self.like)
-        parts = losses(self.net(labels.planes, labels.settings), labels, HUMAN_SHARE)
+        # A hundredth more ownership everywhere is 3.6 points. At a high rate that noise would
+        # swamp every other gradient.
+        out = self.net(labels.planes, labels.settings, self.means, pull=0.7 - 0.55 * heat)
+        parts = losses(out, labels, HUMAN_SHARE)
         loss = torch.stack([WEIGHTS[name] * part for name, part in parts.items()]).sum()
         self.net.zero_grad()
         loss.backward()
         weights = list(self.net.parameters())
         torch.nn.utils.clip_grad_norm_(weights, 3.0, error_if_nonfinite=True, foreach=True)
-        for optimiser, share in ((self.muon, 1.0), (self.adam, 0.25)):
-            optimiser.param_groups[0]["lr"] = share * rate
-            optimiser.step()
+        for group in self.muon.param_groups + self.adam.param_groups:
+            group["lr"] = group["share"] * self.rate * heat * min(steps / WARM_UP_STEPS, 1)
+        before = {matrix: matrix.detach().clone() for matrix in self.means}
+        self.muon.step()
+        self.adam.step()
         with torch.no_grad():
+            # A change along the mean input shifts a whole channel. Without normalisation the net
+            # would escape such shifts by letting most of its ReLUs die.
+            for matrix, mean in self.means.items():
+                along = functional.normalize(mean.repeat(matrix.shape[1] // len(mean)), dim=0)
+                matrix.addr_((matrix - before[matrix]) @ along, along, alpha=-0.9)
             for mean, latest in zip(self.average.parameters(), weights, strict=True):
                 mean.lerp_(latest, 1 / min(AVERAGED_STEPS, 1 + steps / 10))
         return float(loss.detach())

@@ -1,7 +1,7 @@
 """The student: a small residual net in the shape that Yose's kernels run.
 
-It has no normalisation layers, which would take a third of a CPU's time. Each block adds a bias
-before its first activation instead, and starts as the identity.
+It has no normalisation layers, whose statistics would differ with the size of the board. Each block
+adds a bias before its first activation instead, and starts as the identity.
 """
 
 import math
@@ -20,6 +20,7 @@ KOMI = 5
 POOLED = 16
 HEAD = 32
 HIDDEN = 64
+Means = dict[nn.Parameter, Tensor]
 
 
 @dataclass(frozen=True)
@@ -84,6 +85,15 @@ def pool(points: Tensor, for_value: bool) -> Tensor:
     return torch.cat([mean, mean * width, third], 1)
 
 
+def activated(points: Tensor, means: Means | None, *readers: nn.Parameter) -> Tensor:
+    """A ReLU. For each matrix that reads it, `means` follows the mean of each channel."""
+    points = points.relu()
+    if means is not None:
+        mean = points.detach()[:6].float().mean((0, 1, 2))
+        means.update({reader: means.get(reader, mean).lerp(mean, 0.1) for reader in readers})
+    return points
+
+
 class Block(nn.Module):
     """Two convolutions. Every third block also tells each point about the whole board."""
 
@@ -97,13 +107,14 @@ class Block(nn.Module):
         self.from_pool = matrix(self.middle, 3 * POOLED, 0.3) if self.pools else None
         self.second = matrix(channels, 9 * self.middle, 0.0)
 
-    def forward(self, trunk: Tensor, next_bias: Tensor) -> Tensor:
+    def forward(self, trunk: Tensor, next_bias: Tensor, means: Means | None) -> Tensor:
         """`trunk` comes with this block's bias in it, and leaves with the next one's."""
-        middle = convolve(trunk.relu(), self.first, self.middle_bias)
+        middle = convolve(activated(trunk, means, self.first), self.first, self.middle_bias)
         if self.from_pool is not None:
             middle, pooled = middle.split([self.middle, POOLED], 3)
             middle = middle + spread(mix(pool(pooled.relu(), False), self.from_pool), middle)
-        return trunk + convolve(middle.relu(), self.second, next_bias - self.entry_bias)
+        middle = activated(middle, means, self.second)
+        return trunk + convolve(middle, self.second, next_bias - self.entry_bias)
 
 
 class Student(nn.Module):
@@ -135,15 +146,18 @@ class Student(nn.Module):
         digits = 2.0 ** torch.arange(PRIOR_PLANES, device=taps.device) / 16
         return torch.cat([taps[..., :PLANES], taps[..., PLANES:] * digits], 2)
 
-    def forward(self, planes: Tensor, settings: Tensor) -> Outputs:
-        """`planes` has 32 channels of bits, in the type that the trunk is to work in."""
+    def forward(
+        self, planes: Tensor, settings: Tensor, means: Means | None = None, pull: float = 1.0
+    ) -> Outputs:
+        """`planes` has 32 channels of bits, in the type that the trunk is to work in. `pull` is the
+        share of the lead's gradient that reaches the ownership which it counts."""
         stem = functional.pad(self.stem_for_bits(), (0, 32 - PLANES - PRIOR_PLANES))
         biases = [block.entry_bias for block in self.blocks] + [self.tip_bias]
         trunk = convolve(planes, stem.flatten(1), None)
         trunk = trunk + spread(mix(settings, self.from_globals, biases[0]), trunk)
         for block, next_bias in zip(self.blocks, biases[1:], strict=True):
-            trunk = block(trunk, next_bias)
-        trunk = trunk.relu()
+            trunk = block(trunk, next_bias, means)
+        trunk = activated(trunk, means, self.to_policy, self.to_pooled, self.to_value)
 
         pooled = pool(mix(trunk, self.to_pooled, self.pooled_bias).relu(), False)
         local = mix(trunk, self.to_policy) + spread(
@@ -158,7 +172,25 @@ class Student(nn.Module):
         ownership = mix(value, self.out_ownership).flatten(1).float()
         hidden = mix(pool(value, True), self.to_hidden, self.hidden_bias).relu()
         correction, deviation, odds, sharpness = mix(hidden, self.out_score, self.score_bias).T
-        lead = ownership.tanh().sum(1) + 20 * settings[:, KOMI] + 5 * correction
+        count = ownership.tanh().sum(1)
+        lead = count.detach().lerp(count, pull) + 20 * settings[:, KOMI] + 5 * correction
         win = odds + lead * functional.softplus(sharpness) / 4
         deviation = 10 * functional.softplus(deviation)
         return Outputs(policy, soft_policy, 2 * ownership, win, lead, deviation)
+
+
+@torch.no_grad()
+def grown(old: Student, shape: Shape) -> Student:
+    """A net at least as deep and wide that gives the same outputs, as nothing reads its new
+    channels yet. A small net learns the easy things sooner."""
+    net = Student(shape)
+    targets = dict(net.named_parameters())
+    for name, source in old.named_parameters():
+        target, rows = targets[name], list(range(len(source)))
+        block = old.blocks[int(name.split(".")[1])] if "." in name else None
+        if block and block.pools and name.endswith(("first", "middle_bias")):
+            rows[-POOLED:] = range(len(target) - POOLED, len(target))
+        taps = 9 if name.endswith(("first", "second")) else 1
+        source, target = source.view(len(source), taps, -1), target.view(len(target), taps, -1)
+        target[rows] = functional.pad(source, (0, target.shape[2] - source.shape[2]))
+    return net

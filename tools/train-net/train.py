@@ -22,11 +22,10 @@ import numpy as np
 import torch
 from labels import Window, read
 from learner import Learner, working_tensor
-from model import Shape, Student
+from model import Shape, Student, grown
 
 PROJECT = Path(__file__).resolve().parents[2]
 CHECKPOINT_FORMAT = 1
-WARM_UP_STEPS = 200
 KEPT_OUT_POSITIONS = 2000
 
 
@@ -47,14 +46,16 @@ def arguments() -> argparse.Namespace:
     add("--work", type=Path, required=True, help="for labels, checkpoints and net.bin")
     add("--hours", type=float, default=20, help="of one core, over which the rate falls to nothing")
     add("--start", type=Path, help="a net to go on from, such as data/net.bin")
-    add("--shape", type=Shape.parse, help="b8c48 by default; with --start, blocks may be added")
-    add("--rate", type=float, default=0.008, help="of learning, at its highest")
+    add("--shape", type=Shape.parse, help="b6c48 by default; a net to --start from may grow")
+    add("--rate", type=float, default=0.011, help="of learning, at its highest")
     add("--chunks", type=int, default=11, help="labelled each round; 0 uses only those in labels/")
-    add("--steps", type=int, default=1500, help="each round")
-    add("--points", type=int, default=16_000, help="in a batch")
+    add("--steps", type=int, default=2400, help="each round")
+    add("--points", type=int, default=10_000, help="in a batch")
     add("--window", type=int, default=3000, help="the chunks in memory, of 2.5 MB each")
     add("--threads", type=int, default=1)
-    add("--labeller", type=Path, help="the `label` example, if Cargo should not build it")
+    add(
+        "--labeller", type=os.path.abspath, help="the `label` example, if Cargo should not build it"
+    )
     return parser.parse_args()
 
 
@@ -70,7 +71,8 @@ def label(options: argparse.Namespace, *flags: object) -> float:
     command = [options.labeller] if options.labeller else [*cargo, "--example", "label", "--"]
     command += ["--teacher", options.teacher, "--games", games, "--out", options.work / "labels"]
     start = clock()
-    if subprocess.run([*map(str, [*command, *flags])], stdout=subprocess.DEVNULL).returncode:
+    words = [str(word) for word in [*command, *flags]]
+    if subprocess.run(words, stdout=subprocess.DEVNULL, check=False).returncode:
         raise SystemExit("the labeller failed")
     return clock() - start
 
@@ -85,24 +87,22 @@ def clock() -> float:
 
 def first_net(options: argparse.Namespace) -> tuple[Student, int]:
     if not options.start:
-        return Student(options.shape or Shape(8, 48)), 0
+        return Student(options.shape or Shape(6, 48)), 0
     old, samples = netfile.load(options.start)
-    net = Student(options.shape or old.shape)
-    if net.shape.channels != old.shape.channels or net.shape.blocks < old.shape.blocks:
-        raise SystemExit(f"{options.start}: {old.shape} cannot grow into {net.shape}")
-    # A new block adds nothing yet, so the net starts as the same function.
-    net.load_state_dict(old.state_dict(), strict=False)
-    return net, samples
+    shape = options.shape or old.shape
+    if shape.channels < old.shape.channels or shape.blocks < old.shape.blocks:
+        raise SystemExit(f"{options.start}: {old.shape} cannot grow into {shape}")
+    return grown(old, shape), samples
 
 
 def resume(options: argparse.Namespace, checkpoint: Path) -> tuple[Learner, Progress]:
     if not checkpoint.exists():
         net, samples = first_net(options)
-        return Learner(net), Progress(samples=samples)
+        return Learner(net, options.rate), Progress(samples=samples)
     state = torch.load(checkpoint, map_location="cpu")
     if state["format"] != CHECKPOINT_FORMAT:
         raise SystemExit(f"{checkpoint}: format {state['format']} is not {CHECKPOINT_FORMAT}")
-    learner = Learner(Student(Shape.parse(state["shape"])))
+    learner = Learner(Student(Shape.parse(state["shape"])), options.rate)
     for name in ("net", "average", "muon", "adam"):
         getattr(learner, name).load_state_dict(state[name])
     return learner, Progress(**state["progress"])
@@ -120,7 +120,10 @@ def keep(learner: Learner, progress: Progress, checkpoint: Path) -> None:
 
 
 def report(path: Path, figures: dict[str, float]) -> None:
-    row = {name: f"{figure:.8g}" if figure > 99 else f"{figure:.4f}" for name, figure in figures.items()}
+    row = {
+        name: f"{figure:.8g}" if figure > 99 else f"{figure:.4f}"
+        for name, figure in figures.items()
+    }
     print("  ".join(f"{name} {figure}" for name, figure in row.items()), flush=True)
     with path.open("a", newline="") as file:
         csv.writer(file).writerows([row.values()] if file.tell() else [row, row.values()])
@@ -155,17 +158,19 @@ def main() -> None:
             first = newest + 1 if newest >= 0 else progress.samples // 100
             player = student if student.exists() else options.start
             playing = ["--student", player] if player else []
-            progress.seconds += label(options, "--first", first, "--chunks", options.chunks, *playing)
+            progress.seconds += label(
+                options, "--first", first, "--chunks", options.chunks, *playing
+            )
         window.refresh()
         if not window.chunks:
             raise SystemExit(f"{folder}: there are no labels")
-        random, losses = np.random.default_rng(progress.samples), []
+        random = np.random.default_rng(progress.samples)
+        losses: list[float] = []
         while not losses or (len(losses) < options.steps and progress.seconds < budget):
             start, rows = clock(), window.draw(options.points, random)
             progress.steps += 1
-            left = max(1 - progress.seconds / budget, 0)
-            share = min(progress.steps / WARM_UP_STEPS, 1, 0.02 + 1.4 * left)
-            losses.append(learner.step(rows, share * options.rate, progress.steps, random))
+            heat = min(0.02 + 1.4 * max(1 - progress.seconds / budget, 0), 1)
+            losses.append(learner.step(rows, heat, progress.steps, random))
             progress.samples += len(rows)
             progress.seconds += clock() - start
         keep(learner, progress, checkpoint)
