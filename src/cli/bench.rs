@@ -24,7 +24,9 @@ fn timed(work: impl FnOnce() -> u64) -> (u64, f64) {
 }
 
 pub fn run(args: &Args, shared: &Shared) -> Result<(), Failure> {
-    if let Some(net) = shared.load_net()? {
+    if shared.net.is_some()
+        && let Some(net) = shared.load_net()?
+    {
         return super::net::bench(&net, shared, args.json);
     }
     let threads = usize::from(shared.threads.unwrap_or(1));

@@ -21,7 +21,7 @@ const FLAGS: [&str; 6] = [
 #[command(next_help_heading = "KataGo's options, also with one dash")]
 #[group(id = "kata")]
 pub struct Args {
-    /// As --net; an empty file stands for no net
+    /// As --net; an empty file stands for the built-in net
     #[arg(long, value_name = "FILE")]
     model: Option<PathBuf>,
     /// Taken and not used: Yose does not imitate human ranks

@@ -14,8 +14,8 @@ impl Shared {
     pub fn load_net(&self) -> Result<Option<Arc<Net>>, Failure> {
         let kernels = self.kernels.unwrap_or_else(Kernels::fastest);
         match self.net.as_deref() {
-            None | Some("none") => Ok(None),
-            Some("builtin") => Err(Failure::job("this version has no net built in; name a file")),
+            Some("none") => Ok(None),
+            None | Some("builtin") => Ok(Some(Arc::new(Net::builtin(kernels)))),
             Some(name) => match Net::open(Path::new(name), kernels) {
                 Ok(net) => Ok(Some(Arc::new(net))),
                 Err(cause) => Err(Failure::in_file(Path::new(name), cause)),

@@ -49,9 +49,9 @@ impl Shared {
         settings.level = self.level.or(settings.level);
         settings.keeps_rules = self.rules.is_some() || self.set.iter().any(|set| set.0 == "rules");
         settings.net = self.load_net()?;
-        let options = self.variant()?.options;
-        if let Some(net) = settings.net.as_ref().filter(|_| options.offers("size"))
-            && let Ok(size) = options.get("size")
+        let variant = self.variant()?;
+        if let Some(net) = settings.net.as_ref().filter(|_| variant.takes_a_net())
+            && let Ok(size) = variant.options.get("size")
         {
             // A large net takes seconds over this, which its first move could not spare.
             net.prepare(size);

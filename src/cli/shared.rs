@@ -45,7 +45,7 @@ pub struct Shared {
     /// Seed for all chance; with one thread and --playouts, a run repeats exactly
     #[arg(long, global = true, value_name = "N")]
     pub seed: Option<u64>,
-    /// A KataGo model file to judge Go positions by [default: none]
+    /// What judges Go positions: a KataGo model file, Yose's own net, or playouts [default: builtin]
     #[arg(long, global = true, value_name = "FILE|builtin|none")]
     pub net: Option<String>,
     /// The net's arithmetic: auto, f32, or one path such as avx2-i16 or plain [default: auto]

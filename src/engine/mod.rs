@@ -4,6 +4,7 @@ pub mod bench;
 pub mod catalogue;
 pub mod clock;
 mod coupons;
+mod finish;
 pub mod level;
 pub mod net;
 pub mod net_bench;

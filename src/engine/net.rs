@@ -42,7 +42,8 @@ impl Engine {
 
     /// Whether the net judges the present game's positions for its player.
     pub(super) fn net_plays(&self) -> bool {
-        self.net_and_game().is_ok() && self.variant().takes_a_net()
+        self.net_and_game().is_ok_and(|(net, go)| net.suits(go.size()))
+            && self.variant().takes_a_net()
     }
 
     /// What to tell a user whose net cannot be used on the present board.

@@ -38,11 +38,13 @@ impl Engine {
         self.player
             .take_if(|old| old.resources != resources || shape(&old.variant) != shape(variant));
         let as_go = self.settings.as_go && self.game.part::<Go>().is_some();
+        let size = self.size();
+        let net = self.settings.net.as_ref().filter(|net| net.suits(size));
         let new = || {
             let player = if as_go {
-                Box::new(AsGo::new(resources, self.settings.net.as_ref()))
+                Box::new(AsGo::new(resources, net))
             } else {
-                variant.player_with(resources, self.settings.net.as_ref())
+                variant.player_with(resources, net)
             };
             Seated { player, variant: variant.clone(), resources }
         };

@@ -134,3 +134,14 @@ fn every_game_is_saved_and_loaded_as_it_stood() {
         assert_eq!(reader.run("undo;yose-actions"), player.run("undo;yose-actions"));
     }
 }
+
+#[test]
+fn a_record_that_leaves_a_border_open_is_finished_before_it_is_counted() {
+    let black = "D1 D2 D3 D4 D5 D6 B1 B2 B3 B4 B5 B6 A4".split(' ');
+    let white = "E1 E2 E3 E4 E5 E6 E7 F4 G4 F2 G2 F6 G6".split(' ');
+    let moves: Vec<_> = black.zip(white).map(|(b, w)| format!("play b {b};play w {w}")).collect();
+    let mut client = Client::after(&format!("boardsize 7;komi 0.5;{}", moves.join(";")));
+    let before = client.run("printsgf");
+    assert_eq!(client.run("final_score"), "B+6.5");
+    assert_eq!(client.run("printsgf"), before);
+}

@@ -1,5 +1,6 @@
 //! Neural nets: their files, their inputs, their arithmetic and play with them.
 
+mod builtin;
 mod features;
 mod files;
 mod inference;

@@ -23,6 +23,11 @@ pub trait GoEvaluator: Send + Sync {
         false
     }
 
+    /// Whether playouts should have a say in which stones are dead, beside its own.
+    fn wants_second_opinion(&self) -> bool {
+        false
+    }
+
     /// Drops whatever it remembers of earlier positions.
     fn forget(&mut self) {}
 }

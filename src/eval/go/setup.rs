@@ -2,6 +2,7 @@
 
 use crate::board::{Colour, Points, Position};
 use crate::game::Action;
+use crate::go::variants::tibetan::Bonuses;
 use crate::go::{Go, Ko, Scoring};
 use crate::search::Aim;
 use rustc_hash::FxHashSet;
@@ -17,6 +18,8 @@ pub struct House {
     pub bans_recapture: bool,
     /// What replaces the count of the rules.
     pub count: Option<Count>,
+    /// The bonuses within that count, which a net weighs by their odds.
+    pub bonuses: Option<Bonuses>,
     /// Points that Black has in hand, beside prisoners.
     pub bonus: f32,
     /// The coupons left, the top one first.

@@ -71,6 +71,10 @@ impl GoEvaluator for Guide {
         Self::applies(setup)
     }
 
+    fn wants_second_opinion(&self) -> bool {
+        self.net.is_own()
+    }
+
     fn forget(&mut self) {
         self.cache.take();
     }
@@ -254,7 +258,12 @@ impl Simulation for Guided<'_> {
             Colour::Black => (judgement.winrate(), judgement.lead),
             Colour::White => (1.0 - judgement.winrate(), -judgement.lead),
         };
-        if let Some(count) = &self.setup.house.count {
+        if let Some(bonuses) = &self.setup.house.bonuses {
+            let size = self.scene.size();
+            let hold = |point| f64::from(judgement.ownership[size.reading_order(point)]);
+            let earned = |sign: f64| bonuses.expected(size, |point| 0.5 + 0.5 * sign * hold(point));
+            lead += mover.sign() as f32 * (earned(1.0) - earned(-1.0)) as f32;
+        } else if let Some(count) = &self.setup.house.count {
             let end = expected_end(&judgement, mover, self.scene.size());
             lead += count(&end) - area_lead(&end);
         }

@@ -1,4 +1,4 @@
-//! KataGo's neural nets, run on the CPU. `docs/nets.md` explains the method.
+//! Neural nets, KataGo's and our own, run on the CPU. `docs/nets.md` explains the method.
 //!
 //! A [`Scene`] gives [`Features`], which `forward` passes through the `model` with the `kernels`
 //! of this processor; the [`Evaluator`] does all that and returns a [`Judgement`]. A
@@ -47,6 +47,23 @@ impl Net {
 
     pub fn takes(size: Size) -> bool {
         size.width().max(size.height()) <= Self::LONGEST_SIDE
+    }
+
+    /// Yose's own net, which `tools/train-net` makes.
+    pub fn builtin(kernels: Kernels) -> Self {
+        static FILE: &[u8] = include_bytes!("../../../data/net.bin");
+        Self::read(FILE, kernels).expect("the built-in net is sound")
+    }
+
+    /// Whether it is one of Yose's small nets, and not one of KataGo's.
+    pub fn is_own(&self) -> bool {
+        self.model.maker == model::Maker::Yose
+    }
+
+    /// Whether it should play on this board. Ours has learnt nothing of the narrowest, where
+    /// playouts soon prove the result.
+    pub fn suits(&self, size: Size) -> bool {
+        !self.is_own() || size.width().min(size.height()) >= 5
     }
 
     pub fn open(path: &Path, kernels: Kernels) -> Result<Self, BadNet> {

@@ -27,11 +27,16 @@ pub struct Bonuses {
 impl Bonuses {
     /// What the owner of `area` earns.
     pub fn earned(&self, size: Size, area: Points) -> f64 {
+        self.expected(size, |point| area.contains(point).into())
+    }
+
+    /// What a player expects to earn who gets each point with this `chance`, each independently.
+    pub fn expected(&self, size: Size, chance: impl Fn(Point) -> f64) -> f64 {
         let (right, top) = (size.width() - 1, size.height() - 1);
-        let owns = |(column, row)| area.contains(Point::new(column, row));
-        let corners = [(0, 0), (right, 0), (0, top), (right, top)].into_iter().all(owns);
-        let centre = owns((right / 2, top / 2)) && (corners || !self.centre_needs_corners);
-        f64::from(corners) * self.corners + f64::from(centre) * self.centre
+        let owns = |(column, row)| chance(Point::new(column, row));
+        let corners: f64 = [(0, 0), (right, 0), (0, top), (right, top)].map(owns).iter().product();
+        let needed = if self.centre_needs_corners { corners } else { 1.0 };
+        corners * self.corners + owns((right / 2, top / 2)) * needed * self.centre
     }
 
     /// Black's lead on a final board, before komi.

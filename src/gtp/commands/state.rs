@@ -70,7 +70,7 @@ pub fn final_score(session: &mut Session, _: &[&str]) -> Reply {
     if !is_go_like(engine.game()) && engine.game().turn() != Turn::Over {
         return Err("cannot score".into());
     }
-    let standing = engine.count();
+    let standing = engine.final_count();
     Ok(result_text(engine.game(), standing))
 }
 

@@ -15,6 +15,7 @@ use crate::search::{Allowance, Limits, Report, Search};
 use ending::{Ending, is_hopeless};
 use std::time::{Duration, Instant};
 use steered::Steered;
+pub use survey::decided;
 use survey::{Care, Survey};
 
 /// With less time than this for a move, dead stones get only a glance.

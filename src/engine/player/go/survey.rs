@@ -1,7 +1,7 @@
 //! What is settled on a board: who owns each point, and which stones are dead.
 
 use crate::board::{Colour, Point, Points, Position};
-use crate::eval::go::{GoEvaluator, House, Setup};
+use crate::eval::go::{GoEvaluator, House, Patterns, Setup};
 use crate::go::{Go, Rules, pass_alive_area};
 use crate::random::Random;
 use crate::search::Outcome;
@@ -26,20 +26,12 @@ pub struct Survey {
 impl Survey {
     /// The same for the same position, whoever is to move and however it came about.
     pub fn new(evaluator: &dyn GoEvaluator, position: &Position, care: Care) -> Self {
-        let mut ownership = vec![0.0; position.size().area()];
-        let (mut random, mut outcome, mut count) = (Random::new(0), Outcome::new(0), 0.0);
-        for colour in Colour::BOTH {
-            let go = Go::from_position(*position, colour, Rules::CHINESE, 7.5);
-            let setup = Setup::new(go, House::default());
-            let mut simulation = evaluator.simulation(&setup);
-            for _ in 0..evaluator.style(&setup).probes * care as u32 {
-                simulation.restart(&mut random);
-                simulation.evaluate(&mut random, &mut outcome);
-                simulation.add_ownership(&mut ownership);
-                count += 1.0;
-            }
+        let mut ownership = mean_ownership(evaluator, position, care as u32);
+        if matches!(care, Care::Full) && evaluator.wants_second_opinion() {
+            // A small net misreads capturing races, and playouts err elsewhere.
+            let second = mean_ownership(&Patterns, position, 2);
+            ownership.iter_mut().zip(second).for_each(|(own, second)| *own = own.midpoint(second));
         }
-        ownership.iter_mut().for_each(|sum| *sum /= count);
         for colour in Colour::BOTH {
             for point in pass_alive_area(position, colour).iter() {
                 ownership[position.size().reading_order(point)] = colour.sign() as f32;
@@ -71,6 +63,24 @@ impl Survey {
         cleared.fill(self.dead, None);
         cleared
     }
+}
+
+/// The mean over `rounds` of the evaluator's probes, with each colour to move.
+fn mean_ownership(evaluator: &dyn GoEvaluator, position: &Position, rounds: u32) -> Vec<f32> {
+    let mut sums = vec![0.0; position.size().area()];
+    let (mut random, mut outcome, mut count) = (Random::new(0), Outcome::new(0), 0.0);
+    for colour in Colour::BOTH {
+        let go = Go::from_position(*position, colour, Rules::CHINESE, 7.5);
+        let setup = Setup::new(go, House::default());
+        let mut simulation = evaluator.simulation(&setup);
+        for _ in 0..evaluator.style(&setup).probes * rounds {
+            simulation.restart(&mut random);
+            simulation.evaluate(&mut random, &mut outcome);
+            simulation.add_ownership(&mut sums);
+            count += 1.0;
+        }
+    }
+    sums.into_iter().map(|sum| sum / count).collect()
 }
 
 /// The share of a board whose owner is known, from 0 to 1.

@@ -65,7 +65,7 @@ pub fn player(name: &str, resources: Resources, net: Option<&Arc<Net>>) -> Optio
 fn house(game: &dyn Game) -> House {
     let mut house = House::default();
     if let Some(&Tibetan { bonuses, .. }) = game.part() {
-        house.bans_recapture = true;
+        (house.bans_recapture, house.bonuses) = (true, Some(bonuses));
         house.count = Some(Arc::new(move |board| bonuses.lead(board) as f32));
     } else if let Some(&Sunjang { count, .. }) = game.part() {
         house.count = Some(Arc::new(move |board| count.lead(board) as f32));

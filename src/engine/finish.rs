@@ -1,0 +1,52 @@
+//! Counting a game whose record stops before its end.
+//!
+//! People leave out the neutral points, the connections that those force and often the last small
+//! ko. Counted as it stands, one such gap can void a whole territory.
+
+use super::Engine;
+use super::player::go::{GoPlayer, decided};
+use super::player::{Manners, Player, Resources, for_points};
+use crate::game::{Game, Known, Standing, Turn};
+use crate::go::Go;
+use crate::search::Limits;
+
+/// With less of the board decided than this, the game is not just short of its end.
+const NEARLY_OVER: f32 = 0.8;
+/// For each move, with a net and without.
+const PLAYOUTS: [u64; 2] = [24, 300];
+
+impl Engine {
+    /// The [count](Self::count), after the formalities that are left. It is the same every time.
+    pub fn final_count(&mut self) -> Standing {
+        self.finished().unwrap_or_else(|| self.count())
+    }
+
+    fn finished(&self) -> Option<Standing> {
+        let go = self.game.part::<Go>().filter(|_| self.variant().entry.name == "go")?;
+        let size = go.size();
+        if go.passes() > 0 || 2 * go.moves().len() < size.area() {
+            return None;
+        }
+        let net = self.settings.net.as_ref().filter(|_| self.net_plays());
+        let resources = Resources { threads: 1, memory_mb: Resources::LEAST_MEMORY_MB, seed: 0 };
+        let (resources, evaluator) = resources.shared_with(net);
+        let mut player = GoPlayer::new(resources, evaluator, for_points);
+        let playouts = Some(PLAYOUTS[usize::from(net.is_none())]);
+        let limits = Limits { playouts, ..Limits::default() };
+        let manners = Manners { resign_below: None, ..Manners::default() };
+        let mut go = go.clone();
+        for turn in 0..size.area() / 3 {
+            let seat = go.to_move().into();
+            let known = Known::new(&go, seat);
+            if go.turn() == Turn::Over {
+                return Some(go.standing_without(player.dead_stones(&known)));
+            }
+            let decision = player.decide(&known, &limits, manners, &mut |_| {});
+            if turn == 0 && decided(&decision.report.ownership) < NEARLY_OVER {
+                return None;
+            }
+            go.force(seat, decision.action?).ok()?;
+        }
+        None
+    }
+}

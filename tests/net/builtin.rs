@@ -1,0 +1,88 @@
+//! The net that is built in, and the levels that it plays at.
+
+use crate::middle_game;
+use std::sync::Arc;
+use yose::board::{Colour, Position, Size};
+use yose::engine::Engine;
+use yose::engine::catalogue::Variant;
+use yose::engine::level::Level;
+use yose::engine::player::Manners;
+use yose::engine::settings::Settings;
+use yose::eval::net::{Evaluator, Judgement, Kernels, Net, Scene, Symmetry};
+use yose::game::{Seat, Turn};
+use yose::go::Rules;
+
+fn judge(scene: &Scene, kernels: Kernels) -> Judgement {
+    let mut evaluator = Evaluator::new(Arc::new(Net::builtin(kernels)));
+    evaluator.judge(scene, &scene.choices(), Symmetry::PLAIN)
+}
+
+fn diagram(rows: &str, komi: f32) -> Scene {
+    let position: Position = rows.replace('/', "\n").parse().unwrap();
+    Scene::new(position, Colour::Black, Rules::CHINESE, komi)
+}
+
+#[test]
+fn it_opens_away_from_the_edge_and_thinks_the_game_close() {
+    let size = Size::square(19);
+    let scene = Scene::new(Position::new(size), Colour::Black, Rules::CHINESE, 7.5);
+    let judgement = judge(&scene, Kernels::fastest());
+    let sensible = size.points().zip(&judgement.policy).filter(|(point, _)| size.line(*point) >= 2);
+    assert!(sensible.map(|point| point.1).sum::<f32>() > 0.9);
+    assert!(judgement.lead.abs() < 6.0, "{}", judgement.lead);
+}
+
+#[test]
+fn it_counts_a_finished_board_with_a_dead_stone() {
+    let rows = "...XO../.O.XO../...XO../...XO../...XO../...XO../...XO..";
+    let [won, lost] = [0.5, 13.5].map(|komi| judge(&diagram(rows, komi), Kernels::fastest()));
+    assert!(won.ownership[8] > 0.5, "{}", won.ownership[8]);
+    assert!(won.winrate() > 0.7 && lost.winrate() < 0.3, "{} {}", won.winrate(), lost.winrate());
+}
+
+#[test]
+fn integers_change_its_judgement_little() {
+    let scene = Scene::of(&middle_game("13"));
+    let [fast, plain] = [Kernels::fastest(), "plain".parse().unwrap()].map(|k| judge(&scene, k));
+    let distance: f32 = fast.policy.iter().zip(&plain.policy).map(|(a, b)| (a - b).abs()).sum();
+    assert!(distance / 2.0 < 0.02 && (fast.lead - plain.lead).abs() < 0.5, "{distance}");
+}
+
+#[test]
+fn a_net_of_a_later_format_is_refused_by_name() {
+    let refusal =
+        Net::read(&b"yose-net 2\nsomething 15 28 19"[..], Kernels::fastest()).unwrap_err();
+    assert!(refusal.to_string().contains("a Yose net of format 2"), "{refusal}");
+}
+
+/// The result for Black of a game between two levels.
+fn play(variant: &str, levels: [u8; 2], seed: u64) -> f64 {
+    let mut variant = Variant::named(variant).unwrap();
+    if variant.options.offers("size") {
+        variant.options.set("size", "7").unwrap();
+    }
+    let mut settings = Settings::default();
+    (settings.resources.threads, settings.resources.seed) = (1, seed);
+    settings.net = Some(Arc::new(Net::builtin(Kernels::fastest())));
+    let mut engine = Engine::new(variant, settings).unwrap();
+    for _ in 0..400 {
+        if engine.game().turn() == Turn::Over {
+            return engine.count().payoff(Seat(0));
+        }
+        let seat = engine.seat_to_move();
+        engine.settings.level = Some(Level::new(levels[seat.index()]).unwrap());
+        let limits = engine.limits(seat);
+        let manners = Manners { resign_below: None, ..Manners::default() };
+        engine.genmove(seat, limits, manners, &mut |_| {}).unwrap();
+    }
+    panic!("the game does not end");
+}
+
+#[test]
+fn a_high_level_beats_a_beginner_with_either_colour() {
+    for variant in ["go", "xiangqi"] {
+        let wins =
+            (0..2).map(|seed| play(variant, [8, 1], seed) + 1.0 - play(variant, [1, 8], seed));
+        assert!(wins.sum::<f64>() >= 3.0, "{variant}");
+    }
+}
