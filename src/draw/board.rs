@@ -1,12 +1,10 @@
 //! Go boards, with shaded areas and labels.
 
-use super::escape;
+use super::goban::{Goban, PITCH, ink_on};
 use crate::board::{Colour, Point, Points, Position};
 
 /// Tints for neighbouring areas, which show on wood and under either stone.
 const TINTS: [&str; 6] = ["#e03131", "#1c7ed6", "#2f9e44", "#9c36b5", "#0c8599", "#f76707"];
-/// The distance between lines.
-const PITCH: usize = 32;
 
 /// A position and what is marked on it.
 pub struct Diagram<'a> {
@@ -55,66 +53,29 @@ impl<'a> Diagram<'a> {
 
     pub fn svg(&self, title: &str) -> String {
         let size = self.position.size();
-        let (width, height) = (PITCH * (size.width() + 2), PITCH * (size.height() + 2));
-        let x = |column: usize| PITCH * column + PITCH * 3 / 2;
-        let y = |row: usize| PITCH * (size.height() - row) + PITCH / 2;
-        let at = |point: Point| (x(point.column()), y(point.row()));
-        let label = |(x, y): (usize, usize), text: &str, style: &str| {
-            format!("<text x=\"{x}\" y=\"{}\"{style}>{}</text>", y + 5, escape(text))
-        };
-        let mut parts = vec![format!(
-            "<svg xmlns=\"http://www.w3.org/2000/svg\" viewBox=\"0 0 {width} {height}\" width=\"{width}\" \
-             height=\"{height}\" role=\"img\" font-family=\"sans-serif\" font-size=\"14\" \
-             text-anchor=\"middle\" fill=\"#3b2f1a\">\n<title>{}</title>\n\
-             <rect width=\"{width}\" height=\"{height}\" rx=\"6\" fill=\"#e8c883\"/>",
-            escape(title)
-        )];
-        let mut grid = String::new();
-        for column in 0..size.width() {
-            grid += &format!("M{} {}V{}", x(column), y(0), y(size.height() - 1));
-            let letter = Point::column_letter(column).to_string();
-            parts.extend(
-                [PITCH / 2, height - PITCH / 2].map(|y| label((x(column), y), &letter, "")),
-            );
-        }
-        for row in 0..size.height() {
-            grid += &format!("M{} {}H{}", x(0), y(row), x(size.width() - 1));
-            let number = (row + 1).to_string();
-            parts.extend([PITCH / 2, width - PITCH / 2].map(|x| label((x, y(row)), &number, "")));
-        }
-        parts.push(format!("<path d=\"{grid}\" stroke=\"#5c4a26\" stroke-linecap=\"square\"/>"));
+        let mut board = Goban::go(size);
         for (index, area) in self.areas.iter().enumerate() {
-            let corners = area.1.iter().map(at).map(|(x, y)| (x - PITCH / 2, y - PITCH / 2));
-            let squares: String =
-                corners.map(|(x, y)| format!("M{x} {y}h{PITCH}v{PITCH}h-{PITCH}z")).collect();
-            parts.push(format!("<path d=\"{squares}\" fill=\"{}\" opacity=\"0.4\"/>", tint(index)));
+            board.squares(area.1, PITCH, &format!("fill=\"{}\" opacity=\"0.4\"", tint(index)));
         }
-        let disc = |point, radius: usize, style: &str| {
-            let (x, y) = at(point);
-            format!("<circle cx=\"{x}\" cy=\"{y}\" r=\"{radius}\" {style}/>")
-        };
-        let stone = |point, colour: Colour| {
-            disc(point, 15, ["fill=\"#222\"", "fill=\"#fafafa\" stroke=\"#555\""][colour as usize])
-        };
-        let ink = |colour: Colour| [" fill=\"#fff\"", " fill=\"#111\""][colour as usize];
-        parts
-            .extend(size.points().filter_map(|point| Some(stone(point, self.position.at(point)?))));
+        for colour in Colour::BOTH {
+            self.position.stones(colour).iter().for_each(|at| board.stone(at, colour.letter()));
+        }
         for (index, &(name, points)) in self.areas.iter().enumerate() {
             for point in points.iter().filter(|_| !name.is_empty()) {
-                if let Some(colour) = self.position.at(point) {
-                    parts.push(label(at(point), name, ink(colour)));
-                } else {
-                    parts.push(disc(point, 10, &format!("fill=\"{}\"", tint(index))));
-                    parts.push(label(at(point), name, " fill=\"#fff\" font-weight=\"bold\""));
+                let stone = self.position.at(point);
+                if stone.is_none() {
+                    board.disc(point, 10.0, &format!("fill=\"{}\"", tint(index)));
                 }
+                board.label(point, name, stone.map_or("#fff", |colour| ink_on(colour.letter())));
             }
         }
         for &(point, colour, number) in &self.numbered {
-            parts
-                .extend([stone(point, colour), label(at(point), &number.to_string(), ink(colour))]);
+            board.stone(point, colour.letter());
+            board.label(point, &number.to_string(), ink_on(colour.letter()));
         }
-        let ring = "fill=\"none\" stroke=\"#111\" stroke-width=\"2.5\"";
-        parts.extend(self.ringed.iter().map(|point| disc(point, 13, ring)));
-        parts.join("\n") + "\n</svg>\n"
+        for point in self.ringed.iter() {
+            board.disc(point, 13.0, "fill=\"none\" stroke=\"#111\" stroke-width=\"2.5\"");
+        }
+        board.svg(title)
     }
 }

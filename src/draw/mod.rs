@@ -4,7 +4,11 @@
 pub mod board;
 pub mod curves;
 pub mod endgame;
+pub mod game;
+pub mod goban;
 pub mod page;
+mod pieces;
+pub mod regions;
 pub mod review;
 pub mod thermograph;
 

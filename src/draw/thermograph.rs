@@ -93,7 +93,8 @@ impl Figure {
         lines.join("\n")
     }
 
-    /// The picture as SVG. `sides` names Left and Right.
+    /// The picture as SVG. `sides` names Left and Right. Its `data-axes` gives the left, right, top
+    /// and floor of the plot, and the height of a tax of 1.
     pub fn svg(&self, title: &str, sides: [&str; 2]) -> String {
         const LEFT: f64 = 62.0;
         const RIGHT: f64 = 344.0;
@@ -112,7 +113,8 @@ impl Figure {
         let title = escape(title);
         let mut parts = vec![format!(
             "<svg xmlns=\"http://www.w3.org/2000/svg\" viewBox=\"0 0 360 280\" width=\"360\" \
-             height=\"280\" role=\"img\" font-family=\"sans-serif\" font-size=\"12\" \
+             height=\"280\" data-axes=\"{LEFT} {RIGHT} {TOP} {FLOOR} {scale:.3}\" \
+             role=\"img\" font-family=\"sans-serif\" font-size=\"12\" \
              fill=\"currentColor\" text-anchor=\"middle\">\n<title>Thermograph of {title}</title>\n\
              <rect class=\"paper\" width=\"360\" height=\"280\" fill=\"#fff\"/>\n\
              <text x=\"180\" y=\"20\" font-size=\"14\">{title}</text>"

@@ -19,6 +19,7 @@ mod position;
 mod referee;
 mod rules;
 mod safety;
+mod scene;
 mod tables;
 
 pub use definition::{BadDefinition, Definition};
@@ -27,4 +28,5 @@ pub use library::{LOST, Lost, built_in};
 pub use moves::Wanted;
 pub use position::{Move, Outcome, Position};
 pub use referee::Tabletop;
-pub use rules::Rules;
+pub use rules::{Drawing, Rules};
+pub use scene::{Gesture, Man, Scene};

@@ -153,7 +153,7 @@ impl Tabletop {
         self.judge();
     }
 
-    fn seen_by(&self, viewer: Option<Seat>) -> Position {
+    pub(super) fn seen_by(&self, viewer: Option<Seat>) -> Position {
         let mut position = self.position.clone();
         if let Some(side) = viewer.and_then(side_of).filter(|_| self.has_secrets()) {
             decoy::hide(&self.rules, &mut position, !side);
