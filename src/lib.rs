@@ -36,6 +36,8 @@ pub mod random;
 #[doc(hidden)]
 pub mod search;
 #[doc(hidden)]
+pub mod serve;
+#[doc(hidden)]
 pub mod sgf;
 #[doc(hidden)]
 pub mod solve;

@@ -15,6 +15,7 @@ mod net;
 mod play;
 mod resolve;
 mod review;
+mod serve;
 mod shared;
 mod slide;
 mod uci;
@@ -45,6 +46,8 @@ enum Command {
     Gtp(gtp::Args),
     /// Play any game in the terminal, against the engine or other people
     Play(play::Args),
+    /// Play and study in a browser
+    Serve(serve::Args),
     /// Speak KataGo's JSON analysis protocol, for KaTrain and Ogatak
     Analysis(kata::Args),
     /// List the games that Yose plays
@@ -78,6 +81,7 @@ pub fn main() -> ExitCode {
         Command::Gtp(args) => gtp::run(args, &shared),
         Command::Match(args) => matches::run(&args, &shared),
         Command::Play(args) => play::run(args, &shared),
+        Command::Serve(args) => serve::run(args, &shared),
         Command::Endgame(args) => endgame::run(&args, &shared),
         Command::Review(args) => review::run(&args, &shared),
         Command::Cgt(args) => cgt::run(&args),

@@ -14,6 +14,7 @@ pub mod review;
 mod seated;
 pub mod settings;
 mod table;
+pub mod tally;
 mod thinking;
 
 use std::time::Duration;

@@ -141,3 +141,16 @@ fn ready(fd: RawFd, events: libc::c_short, patience: Duration) -> io::Result<()>
         _ => Ok(()),
     }
 }
+
+/// Where programs keep this user's state between runs.
+pub fn state_folder() -> Option<std::path::PathBuf> {
+    let named = |name| std::env::var_os(name).map(std::path::PathBuf::from);
+    let chosen = named("XDG_STATE_HOME").filter(|path| path.is_absolute());
+    chosen.or_else(|| Some(std::env::home_dir()?.join(".local/state")))
+}
+
+/// Makes a folder that other users cannot enter, unless it is there already.
+pub fn create_private_folder(path: &Path) -> io::Result<()> {
+    use std::os::unix::fs::DirBuilderExt;
+    std::fs::DirBuilder::new().recursive(true).mode(0o700).create(path)
+}

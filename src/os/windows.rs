@@ -138,3 +138,13 @@ impl Pipes {
         }
     }
 }
+
+/// Where programs keep this user's state between runs.
+pub fn state_folder() -> Option<std::path::PathBuf> {
+    std::env::var_os("LOCALAPPDATA").map(Into::into)
+}
+
+/// Makes a folder, unless it is there already. It is as private as the one that holds it.
+pub fn create_private_folder(path: &Path) -> io::Result<()> {
+    std::fs::create_dir_all(path)
+}

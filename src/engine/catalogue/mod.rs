@@ -12,7 +12,11 @@ use std::sync::{LazyLock, PoisonError, RwLock};
 #[derive(Debug)]
 pub struct Entry {
     pub name: &'static str,
+    /// The name for a heading; empty where `name` will do.
+    pub title: &'static str,
     pub description: &'static str,
+    /// The rules in brief; empty where the description gives them.
+    pub rules: &'static str,
     pub settings: &'static [Setting],
     start: Start,
 }
@@ -32,7 +36,9 @@ impl Entry {
         let description = if about.is_empty() { name } else { about };
         Self {
             name,
+            title: "",
             description,
+            rules: "",
             settings: definition.settings(),
             start: Start::Defined(definition),
         }

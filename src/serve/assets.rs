@@ -1,0 +1,47 @@
+//! The files of the page, built into the binary. No request names a file on disk.
+
+use super::http::Reply;
+
+macro_rules! embedded {
+    ($($name:literal),* $(,)?) => {
+        &[$(($name, include_str!(concat!("../../web/", $name)))),*]
+    };
+}
+
+static FILES: &[(&str, &str)] = embedded![
+    "index.html",
+    "icon.svg",
+    "style.css",
+    "api.js",
+    "board.js",
+    "curves.js",
+    "dom.js",
+    "findings.js",
+    "gallery.js",
+    "hand.js",
+    "lessons.js",
+    "main.js",
+    "memory.js",
+    "panels.js",
+    "play.js",
+    "setup.js",
+    "shelf.js",
+    "study.js",
+    "tools.js",
+    "values.js",
+    "words.js",
+    "zh-games.js",
+    "zh.js",
+];
+
+pub fn find(path: &str) -> Option<Reply> {
+    let name = if path == "/" { "index.html" } else { path.strip_prefix('/')? };
+    let &(_, text) = FILES.iter().find(|file| file.0 == name)?;
+    let kind = match name.rsplit('.').next()? {
+        "html" => "text/html; charset=utf-8",
+        "css" => "text/css; charset=utf-8",
+        "svg" => "image/svg+xml",
+        _ => "text/javascript; charset=utf-8",
+    };
+    Some(Reply::Content(kind, text.into()))
+}

@@ -1,0 +1,211 @@
+//! The engine's part at a table. A thread runs for as long as the engine has something to do; it
+//! thinks on a copy of the record, and its answer is dropped if the game was taken back meanwhile.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::time::{Duration, Instant};
+
+use serde_json::{Value, json};
+
+use super::coach::{self, Examination};
+use super::hall::Room;
+use super::study::Corrections;
+use super::table::{Phase, Table};
+use super::{Problem, sight};
+use crate::board::Points;
+use crate::endgame::Analysis;
+use crate::engine::clock::Clock;
+use crate::engine::level::Level;
+use crate::engine::player::Manners;
+use crate::engine::record::{Event, Record};
+use crate::engine::settings::Settings;
+use crate::game::{Refusal, Seat, Turn};
+use crate::search::Limits;
+
+/// Engines stop playing a game that no page has asked about for so long.
+const UNWATCHED: Duration = Duration::from_secs(60);
+/// The least time for a move in a game between engines, so that it can be followed.
+const PACE: Duration = Duration::from_millis(400);
+
+struct Job {
+    task: Task,
+    seat: Seat,
+    seed: u64,
+    record: Record,
+}
+
+enum Task {
+    Move {
+        level: u8,
+        may_resign: bool,
+        pace: Duration,
+        clock: Option<Clock>,
+    },
+    FindDead,
+    /// Examines a practice game after so many moves, and with `judges` the last of them.
+    Coach {
+        moves: usize,
+        marks: Corrections,
+        judges: bool,
+        before: Option<Arc<Analysis>>,
+    },
+}
+
+enum Outcome {
+    Events(Vec<Event>),
+    Resigns,
+    Dead(Points),
+    Examined(usize, Examination),
+}
+
+fn job(table: &Table) -> Option<Job> {
+    if table.is_closed || table.fault.is_some() || table.watched.elapsed() > UNWATCHED {
+        return None;
+    }
+    let coaching = coaching(table);
+    let (seat, task) = match table.phase() {
+        Phase::Play if coaching.is_some() => (Seat::CHANCE, coaching?),
+        Phase::Play => {
+            let mut due = table.seats().filter(|&seat| table.is_due(seat));
+            let (seat, level) =
+                due.find_map(|seat| Some((seat, table.facts.levels[seat.index()]?)))?;
+            let has_people = table.seats().any(|seat| table.is_person(seat));
+            let may_resign = !table.game().partners(seat).iter().any(|own| table.is_person(own));
+            let pace = if has_people { Duration::ZERO } else { PACE };
+            let clock = table.facts.timing.as_ref().map(|timing| timing.clock(table.game(), seat));
+            (seat, Task::Move { level, may_resign, pace, clock })
+        }
+        Phase::Count if table.facts.dead.is_none() => (Seat::CHANCE, Task::FindDead),
+        _ => return None,
+    };
+    Some(Job { task, seat, seed: table.facts.seed, record: table.engine.record().clone() })
+}
+
+fn coaching(table: &Table) -> Option<Task> {
+    let (practice, moves) = (table.facts.practice.as_ref()?, table.news.len());
+    let judges = table.news.last().is_some_and(|news| table.is_person(news.seat));
+    let before =
+        table.analysis.clone().filter(|before| before.0 + 1 == moves).map(|before| before.1);
+    let task = Task::Coach { moves, marks: practice.marks.clone(), judges, before };
+    (practice.examined != Some(moves)).then_some(task)
+}
+
+/// Starts the table's thread, if there is work and it is not running.
+pub fn wake(room: &Arc<Room>, table: &mut Table) {
+    if table.work.is_none() && job(table).is_some() {
+        let room = room.clone();
+        let thread = std::thread::Builder::new().stack_size(32 << 20).spawn(move || drive(&room));
+        match thread {
+            Ok(_) => table.work = Some(Arc::default()),
+            Err(cause) => table.fault = Some(cause.to_string()),
+        }
+    }
+}
+
+fn drive(room: &Room) {
+    loop {
+        let (mut table, stop) = (room.table(), Arc::<AtomicBool>::default());
+        let job = job(&table);
+        table.work = job.is_some().then(|| stop.clone());
+        drop(table);
+        let Some(job) = job else { return };
+        let seat = job.seat;
+        let outcome = catch_unwind(AssertUnwindSafe(|| think(room, job, &stop)));
+        let outcome = outcome.unwrap_or_else(|_| Err(Problem::bad("see the server's output")));
+        let mut table = room.table();
+        if !stop.load(Relaxed) {
+            let applied = outcome.and_then(|outcome| apply(&mut table, seat, outcome));
+            table.fault = applied.err().map(|problem| problem.text);
+            room.publish(&mut table);
+        }
+    }
+}
+
+fn think(room: &Room, job: Job, stop: &Arc<AtomicBool>) -> Result<Outcome, Problem> {
+    let (start, owner, known) = (Instant::now(), (job.seed, job.seat), job.record.events.len());
+    let mut permit = room.searches.admit(Some(owner), stop)?;
+    let (level, may_resign, pace, clock) = match job.task {
+        Task::Move { level, may_resign, pace, clock } => (level, may_resign, pace, clock),
+        Task::FindDead => {
+            return Ok(Outcome::Dead(permit.engine(owner, job.record)?.dead_stones()));
+        }
+        Task::Coach { moves, marks, judges, before } => {
+            let found = coach::examine(&mut permit, job.record, &marks, (judges, before), stop)?;
+            return Ok(Outcome::Examined(moves, found));
+        }
+    };
+    let engine = permit.engine(owner, job.record)?;
+    engine.settings.level = Some(Level::new(level)?);
+    if let Some(clock) = clock {
+        // A clock may hurry the engine, but a generous one does not slow it down.
+        engine.settings.seconds.get_or_insert(Settings::USUAL_TIME);
+        engine.set_time_control(clock.control());
+        engine.set_time_left(job.seat, clock.left().0, clock.left().1);
+    }
+    let mut manners = engine.settings.manners;
+    manners.resign_below.take_if(|_| !may_resign);
+    let limits = Limits { stop: stop.clone(), ..engine.limits(job.seat) };
+    let decision = engine.genmove(job.seat, limits, manners, &mut |_| {})?;
+    let outcome = match decision.action {
+        None if engine.game().turn() != Turn::Over => Outcome::Resigns,
+        _ => Outcome::Events(engine.record().events[known..].to_vec()),
+    };
+    drop(permit);
+    std::thread::sleep(pace.saturating_sub(start.elapsed()));
+    Ok(outcome)
+}
+
+fn apply(table: &mut Table, seat: Seat, outcome: Outcome) -> Result<(), Problem> {
+    match outcome {
+        Outcome::Dead(dead) => table.mark_dead(dead),
+        Outcome::Resigns => table.resign(seat)?,
+        Outcome::Examined(moves, Examination { analysis, lesson, result, best }) => {
+            table.analysis = Some((moves, analysis));
+            // A person need not wait for the coach, who then catches up.
+            let practice = table.facts.practice.as_mut().filter(|_| moves == table.news.len());
+            let Some(practice) = practice else { return Ok(()) };
+            practice.lessons.extend(lesson.map(|lesson| (moves, lesson)));
+            (practice.examined, practice.result) = (Some(moves), result);
+            let due = table.seats().find(|&seat| table.is_due(seat) && !table.is_person(seat));
+            // If the referee refuses the analysis's move, a search will choose.
+            let _ = due.zip(best).map(|(seat, action)| table.attempt(seat, action));
+        }
+        Outcome::Events(events) => {
+            for event in events {
+                match event {
+                    Event::Try(tried) => table.attempt(seat, tried.action)?,
+                    event => table.engine.push(event)?,
+                }
+            }
+        }
+    }
+    Ok(())
+}
+
+/// What the engine would do in a person's seat, knowing only what that person knows.
+pub fn hint(room: &Room, seat: Seat, stop: &Arc<AtomicBool>) -> Result<Value, Problem> {
+    let table = room.table();
+    if !table.is_due(seat) {
+        return Err(Problem::refused(Refusal::OutOfTurn));
+    }
+    if table.is_blindfolded(seat) {
+        return Err(Problem::refused("that would show you the board"));
+    }
+    let marks = table.facts.practice.as_ref().map(|practice| practice.marks.clone());
+    let (owner, record) = ((table.facts.seed, seat), table.engine.record().clone());
+    drop(table);
+    let mut permit = room.searches.admit(Some(owner), stop)?;
+    if let Some(marks) = marks {
+        let found = coach::examine(&mut permit, record.clone(), &marks, (false, None), stop)?;
+        if let Some(best) = found.best {
+            return Ok(json!({"action": sight::gesture(&found.analysis.game, best)}));
+        }
+    }
+    let engine = permit.engine(owner, record)?;
+    let (known, limits) =
+        (engine.known(seat)?, Limits { stop: stop.clone(), ..engine.limits(seat) });
+    let manners = Manners { resign_below: None, ..engine.settings.manners };
+    let action = engine.player().decide(&known, &limits, manners, &mut |_| {}).action;
+    Ok(json!({"action": action.map(|action| sight::gesture(known.game(), action))}))
+}

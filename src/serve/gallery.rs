@@ -1,0 +1,172 @@
+//! The catalogue as the page shows it, and the order for a new game.
+
+use std::collections::BTreeMap;
+
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use super::Problem;
+use super::table::Facts;
+use super::timing::{Control, Timing, takes_clocks};
+use crate::board::Point;
+use crate::draw::game::{self, Marks};
+use crate::engine::catalogue::{self, Entry, Variant};
+use crate::engine::level::Level;
+use crate::engine::record::{Event, Record, stones};
+use crate::game::{Game, Seat, Setting, Turn};
+use crate::go::fixed_handicap;
+use crate::random::Random;
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Order {
+    game: String,
+    #[serde(default)]
+    options: BTreeMap<String, String>,
+    #[serde(default)]
+    handicap: usize,
+    /// For each seat the engine's level, or none for a person.
+    #[serde(default)]
+    levels: Vec<Option<u8>>,
+    clock: Option<Control>,
+}
+
+impl Order {
+    pub fn record(&self) -> Result<Record, Problem> {
+        let mut record = Record::new(Variant::named(&self.game)?);
+        for (name, value) in &self.options {
+            record.variant.options.set(name, value.trim())?;
+        }
+        let game = record.variant.start()?;
+        if self.clock.is_some() && !takes_clocks(&*game) {
+            return Err(Problem::bad("this game takes no clock"));
+        }
+        let size = game.view(None).size;
+        if self.handicap > 0 {
+            if !takes_handicap(record.variant.entry) {
+                return Err(Problem::bad("this game takes no handicap"));
+            }
+            let unfit = || format!("a handicap of {} does not fit this board", self.handicap);
+            let stones =
+                fixed_handicap(size, self.handicap).ok_or_else(|| Problem::bad(unfit()))?;
+            record.events.push(Event::handicap(stones.into_iter().collect()));
+        }
+        Ok(record)
+    }
+
+    pub fn facts(&self) -> Result<Facts, Problem> {
+        for &level in self.levels.iter().flatten() {
+            Level::new(level)?;
+        }
+        let timing = self.clock.map(Timing::new).transpose()?;
+        Ok(Facts { levels: self.levels.clone(), timing, ..Facts::default() })
+    }
+
+    /// The start of the game and its seats, which the options decide.
+    pub fn preview(&self) -> Result<Value, Problem> {
+        let game = self.record()?.replay()?;
+        let seats = game.seats().iter().zip(game::colours(&*game));
+        let seats: Value =
+            seats.map(|(name, colour)| json!({"name": name, "colour": colour})).collect();
+        Ok(json!({"seats": seats, "svg": game::board(&*game, None, &Marks::default()).svg("")}))
+    }
+}
+
+pub fn games() -> Value {
+    catalogue::entries().into_iter().map(describe).collect()
+}
+
+pub fn title(entry: &Entry) -> String {
+    if !entry.title.is_empty() {
+        return entry.title.into();
+    }
+    let mut letters = entry.name.chars().map(|letter| if letter == '-' { ' ' } else { letter });
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+}
+
+fn describe(entry: &'static Entry) -> Value {
+    let option = |setting: &Setting| {
+        let Setting { name, default, help } = setting;
+        json!({"name": name, "default": default, "help": help, "choices": choices(entry, setting)})
+    };
+    let (definition, game) = (entry.definition(), sample(entry));
+    let svg = game::board(&*game, Some(Seat(0)), &Marks::default()).svg("");
+    json!({
+        "name": entry.name,
+        "title": title(entry),
+        "chinese": entry.aliases().first().filter(|alias| !alias.is_ascii()),
+        "family": if definition.is_some() { "board" } else { "go" },
+        "description": entry.description,
+        "rules": entry.rules,
+        "notes": definition.map_or(&[][..], |definition| &definition.notes),
+        "reconstruction": definition.is_some_and(|definition| definition.class == Some('B')),
+        "options": entry.settings.iter().map(option).collect::<Value>(),
+        "handicap": takes_handicap(entry),
+        "clock": takes_clocks(&*game),
+        "svg": svg,
+    })
+}
+
+/// A game with set-up stones of its own takes none.
+fn takes_handicap(entry: &'static Entry) -> bool {
+    Variant::of(entry).start().is_ok_and(|mut game| {
+        stones(&*game, None).occupied().is_empty()
+            && game.take_handicap([Point::new(2, 2), Point::new(3, 3)].into_iter().collect())
+    })
+}
+
+/// The values of an option that is one of a few words: those words of the help that the game takes.
+fn choices(entry: &'static Entry, setting: &Setting) -> Vec<&'static str> {
+    if ["true", "false"].contains(&setting.default) {
+        return vec!["false", "true"];
+    }
+    let is_gap = |letter: char| !letter.is_ascii_alphabetic() && letter != '-';
+    let mut words = Vec::new();
+    for word in entry.settings.iter().flat_map(|setting| setting.help.split(is_gap)) {
+        let mut variant = Variant::of(entry);
+        if !setting.default.contains(is_gap)
+            && !word.is_empty()
+            && !words.contains(&word)
+            && variant.options.set(setting.name, word).is_ok()
+            && variant.start().is_ok()
+        {
+            words.push(word);
+        }
+    }
+    if words.len() > 1 && words.contains(&setting.default) { words } else { Vec::new() }
+}
+
+/// A position that shows what a game looks like: its start, or if that is empty a few moves, on a
+/// small board.
+fn sample(entry: &'static Entry) -> Box<dyn Game> {
+    let mut variant = Variant::of(entry);
+    let start = variant.start().expect("a game starts with its defaults");
+    let view = start.view(None);
+    if view.stones.iter().any(|stones| !stones.1.is_empty()) {
+        return start;
+    }
+    if view.size.width() > 11 {
+        let _ = variant.options.set("size", "9");
+    }
+    let mut game = variant.start().unwrap_or(start);
+    let size = game.view(None).size;
+    let mut random = Random::new(entry.name.bytes().map(u64::from).sum());
+    for _ in 0..(size.area() / 4).min(18) {
+        let Some((seat, actions)) = game.choices() else { break };
+        let is_inside = |action: &&_| {
+            let name = game.action_name(**action);
+            let point = name.rsplit(' ').next().and_then(|name| name.parse().ok());
+            point.map_or(name.starts_with("bid ") || name == "card", |point| size.line(point) > 0)
+                && !name.starts_with(['h', 's'])
+        };
+        let inside: Vec<_> = actions.iter().filter(is_inside).copied().collect();
+        let actions = if inside.is_empty() { actions } else { inside };
+        let mut next = game.clone();
+        if next.attempt(seat, actions[random.below(actions.len())]).is_ok()
+            && next.turn() != Turn::Over
+        {
+            game = next;
+        }
+    }
+    game
+}

@@ -1,0 +1,123 @@
+//! Which request does what.
+
+use hyper::StatusCode;
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
+use serde_json::json;
+
+use super::gallery::{self, Order};
+use super::hall::Place;
+use super::http::{Reply, Request};
+use super::study::{self, Query};
+use super::{Problem, Server, assets, coach, driver, examples, sight};
+use crate::board::Point;
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Actions {
+    actions: Vec<String>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Chain {
+    point: String,
+}
+
+impl Request {
+    fn parameter(&self, name: &str) -> Option<&str> {
+        self.query.split('&').find_map(|pair| pair.strip_prefix(name)?.strip_prefix('='))
+    }
+
+    pub fn json<T: DeserializeOwned>(&self) -> Result<T, Problem> {
+        serde_json::from_slice(&self.body).map_err(|cause| {
+            let cause: String = cause.to_string().chars().take(300).collect();
+            Problem::bad(format!("the request is not understood: {cause}"))
+        })
+    }
+}
+
+fn no_route() -> Problem {
+    Problem::new(StatusCode::NOT_FOUND, "there is nothing at this address")
+}
+
+pub fn route(server: &Server, request: &Request) -> Result<Reply, Problem> {
+    let words: Vec<&str> = request.path.split('/').skip(1).collect();
+    Ok(match (request.method.as_str(), &words[..]) {
+        ("GET", ["api", "games"]) => Reply::Json(gallery::games()),
+        ("POST", ["api", "preview"]) => Reply::Json(request.json::<Order>()?.preview()?),
+        ("POST", ["api", "tables"]) => {
+            let order: Order = request.json()?;
+            Reply::Json(server.hall.seat(order.record()?, order.facts()?)?)
+        }
+        ("POST", ["api", "practice"]) => {
+            let (record, facts) = coach::table(&request.json()?)?;
+            Reply::Json(server.hall.seat(record, facts)?)
+        }
+        ("GET", ["api", "study", "examples"]) => Reply::Json(examples::all()?),
+        ("POST", ["api", "study", "random"]) => Reply::Json(examples::random(server.hall.seed())),
+        ("POST", ["api", "study", "read"]) => Reply::Json(study::read(&request.body)?),
+        ("POST", ["api", "study", "position"]) => Reply::Json(request.json::<Query>()?.position()?),
+        ("POST", ["api", "study", job @ ("analysis" | "review")]) => {
+            let work = if *job == "review" { Query::review } else { Query::analyse };
+            let (query, searches, stop) =
+                (request.json()?, server.searches.clone(), request.gone.clone());
+            Reply::Stream(Box::new(move |emit| work(&query, &searches, &stop, emit)))
+        }
+        (method, ["api", "seats", link, rest @ ..]) => {
+            at_seat(server, &server.hall.find(link)?, method, rest, request)?
+        }
+        ("GET" | "HEAD", _) => assets::find(&request.path).ok_or_else(no_route)?,
+        _ => return Err(no_route()),
+    })
+}
+
+/// What the holder of a link may do. A change is answered with the new state.
+fn at_seat(
+    server: &Server,
+    place: &Place,
+    method: &str,
+    words: &[&str],
+    request: &Request,
+) -> Result<Reply, Problem> {
+    let (room, seat) = (&place.room, || place.seat());
+    match (method, words) {
+        ("GET", []) => {
+            let after = request.parameter("after").map(str::parse).transpose();
+            let after = after.map_err(|_| Problem::bad("after= takes the last version seen"))?;
+            place.arrive();
+            after.inspect(|&version| room.wait(version, &request.gone));
+        }
+        ("GET", ["record"]) => {
+            let table = room.table();
+            let name = format!("yose-{}", table.engine.variant().entry.name);
+            return Ok(Reply::Record(table.record_for(table.seat_of(place.link))?, name));
+        }
+        ("DELETE", []) => {
+            server.hall.leave(place);
+            return Ok(Reply::Json(json!({})));
+        }
+        ("POST", ["hint"]) => return driver::hint(room, seat()?, &request.gone).map(Reply::Json),
+        ("POST", ["return"]) => server.hall.return_game(place)?,
+        ("POST", ["act"]) => {
+            let (seat, Actions { actions }) = (seat()?, request.json()?);
+            room.change(|table| table.act(seat, &actions))?;
+        }
+        ("POST", ["dead"]) => {
+            let (_, point) = (seat()?, request.json::<Chain>()?.point.parse::<Point>()?);
+            room.change(|table| table.toggle_dead(point))?;
+        }
+        ("POST", [verb @ ("undo" | "resign" | "accept" | "resume")]) => {
+            let seat = seat()?;
+            room.change(|table| match *verb {
+                "undo" => table.undo(seat),
+                "resign" => table.resign(seat),
+                "accept" => table.accept(seat),
+                _ => table.resume(seat),
+            })?;
+        }
+        _ => return Err(no_route()),
+    }
+    let is_turned = request.parameter("turned").map(|turned| turned == "1");
+    Ok(Reply::Json(sight::state(&room.table(), place.link, is_turned)))
+}

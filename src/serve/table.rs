@@ -1,0 +1,304 @@
+//! One game: its referee, who sits where, and their turns. Nothing here thinks or waits.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::time::Instant;
+
+use serde::{Deserialize, Serialize};
+
+use super::Problem;
+use super::coach::Practice;
+use super::timing::Timing;
+use crate::endgame::Analysis;
+use crate::engine::Engine;
+use crate::engine::record::{Event, Record};
+use crate::engine::settings::Settings;
+use crate::game::{Action, Game, Refusal, Seat, Tried, Turn};
+use crate::go::variants::coupon::Coupon;
+use crate::random::{Random, scatter};
+use crate::tabletop::Tabletop;
+
+const MOST_EVENTS: usize = 10_000;
+/// No turn has more steps than a shape has stones, or a die has spots.
+const MOST_STEPS: usize = 8;
+
+/// All that is stored of a table beside its record. Seats are given by number.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct Facts {
+    /// Rises with every change.
+    pub version: u64,
+    /// When it last changed, in seconds since 1970.
+    pub changed: u64,
+    /// Decides the dice and the cards.
+    pub seed: u64,
+    /// For each seat the engine's level, or none for a person.
+    pub levels: Vec<Option<u8>>,
+    pub links: Vec<Link>,
+    /// The dead stones, once the engine has proposed some.
+    pub dead: Option<Vec<String>>,
+    /// The seats that accept those.
+    pub accepted: Vec<u8>,
+    /// The seats that wish to resign, and the one that has, or has run out of time.
+    pub resigning: Vec<u8>,
+    pub resigned: Option<u8>,
+    /// In a return game, the first seat's lead in the game before.
+    pub first_game: Option<f64>,
+    pub practice: Option<Practice>,
+    pub timing: Option<Timing>,
+}
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct Link {
+    pub token: String,
+    /// None for the one who watches a game between engines.
+    pub seat: Option<u8>,
+    pub opened: bool,
+    pub left: bool,
+    /// The same person's token in the return game.
+    pub next: Option<String>,
+}
+
+/// One try, as it is told.
+pub struct News {
+    pub seat: Seat,
+    pub action: String,
+    /// What each seat hears, where that is not the action.
+    pub heard: Vec<Option<String>>,
+    pub chinese: Option<String>,
+    pub coupon: Option<f64>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Phase {
+    Play,
+    /// The players are agreeing on the dead stones.
+    Count,
+    Over,
+}
+
+pub struct Table {
+    /// The referee, which never thinks.
+    pub engine: Engine,
+    pub facts: Facts,
+    pub news: Vec<News>,
+    /// When the mover's clock started.
+    pub since: Instant,
+    /// When a page last asked for the game.
+    pub watched: Instant,
+    /// The flag that stops the engine's present work; none while no driver runs.
+    pub work: Option<Arc<AtomicBool>>,
+    /// Why the engine has stopped, and why the game is not on disk.
+    pub fault: Option<String>,
+    pub unsaved: Option<String>,
+    pub is_closed: bool,
+    /// In practice, the latest analysis and the number of moves before it.
+    pub analysis: Option<(usize, Arc<Analysis>)>,
+}
+
+impl Table {
+    pub fn new(mut record: Record, facts: Facts) -> Result<Self, Problem> {
+        let events = std::mem::take(&mut record.events);
+        let mut engine = Engine::new(record.variant.clone(), Settings::default())?;
+        engine.load(record)?;
+        let seats = engine.game().seats().len();
+        let numbers = facts.links.iter().filter_map(|link| link.seat).chain(facts.resigned);
+        if facts.levels.len() != seats
+            || numbers.max().is_some_and(|last| usize::from(last) >= seats)
+        {
+            return Err(Problem::bad(format!("this game has {seats} seats")));
+        }
+        let (since, watched) = (Instant::now(), Instant::now());
+        let (news, work, fault, unsaved, is_closed, analysis) = Default::default();
+        let mut table =
+            Self { engine, facts, news, since, watched, work, fault, unsaved, is_closed, analysis };
+        for event in events {
+            match event {
+                Event::Try(tried) => _ = table.tell(tried.seat, tried.action, Engine::play)?,
+                event => table.engine.push(event)?,
+            }
+        }
+        table.draw();
+        Ok(table)
+    }
+
+    pub fn game(&self) -> &dyn Game {
+        self.engine.game()
+    }
+
+    pub fn seats(&self) -> impl Iterator<Item = Seat> + Clone + use<> {
+        (0..self.facts.levels.len() as u8).map(Seat)
+    }
+
+    pub fn seat_of(&self, link: usize) -> Option<Seat> {
+        self.facts.links[link].seat.map(Seat)
+    }
+
+    pub fn is_person(&self, seat: Seat) -> bool {
+        self.facts.levels.get(seat.index()) == Some(&None)
+    }
+
+    pub fn phase(&self) -> Phase {
+        let has_agreed =
+            |seat: Seat| !self.is_person(seat) || self.facts.accepted.contains(&seat.0);
+        let is_agreed = self.facts.dead.is_some() && self.seats().all(has_agreed);
+        match self.game().turn() {
+            _ if self.is_stopped() => Phase::Over,
+            Turn::Over if !is_agreed && self.engine.awaits_dead_stones() => Phase::Count,
+            Turn::Over => Phase::Over,
+            _ => Phase::Play,
+        }
+    }
+
+    /// Black's lead and its grade, in a practice game that has nothing left to play for.
+    pub fn verdict(&self) -> Option<&(f64, String)> {
+        self.facts.practice.as_ref()?.result.as_ref()
+    }
+
+    /// Whether the game has ended before its rules end it.
+    fn is_stopped(&self) -> bool {
+        self.facts.resigned.is_some() || self.verdict().is_some()
+    }
+
+    pub fn is_due(&self, seat: Seat) -> bool {
+        !self.is_stopped()
+            && matches!(self.game().turn(), Turn::Seats(seats) if seats.contains(seat))
+    }
+
+    /// Whether something is kept from `seat`, or will be. Once play ends all is shown.
+    pub fn is_veiled(&self, seat: Seat) -> bool {
+        let game = self.game();
+        self.phase() == Phase::Play
+            && (game.has_secrets() || game.view(Some(seat)) != game.view(None))
+    }
+
+    /// Whether `seat` may not see the board that it could work out from the moves.
+    pub fn is_blindfolded(&self, seat: Seat) -> bool {
+        self.is_veiled(seat) && !self.game().has_secrets()
+    }
+
+    /// Has the referee take a try, and notes what each seat hears of it.
+    fn tell(
+        &mut self,
+        seat: Seat,
+        action: Action,
+        take: fn(&mut Engine, Seat, Action) -> Result<Tried, Refusal>,
+    ) -> Result<Tried, Problem> {
+        let game = self.game();
+        let name = game.action_name(action);
+        let chinese = game.part::<Tabletop>().and_then(|game| game.chinese_name(action));
+        let top = game.part::<Coupon>().and_then(|game| game.stack().top());
+        let coupon = top.filter(|_| action.point().is_none()).map(|top| top.to_f64());
+        let tried = take(&mut self.engine, seat, action).map_err(Problem::refused)?;
+        let refusal = (tried != Tried::Played).then(|| "refused".to_owned());
+        let heard = self.seats().map(|hearer| self.game().observation(hearer).or(refusal.clone()));
+        let action = refusal.as_ref().map_or(name.clone(), |word| format!("{name} {word}"));
+        self.news.push(News { seat, action, heard: heard.collect(), chinese, coupon });
+        Ok(tried)
+    }
+
+    /// Rolls and deals whatever is due. An undo brings back the same luck.
+    fn draw(&mut self) {
+        while self.game().turn() == Turn::Chance {
+            let mut dealer = Random::new(scatter(self.facts.seed ^ self.news.len() as u64));
+            let odds = self.game().odds();
+            let (outcome, _) = odds[dealer.weighted(odds.iter().map(|odds| odds.1 as f32))];
+            self.tell(Seat::CHANCE, outcome, Engine::attempt)
+                .expect("an outcome with odds is taken");
+        }
+    }
+
+    /// Takes one try of a seat that is due.
+    pub fn attempt(&mut self, seat: Seat, action: Action) -> Result<(), Problem> {
+        if self.engine.record().events.len() >= MOST_EVENTS {
+            return Err(Problem::refused(format!("a game may have at most {MOST_EVENTS} actions")));
+        }
+        let timed = self.timed_seat();
+        self.tell(seat, action, Engine::attempt)?;
+        self.facts.resigning.retain(|&other| other != seat.0);
+        self.draw();
+        // All the steps of a turn share its time.
+        if self.timed_seat() != timed {
+            if let Some((seat, timing)) = timed.zip(self.facts.timing.as_mut()) {
+                timing.spend(self.engine.game(), seat, self.since.elapsed());
+            }
+            self.since = Instant::now();
+        }
+        Ok(())
+    }
+
+    pub fn check_due(&self, seat: Seat) -> Result<(), Problem> {
+        let refusal = if self.phase() == Phase::Play { Refusal::OutOfTurn } else { Refusal::Over };
+        if self.is_due(seat) { Ok(()) } else { Err(Problem::refused(refusal)) }
+    }
+
+    /// Takes a person's steps: all of them, or none if one is illegal.
+    pub fn act(&mut self, seat: Seat, names: &[String]) -> Result<(), Problem> {
+        self.check_due(seat)?;
+        // Rehearsing several tries would let a player probe for secrets without being heard.
+        let most = if self.is_veiled(seat) { 1 } else { MOST_STEPS };
+        if !(1..=most).contains(&names.len()) {
+            return Err(Problem::bad(format!("send from 1 to {most} actions")));
+        }
+        let (mut rehearsal, mut actions) = (self.game().duplicate(), Vec::new());
+        for name in names {
+            if !matches!(rehearsal.turn(), Turn::Seats(seats) if seats.contains(seat)) {
+                return Err(Problem::refused(Refusal::OutOfTurn));
+            }
+            let action = rehearsal.parse_action(name)?;
+            rehearsal.attempt(seat, action).map_err(Problem::refused)?;
+            actions.push(action);
+        }
+        if self.timed_seat().and(self.game().time_left(seat)).is_some() {
+            self.engine.push(Event::Time(seat, self.since.elapsed()))?;
+        }
+        for action in actions {
+            if self.is_due(seat) {
+                self.attempt(seat, action)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Drops the engine's work and the count, after the game has changed under them.
+    pub fn interrupt(&mut self) {
+        self.work.iter().for_each(|stop| stop.store(true, Relaxed));
+        (self.facts.dead, self.facts.accepted) = Default::default();
+        self.since = Instant::now();
+    }
+
+    /// The last person to act, who alone may take that back, and how many tries it takes.
+    pub fn undoer(&self) -> Option<(Seat, usize)> {
+        let is_open = !self.game().has_secrets() && self.facts.resigned.is_none();
+        let back = self.news.iter().rev().position(|news| self.is_person(news.seat))?;
+        let is_alone = self.seats().filter(|&seat| self.is_person(seat)).count() == 1;
+        let may = is_open && (is_alone || self.phase() != Phase::Over);
+        may.then(|| (self.news[self.news.len() - 1 - back].seat, back + 1))
+    }
+
+    pub fn undo(&mut self, seat: Seat) -> Result<(), Problem> {
+        let nothing = || Problem::refused("there is nothing of yours to take back");
+        let (_, count) = self.undoer().filter(|undoer| undoer.0 == seat).ok_or_else(nothing)?;
+        self.take_back(count).then_some(()).ok_or_else(nothing)?;
+        // A shape goes as it came, whole.
+        let is_half_built = |game: &dyn Game| {
+            let view = game.view(None);
+            view.details.get("named").is_some_and(|named| named.get(0).is_some())
+        };
+        while is_half_built(self.game()) && self.take_back(1) {}
+        Ok(())
+    }
+
+    pub fn take_back(&mut self, count: usize) -> bool {
+        let is_undone = self.engine.undo(count);
+        if is_undone {
+            self.news.truncate(self.news.len() - count);
+            self.analysis.take_if(|analysis| analysis.0 > self.news.len());
+            if let Some(practice) = &mut self.facts.practice {
+                practice.lessons.retain(|lesson| lesson.0 <= self.news.len());
+                (practice.examined, practice.result) = (None, None);
+            }
+            self.interrupt();
+        }
+        is_undone
+    }
+}

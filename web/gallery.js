@@ -1,0 +1,102 @@
+// The first view: games in progress, and every game of the catalogue.
+
+import {Refusal, catalogue, send} from './api.js'
+import {button, h, picture, refill} from './dom.js'
+import {forgetGame, rememberedGames} from './memory.js'
+import {capital, gameTitle, isChinese, t} from './words.js'
+
+/** @import {Game, Remembered, View} from './types.js' */
+
+const SHOWN_AT_FIRST = 4
+
+/**
+ * A description, less the name that it may open with.
+ * @param {Game} game
+ */
+function summary(game) {
+  const text = t(game.description)
+  return game.family === 'go' ? capital(text.replace(/^[^:]*: /, '')) : text
+}
+
+/** @param {Game} game */
+function card(game) {
+  return h(
+    'a',
+    {class: 'card', href: `#/new/${encodeURIComponent(game.name)}`, 'data-game': game.name},
+    h('div', {class: 'thumb'}, picture(game.svg)),
+    h(
+      'h3',
+      {},
+      gameTitle(game),
+      !isChinese() && game.chinese && h('small', {lang: 'zh'}, game.chinese),
+    ),
+    h('p', {}, summary(game)),
+    game.reconstruction && h('span', {class: 'tag'}, t('Our reconstruction')),
+  )
+}
+
+/**
+ * @param {Remembered} game
+ * @param {Game[]} games
+ * @param {() => void} redraw
+ */
+function row(game, games, redraw) {
+  const remove = async () => {
+    if (!game.over && game.moves > 0 && !confirm(t('Remove this unfinished game?'))) return
+    for (const token of game.tokens) {
+      await send('DELETE', `seats/${token}`).catch(error => {
+        if (!(error instanceof Refusal)) throw error
+      })
+    }
+    forgetGame(game.tokens)
+    redraw()
+  }
+  const locale = document.documentElement.lang
+  const when = new Date(game.when).toLocaleString(locale, {
+    month: 'short',
+    day: 'numeric',
+    hour: 'numeric',
+    minute: 'numeric',
+  })
+  return h(
+    'li',
+    {},
+    h(
+      'a',
+      {href: `#/play/${game.tokens.join('+')}`},
+      h('b', {}, gameTitle(games.find(own => own.name === game.game) ?? game)),
+      h('small', {}, `${game.over ? t('Finished') : t('Move {}', game.moves)} · ${when}`),
+    ),
+    button('remove', '×', remove, {class: 'quiet', 'aria-label': t('Remove'), title: t('Remove')}),
+  )
+}
+
+/** @type {View} */
+export async function gallery(main) {
+  const games = await catalogue()
+  const own = h('section')
+  const list = (most = SHOWN_AT_FIRST) => {
+    const all = rememberedGames()
+    const rows = all.slice(0, most).map(game => row(game, games, () => list(most)))
+    refill(
+      own,
+      all.length > 0 && [h('h2', {}, t('Your games')), h('ul', {class: 'recent'}, rows)],
+      all.length > most &&
+        button('more', t('Show all {}', all.length), () => list(Infinity), {class: 'quiet'}),
+    )
+  }
+  list()
+  const family = (/** @type {string} */ name, /** @type {string} */ heading) =>
+    h(
+      'section',
+      {},
+      h('h2', {}, heading),
+      h('div', {class: 'cards'}, games.filter(game => game.family === name).map(card)),
+    )
+  main.className = 'gallery'
+  main.append(
+    own,
+    family('go', t('Go and its variants')),
+    family('board', t('Xiangqi and the folk games')),
+  )
+}

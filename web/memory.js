@@ -1,0 +1,61 @@
+// What this browser remembers: preferences, and the links of its games. The server lists no games,
+// since whoever has a link has its seat.
+
+/** @import {Remembered} from './types.js' */
+
+const PREFIX = 'yose.1.'
+const MOST_GAMES = 200
+
+/** Stands in where the browser refuses storage. */
+const fallback = new Map()
+
+/**
+ * @template T
+ * @param {string} key
+ * @param {T} otherwise
+ * @returns {T}
+ */
+export function recall(key, otherwise) {
+  try {
+    return fallback.get(key) ?? JSON.parse(localStorage.getItem(PREFIX + key) ?? '') ?? otherwise
+  } catch {
+    return otherwise
+  }
+}
+
+/**
+ * @param {string} key
+ * @param {unknown} value
+ */
+export function keep(key, value) {
+  try {
+    localStorage.setItem(PREFIX + key, JSON.stringify(value))
+    fallback.delete(key)
+  } catch {
+    fallback.set(key, value)
+  }
+}
+
+/** The latest first. */
+export function rememberedGames() {
+  return recall('games', /** @type {Remembered[]} */ ([]))
+}
+
+/** @param {string[]} tokens */
+export function rememberedGame(tokens) {
+  return rememberedGames().find(game => game.tokens[0] === tokens[0])
+}
+
+/** @param {string[]} tokens */
+export function forgetGame(tokens) {
+  keep(
+    'games',
+    rememberedGames().filter(game => game.tokens[0] !== tokens[0]),
+  )
+}
+
+/** @param {Omit<Remembered, 'when'>} game */
+export function rememberGame(game) {
+  const others = rememberedGames().filter(other => other.tokens[0] !== game.tokens[0])
+  keep('games', [{...game, when: Date.now()}, ...others].slice(0, MOST_GAMES))
+}

@@ -1,0 +1,323 @@
+// What stands beside the board in a game: players, coupons, the die, the count and the moves.
+
+import {button, chip, h, s, toast} from './dom.js'
+import {amount, capital, isChinese, seatName, t} from './words.js'
+
+/** @import {Link, News, Seat, State} from './types.js' */
+
+/** The spots of each face, on a grid of three by three. */
+const SPOTS = [[4], [2, 6], [2, 4, 6], [0, 2, 6, 8], [0, 2, 4, 6, 8], [0, 2, 3, 5, 6, 8]]
+const MOST_NEWS = 400
+
+/** @param {number[]} values */
+const sum = values => values.reduce((total, value) => total + value, 0)
+
+/**
+ * An action or an observation, word by word in the user's language.
+ * @param {string} text
+ * @param {boolean} isCard The knight on a card is a shape, not a piece.
+ */
+export function words(text, isCard = false) {
+  if (isCard && text === 'knight') return t("knight's move")
+  return text.replace(/\b[a-z-]{2,}\b/g, word => t(word))
+}
+
+/**
+ * A seat's main time or, in byo-yomi, what is left of the period.
+ * @param {Seat} seat
+ * @param {number} spent The seconds since the server's word.
+ */
+export function clock({seconds, periods, period, clock_runs: runs}, spent) {
+  const all = Math.max(0, (seconds ?? 0) - (runs ? spent : 0))
+  const left = Math.min(periods, Math.ceil(all / (period || 1)))
+  const main = all - periods * period
+  const whole = Math.ceil(main > 0 ? main : all - Math.max(0, left - 1) * period)
+  const time = `${Math.floor(whole / 60)}:${String(whole % 60).padStart(2, '0')}`
+  return [
+    h('b', {class: whole <= 10 && runs ? 'fault' : ''}, time),
+    left > 0 && h('small', {}, t('{} × {} s', left, period)),
+  ]
+}
+
+/**
+ * What a seat has won, holds or has spent.
+ * @param {State} state
+ * @param {Seat} seat
+ */
+function holdings({details, pieces, komi}, {name}) {
+  const side = name.charAt(0)
+  const pile = details.piles?.[side]
+  const hand = pieces?.in_hand.filter(man => man.seat === name).map(man => man.count) ?? []
+  const hidden = details.phase === 'play' && details.hidden?.[side]
+  /** @type {[string, number | string | false | undefined][]} */
+  const facts = [
+    [
+      t('Captures'),
+      details.captures?.[side] !== undefined &&
+        [details.captures[side], details.target].filter(count => count !== undefined).join(' / '),
+    ],
+    [t('Komi'), side === 'W' && komi !== 0 && komi],
+    [t('Bonus'), details.phase === 'play' && details.bonus?.[side]],
+    [t('Hidden stone'), hidden && t(hidden)],
+    [t('Scan'), hidden && (details.scanned?.[side] ? t('used') : t('unused'))],
+    [t('Cards'), pile && sum(Object.values(pile))],
+    [t('Area'), details.areas?.[side]],
+    [t('Penalties'), details.penalties?.[side] || false],
+    [t('Illegal moves'), details.illegal_moves?.[side] || false],
+    [t('In hand'), hand.length > 0 && sum(hand)],
+  ]
+  return facts.flatMap(([label, value]) =>
+    value === false || value === undefined
+      ? []
+      : [h('span', {}, `${label} `, h('b', {}, typeof value === 'number' ? amount(value) : value))],
+  )
+}
+
+/**
+ * @param {State} state
+ * @param {string[]} held The seats of the people at this screen.
+ */
+export function players(state, held) {
+  return state.seats.map(seat => {
+    const {coupons: stack = [], coupons_taken: taken} = state.details
+    const coupons =
+      (stack.length > 0 || Object.values(taken ?? {}).flat().length > 0) && taken?.[seat.name]
+    const person = held.includes(seat.name)
+      ? held.length === 1 && t('You')
+      : seat.absent
+        ? t('Not here yet')
+        : t('A person')
+    const who = seat.level === null ? person : t('Yose, level {}', seat.level)
+    const isOut = state.details.resigned?.includes(seat.name)
+    const kind = `player ${seat.due ? 'due' : ''} ${seat.due && seat.level ? 'thinking' : ''}`
+    return h(
+      'div',
+      {class: kind, 'data-seat': seat.name},
+      chip(seat.colour),
+      h(
+        'div',
+        {class: 'who'},
+        h('b', {}, seatName(seat)),
+        h('small', {}, isOut ? t('Resigned') : who),
+      ),
+      seat.seconds !== null && h('span', {class: 'clock'}),
+      coupons &&
+        h(
+          'span',
+          {class: 'figure total', title: coupons.join(' + ')},
+          h('small', {}, t('Coupons')),
+          amount(sum(coupons)),
+        ),
+      h('div', {class: 'facts'}, holdings(state, seat)),
+    )
+  })
+}
+
+/**
+ * The stack, whose top coupon is a button.
+ * @param {State} state
+ * @param {(name: string) => unknown} play
+ */
+export function coupons({details, actions}, play) {
+  const [top, ...rest] = details.coupons ?? []
+  if (top === undefined) return null
+  const disabled = !actions.some(action => action.name === 'coupon')
+  const face = [h('b', {}, amount(top)), h('small', {}, t('Take'))]
+  return h(
+    'div',
+    {class: 'stack'},
+    button('coupon', face, () => play('coupon'), {class: 'coupon', disabled}),
+    h(
+      'div',
+      {class: 'fan'},
+      rest.slice(0, 6).map(value => h('span', {}, amount(value))),
+    ),
+    h('small', {}, t('{} left', rest.length + 1)),
+  )
+}
+
+/** @param {number} face */
+function die(face) {
+  const spots = SPOTS[face - 1].map(at =>
+    s('circle', {cx: 3 + 3 * (at % 3), cy: 3 + 3 * Math.floor(at / 3), r: 1.05}),
+  )
+  const attributes = {
+    viewBox: '0 0 12 12',
+    class: 'die',
+    role: 'img',
+    'aria-label': t('The die shows {}', face),
+  }
+  return s(
+    'svg',
+    attributes,
+    s('rect', {x: 0.3, y: 0.3, width: 11.4, height: 11.4, rx: 2.2}),
+    spots,
+  )
+}
+
+/**
+ * The card or the die of this turn, or else the last that fell.
+ * @param {State} state
+ * @param {SVGElement | null} shape
+ */
+export function luck({details, news, seats}, shape) {
+  if (details.card) {
+    const face = shape ?? h('span', {class: 'shape cross'}, '×3')
+    return h(
+      'div',
+      {class: 'luck'},
+      face,
+      h('b', {}, capital(words(details.card, true).replace('-', ' '))),
+    )
+  }
+  const index = news.findLastIndex(line => line.seat === 'chance')
+  const face = Number(news[index]?.text)
+  const roller = seats.find(seat => seat.name === news[index - 1]?.seat)
+  if (!face || !roller) return null
+  const text =
+    face === 6
+      ? t('{} rolled a 6, and lost the turn.', seatName(roller))
+      : t('{} rolled a {}.', seatName(roller), face)
+  return h('div', {class: 'luck'}, die(face), h('span', {}, text))
+}
+
+/** @param {News} line */
+function spoken({seat, text, chinese, coupon}) {
+  if (coupon !== null) return `${t('coupon')} ${amount(coupon)}`
+  if (chinese) return isChinese() ? chinese : `${text} ${chinese}`
+  return words(text, seat === 'chance').replaceAll(',', ' ')
+}
+
+/**
+ * The referee's latest words, where they are all that a player has to go by.
+ * @param {State} state
+ */
+export function voice({veiled, news, seats, details}) {
+  const line = news.at(-1)
+  const seat = seats.find(own => own.name === line?.seat)
+  if (!veiled || !line || !seat) return null
+  const took = details.last_took ? `, ${t('captured')} ${details.last_took}` : ''
+  return h('p', {class: 'voice'}, chip(seat.colour), spoken(line) + took)
+}
+
+/** @param {State} state */
+export function moves({news, seats, moves: count}) {
+  const shown = news.slice(-MOST_NEWS)
+  return shown.map((line, index) => {
+    const seat = seats.find(own => own.name === line.seat)
+    const number = h('small', {}, count - shown.length + index + 1)
+    return h(
+      'li',
+      {title: seat ? seatName(seat) : t('Chance')},
+      number,
+      chip(seat?.colour ?? 'chance'),
+      spoken(line),
+    )
+  })
+}
+
+/**
+ * Who wins, and how.
+ * @param {State} state
+ */
+export function verdict({result, seats, phase}) {
+  if (!result) return ''
+  const winners = seats.filter(seat => result.winners.includes(seat.name))
+  const names = [...new Set(winners.map(seat => t(capital(seat.colour))))].join(' + ')
+  const about = result.certainty === 'estimated' ? '≈' : ''
+  const margin = Number(result.text.split('+')[1]) && about + amount(Math.abs(result.score))
+  if (phase === 'count') return margin ? t('{} leads by {}', names, margin) : t('The count is even')
+  const outcome = !names
+    ? t('A draw')
+    : margin
+      ? t('{} wins by {}', names, margin)
+      : t('{} wins', names)
+  return ['count', 'goal'].includes(result.reason)
+    ? outcome
+    : t('{} ({})', outcome, t(result.reason))
+}
+
+/** @param {State} state */
+export function count({count: rows, seats}) {
+  if (rows.length === 0) return null
+  const line = (/** @type {string} */ name, /** @type {number[]} */ points) =>
+    h(
+      'tr',
+      {},
+      h('th', {scope: 'row'}, name),
+      points.map(own => h('td', {}, amount(own))),
+    )
+  const colours = seats
+    .slice(0, 2)
+    .map(seat => h('th', {}, chip(seat.colour), t(capital(seat.colour))))
+  return h(
+    'table',
+    {class: 'count'},
+    h('thead', {}, h('tr', {}, h('td'), colours)),
+    h(
+      'tbody',
+      {},
+      rows.map(([name, ...points]) => line(t(capital(name)), points)),
+    ),
+    h('tfoot', {}, line(t('Total'), [sum(rows.map(row => row[1])), sum(rows.map(row => row[2]))])),
+  )
+}
+
+/**
+ * In a return game, how the match stands for the player who now has Black.
+ * @param {State} state
+ */
+export function match({first_game: first, result, phase}) {
+  if (first === null) return null
+  const leader = (/** @type {number} */ lead) => (lead > 0 ? t('Black') : t('White'))
+  const before =
+    first === 0
+      ? t('The first game was a draw.')
+      : t(
+          'The player who now has {} won the first game by {}.',
+          leader(-first),
+          amount(Math.abs(first)),
+        )
+  const total = phase === 'over' && result?.reason === 'count' ? result.score - first : null
+  const after = total
+    ? t('{} wins the match by {}.', leader(total), amount(Math.abs(total)))
+    : t('The match is drawn.')
+  return h('p', {class: 'match'}, before, ' ', total !== null && h('b', {}, after))
+}
+
+/**
+ * The links that are still to be opened.
+ * @param {State} state
+ * @param {Link[]} links
+ */
+export function invitations({seats}, links) {
+  return links.flatMap(({seat: name, token}) => {
+    const seat = seats.find(own => own.name === name && own.absent)
+    if (!seat) return []
+    const address = new URL(`#/play/${token}`, location.href).href
+    const label = t('Send this link to the player of {}.', seatName(seat))
+    const input = h('input', {readonly: true, value: address, 'aria-label': label})
+    const copy = async () => {
+      input.select()
+      // Browsers keep the clipboard from pages that are neither local nor encrypted.
+      await navigator.clipboard?.writeText(address).then(() => toast(t('Copied')))
+    }
+    const isLocal = /^(localhost|127\.|\[::1\])/.test(location.hostname)
+    return [
+      h(
+        'div',
+        {class: 'invitation'},
+        h('p', {}, label),
+        h('div', {class: 'row tight'}, input, button(`copy-${name}`, t('Copy'), copy)),
+        isLocal &&
+          h(
+            'small',
+            {},
+            t(
+              'This address works on this computer only. For others, start the server with --listen 0.0.0.0 and open it by its network address.',
+            ),
+          ),
+      ),
+    ]
+  })
+}

@@ -1,0 +1,405 @@
+// A game in progress. The address holds the links of the people at this screen, and the page shows
+// one seat's view at a time.
+
+import {Refusal, catalogue, get, post, send} from './api.js'
+import {button, complaint, download, h, refill, toast} from './dom.js'
+import {Hand} from './hand.js'
+import {coach} from './lessons.js'
+import {forgetGame, keep, recall, rememberGame, rememberedGame} from './memory.js'
+import * as panels from './panels.js'
+import {rules} from './setup.js'
+import {query, study} from './shelf.js'
+import {gameTitle, seatName, t, told} from './words.js'
+
+/** @import {Game, Seat, State, View} from './types.js' */
+
+/** The games whose records have endgame values. */
+const STUDIED = ['go', 'coupon', 'rengo', 'blind', 'one-colour']
+
+class Sitting {
+  #poll = new AbortController()
+  /** @type {Seat | null} The seat whose view waits behind a curtain. */
+  #behindCurtain = null
+  #trouble = ''
+  #isAdvising = false
+  #received = 0
+  #parts = {
+    players: h('div', {class: 'players'}),
+    status: h('p', {class: 'status', 'aria-live': 'polite'}),
+    turn: h('div', {class: 'turn'}),
+    tools: h('div', {class: 'row tools'}),
+    moves: h('ol', {class: 'moves', tabindex: 0, 'aria-label': t('Moves')}),
+    curtain: h('div', {class: 'curtain'}),
+  }
+
+  /**
+   * @param {Map<string | null, string>} links The token of each seat that is held here.
+   * @param {State} state
+   * @param {AbortSignal} signal
+   */
+  constructor(links, state, signal) {
+    this.links = links
+    this.state = state
+    this.signal = signal
+    this.isTurned = links.size === 1 && state.seat === 'W'
+    this.hand = new Hand(
+      actions => this.#ask('act', {actions}),
+      point => this.#ask('dead', {point}),
+      () => this.#draw(),
+    )
+  }
+
+  /** @param {HTMLElement} main @param {Game | undefined} game */
+  open(main, game) {
+    const {players, status, turn, tools, moves, curtain} = this.#parts
+    const title = gameTitle(game ?? this.state)
+    document.title = `${title} · Yose`
+    main.className = 'table'
+    main.append(
+      players,
+      h('div', {class: 'stage'}, this.hand.board.element, curtain),
+      h(
+        'aside',
+        {},
+        h('section', {class: 'panel'}, status, turn),
+        tools,
+        moves,
+        game && h('details', {}, h('summary', {}, t('Rules of {}', title)), rules(game)),
+      ),
+    )
+    const ticks = setInterval(() => this.#tick(), 200)
+    this.signal.addEventListener('abort', () => {
+      clearInterval(ticks)
+      this.#poll.abort()
+    })
+    // A browser has few connections to spare, so a hidden tab holds none.
+    document.addEventListener('visibilitychange', () => this.#follow(), {signal: this.signal})
+    const {state} = this
+    if (this.links.size > 1 && state.veiled) {
+      this.#behindCurtain = this.#held().find(seat => seat.due) ?? this.#held()[0]
+    }
+    this.#take(state)
+    void this.#follow()
+  }
+
+  #held() {
+    return this.state.seats.filter(seat => this.links.has(seat.name))
+  }
+
+  /** @param {string} verb @param {string | null} seat */
+  #path(verb, seat = this.state.seat) {
+    return `seats/${this.links.get(seat)}${verb && `/${verb}`}?turned=${Number(this.isTurned)}`
+  }
+
+  /** @param {string} verb @param {unknown} [body] @param {string | null} [seat] */
+  async #ask(verb, body, seat) {
+    /** @type {State} */
+    const state = await post(this.#path(verb, seat), body, this.signal)
+    if (state.seat === this.state.seat && state.version > this.state.version) this.#take(state)
+  }
+
+  /** Waits for changes, one request at a time, and outlasts a restart of the server. */
+  async #follow() {
+    this.#poll.abort()
+    const {signal} = (this.#poll = new AbortController())
+    while (!signal.aborted && !this.signal.aborted && !document.hidden) {
+      const {version} = this.state
+      try {
+        /** @type {State} */
+        const state = await get(this.#path('') + (this.#trouble ? '' : `&after=${version}`), signal)
+        const isNews =
+          state.version > this.state.version || (this.#trouble && version === this.state.version)
+        this.#trouble = ''
+        if (isNews) this.#take(state)
+      } catch (error) {
+        if (signal.aborted) return
+        const isGone = error instanceof Refusal && error.status === 404
+        this.#trouble = isGone ? complaint(error) : t('The server does not answer. Trying again…')
+        this.#draw()
+        if (isGone) return
+        await new Promise(resolve => setTimeout(resolve, 1000))
+      }
+    }
+  }
+
+  /** Shows a seat's view. @param {string | null} seat */
+  async #sit(seat) {
+    this.#poll.abort()
+    try {
+      /** @type {State} */
+      const state = await get(this.#path('', seat), this.signal)
+      const wasCovered = this.#behindCurtain !== null
+      this.#behindCurtain = null
+      const hides =
+        !wasCovered && state.blindfolded !== this.state.blindfolded && state.phase === 'play'
+      if (hides) this.#behindCurtain = state.seats.find(own => own.name === seat) ?? null
+      this.#take(state)
+    } catch (error) {
+      if (this.signal.aborted) return
+      this.#trouble = complaint(error)
+      this.#draw()
+    }
+    void this.#follow()
+  }
+
+  /** Another person at this screen whose turn it is. */
+  #next() {
+    const due = this.#held().filter(seat => seat.due)
+    return due.some(seat => seat.name === this.state.seat) ? undefined : due[0]
+  }
+
+  /** @param {State} state */
+  #take(state) {
+    this.state = state
+    this.#received = performance.now()
+    const tokens = [...this.links.values()]
+    const {game, title, moves} = state
+    const invitations = rememberedGame(tokens)?.invitations ?? []
+    rememberGame({
+      tokens,
+      invitations,
+      game: state.lessons ? '' : game,
+      title,
+      moves,
+      over: state.phase === 'over',
+    })
+    if (!state.veiled && state.phase !== 'play') this.#behindCurtain = null
+    this.hand.take(state)
+    const next = this.#next()
+    if (next && !this.#behindCurtain && (!state.veiled || state.blindfolded))
+      void this.#sit(next.name)
+    else this.#draw()
+  }
+
+  #tick() {
+    const spent = (performance.now() - this.#received) / 1000
+    this.#parts.players.querySelectorAll('.clock').forEach((face, index) => {
+      refill(face, panels.clock(this.state.seats[index], spent))
+    })
+  }
+
+  #draw() {
+    const {state} = this
+    const parts = this.#parts
+    const covered = this.#behindCurtain
+    this.hand.board.element.classList.toggle('covered', covered !== null)
+    this.hand.board.element.classList.toggle('letters', recall('letters', false))
+    this.hand.board.paint()
+    refill(
+      parts.curtain,
+      covered && [
+        h('p', {}, t('Only {} may look.', seatName(covered))),
+        button('reveal', t('Show my view'), () => this.#sit(covered.name), {
+          class: 'primary large',
+        }),
+      ],
+    )
+    const shown = covered ? {...state, details: {}, news: []} : state
+    refill(
+      parts.players,
+      panels.players(
+        shown,
+        this.#held().map(seat => seat.name),
+      ),
+    )
+    this.#tick()
+    const status = covered ? t('Pass the screen to {}.', seatName(covered)) : this.#status()
+    if (parts.status.textContent !== status) parts.status.textContent = status
+    parts.status.dataset.phase = state.phase
+    const troubles = [
+      this.#trouble,
+      state.fault && t('The engine has stopped: {}', told(state.fault)),
+      state.unsaved && t('The game cannot be saved: {}', state.unsaved),
+    ]
+    refill(
+      parts.turn,
+      troubles.map(text => Boolean(text) && h('p', {class: 'fault'}, text)),
+      !covered && this.#turn(),
+    )
+    refill(parts.tools, !covered && this.#tools())
+    refill(parts.moves, panels.moves(shown))
+    parts.moves.scrollTop = parts.moves.scrollHeight
+  }
+
+  #status() {
+    const {state} = this
+    if (state.phase !== 'play') return panels.verdict(state) || t('Counting…')
+    const own = state.seats.find(seat => seat.name === state.seat)
+    if (own?.due) return (this.links.size > 1 ? t('{}: ', seatName(own)) : '') + this.hand.prompt()
+    const due = state.seats.find(seat => seat.due)
+    return due?.level ? t('Yose is thinking…') : t('Waiting for {}…', due ? seatName(due) : '')
+  }
+
+  /** What the game asks for now. */
+  #turn() {
+    const {state, hand} = this
+    const next = state.veiled && !state.blindfolded && this.#next()
+    const cover = () => {
+      this.#behindCurtain = next || null
+      this.#draw()
+      this.#parts.curtain.querySelector('button')?.focus()
+    }
+    const offers = state.seats.filter(seat => seat.resigning && state.phase !== 'over')
+    const links = rememberedGame([...this.links.values()])?.invitations ?? []
+    return [
+      panels.voice(state),
+      ...(state.phase === 'play'
+        ? [
+            panels.coupons(state, name => hand.play(name)),
+            panels.luck(state, hand.shape()),
+            h(
+              'div',
+              {class: 'row'},
+              hand.controls(),
+              next && button('cover', t('Hide my view'), cover, {class: 'primary'}),
+            ),
+          ]
+        : this.#ending()),
+      state.lessons && coach(state.lessons, move => this.#study(move)),
+      panels.match(state),
+      ...offers.map(seat => h('p', {}, t('{} wishes to resign.', seatName(seat)))),
+      ...panels.invitations(state, links),
+    ]
+  }
+
+  #ending() {
+    const {state} = this
+    if (!state.result) return []
+    if (state.phase === 'over') {
+      const label = state.lessons
+        ? t('Try again')
+        : state.details.coupons && state.first_game === null
+          ? t('Play the return game')
+          : t('Play again, seats swapped')
+      return [
+        panels.count(state),
+        h(
+          'div',
+          {class: 'row'},
+          button('return', state.next ? t('Go to the next game') : label, () => this.#playAgain(), {
+            class: 'primary',
+          }),
+        ),
+      ]
+    }
+    const undecided = this.#held().filter(seat => !seat.accepted)
+    const accept = async () => {
+      for (const seat of undecided) await this.#ask('accept', undefined, seat.name)
+    }
+    const advice =
+      undecided.length > 0
+        ? t('Faint stones are dead. Click a chain to change that.')
+        : t('Waiting for the others to accept…')
+    return [
+      h('p', {}, advice),
+      panels.count(state),
+      h(
+        'div',
+        {class: 'row'},
+        button('accept', t('Accept the count'), accept, {
+          class: 'primary',
+          disabled: undecided.length === 0,
+        }),
+        button('resume', t('Play on'), () => this.#ask('resume')),
+      ),
+    ]
+  }
+
+  async #playAgain() {
+    const tokens = []
+    for (const seat of this.links.keys()) tokens.push((await post(this.#path('return', seat))).next)
+    location.hash = location.hash.replace(/[^/]*$/, tokens.join('+'))
+  }
+
+  async #advise() {
+    const {version} = this.state
+    this.#isAdvising = true
+    this.#draw()
+    try {
+      const {action} = await post(this.#path('hint'), undefined, this.signal)
+      if (version !== this.state.version) return
+      this.hand.advice = action
+      toast(t('Yose suggests: {}', panels.words(action?.name ?? 'resign')))
+    } finally {
+      this.#isAdvising = false
+      this.#draw()
+    }
+  }
+
+  async #resign() {
+    const own = this.state.seats.find(seat => seat.name === this.state.seat)
+    if (!own || !confirm(t('Resign for {}?', seatName(own)))) return
+    const isMove = this.state.details.resigned
+    const side = isMove ? [own.name] : own.partners.filter(name => this.links.has(name))
+    for (const name of side) await this.#ask('resign', undefined, name)
+  }
+
+  async #save() {
+    const response = await send('GET', this.#path('record'))
+    download(await response.blob(), `yose-${this.state.game}.sgf`)
+  }
+
+  /** @param {number | null} move */
+  async #study(move) {
+    study(query(await (await send('GET', this.#path('record'))).text(), move))
+  }
+
+  #tools() {
+    const {state} = this
+    const isSeated = state.seat !== null
+    const isPlaying = isSeated && state.phase === 'play'
+    /** @param {string} key @param {string} label */
+    const toggle = (key, label) => {
+      const flip = () => {
+        keep(key, !recall(key, false))
+        this.#draw()
+      }
+      return button(key, label, flip, {'aria-pressed': String(recall(key, false))})
+    }
+    const turnBoard = () => {
+      this.isTurned = !this.isTurned
+      return this.#sit(state.seat)
+    }
+    const hasSecrets = state.veiled && !state.blindfolded
+    const mayUndo = state.undo !== null && this.links.has(state.undo)
+    return [
+      isSeated &&
+        !hasSecrets &&
+        button('undo', t('Undo'), () => this.#ask('undo', undefined, state.undo), {
+          disabled: !mayUndo,
+        }),
+      isPlaying &&
+        !state.blindfolded && [
+          button('hint', this.#isAdvising ? t('Thinking…') : t('Hint'), () => this.#advise(), {
+            disabled: this.#isAdvising || state.actions.length === 0,
+          }),
+          toggle('legal', t('Legal moves')),
+        ],
+      state.pieces && button('flip', t('Flip'), turnBoard),
+      state.svg.includes('class="letter"') && toggle('letters', t('Letters')),
+      !state.veiled && button('save', t('Save SGF'), () => this.#save()),
+      state.phase === 'over' &&
+        STUDIED.includes(state.game) &&
+        button('review', t('Study'), () => this.#study(null)),
+      isPlaying && !state.lessons && button('resign', t('Resign'), () => this.#resign()),
+    ].flat()
+  }
+}
+
+/** @type {View} */
+export async function play(main, signal, argument) {
+  const tokens = argument.split('+').map(encodeURIComponent)
+  const turned = tokens.length > 1 ? '?turned=0' : ''
+  /** @type {State[]} */
+  const states = await Promise.all(
+    tokens.map(token => get(`seats/${token}${turned}`, signal)),
+  ).catch(error => {
+    if (error instanceof Refusal && error.status === 404) forgetGame(tokens)
+    throw error
+  })
+  const game = (await catalogue()).find(own => own.name === states[0].game && !states[0].lessons)
+  signal.throwIfAborted()
+  const links = new Map(states.map((state, index) => [state.seat, tokens[index]]))
+  const first = states.find(state => state.actions.length > 0) ?? states[0]
+  new Sitting(links, first, signal).open(main, game)
+}

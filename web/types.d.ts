@@ -1,0 +1,229 @@
+// The shapes of the server's answers, as docs/serve.md lists them. Only the type checker reads this.
+
+export interface Option {
+  name: string
+  default: string
+  help: string
+  choices: string[]
+}
+
+export interface Game {
+  name: string
+  title: string
+  chinese: string | null
+  family: 'go' | 'board'
+  description: string
+  rules: string
+  notes: string[]
+  reconstruction: boolean
+  options: Option[]
+  handicap: boolean
+  clock: boolean
+  svg: string
+}
+
+export interface Link {
+  seat: string | null
+  token: string
+}
+
+export interface Preview {
+  seats: {name: string; colour: string}[]
+  svg: string
+}
+
+export interface Action {
+  name: string
+  verb: string
+  from?: string | null
+  to?: string | null
+  choice?: string | null
+}
+
+export interface Seat {
+  name: string
+  colour: string
+  partners: string[]
+  level: number | null
+  due: boolean
+  absent: boolean
+  accepted: boolean
+  resigning: boolean
+  /** All the time that is left, with every period of byo-yomi. */
+  seconds: number | null
+  periods: number
+  period: number
+  clock_runs: boolean
+}
+
+export interface Man {
+  seat: string
+  name: string
+  letter: string
+  glyph: string
+  count: number
+}
+
+export interface News {
+  seat: string
+  text: string
+  chinese: string | null
+  coupon: number | null
+}
+
+export type BySeat<T> = Record<string, T | undefined>
+
+export interface Details {
+  captures?: BySeat<number>
+  coupons?: number[]
+  coupons_taken?: BySeat<number[]>
+  clean_up?: boolean
+  phase?: string
+  bases?: BySeat<string[]>
+  bonus?: BySeat<number>
+  hidden?: BySeat<string>
+  scanned?: BySeat<boolean>
+  piles?: BySeat<Record<string, number>>
+  card?: string
+  stones_left?: number
+  areas?: BySeat<number>
+  resigned?: string[]
+  penalties?: BySeat<number>
+  illegal_moves?: BySeat<number>
+  last_move?: string | null
+  last_took?: number
+  target?: number
+}
+
+export interface State {
+  version: number
+  game: string
+  title: string
+  seat: string | null
+  seats: Seat[]
+  phase: 'play' | 'count' | 'over'
+  veiled: boolean
+  blindfolded: boolean
+  svg: string
+  komi: number
+  details: Details
+  pieces: {
+    board: Record<string, Man | undefined>
+    in_hand: Man[]
+    check: boolean
+    steps: number | null
+    removals: number | null
+  } | null
+  card: {stones: [number, number][]; fits: string[][]} | null
+  actions: Action[]
+  moves: number
+  news: News[]
+  undo: string | null
+  count: [string, number, number][]
+  result: {
+    text: string
+    winners: string[]
+    score: number
+    reason: string
+    certainty: Grade | null
+  } | null
+  first_game: number | null
+  lessons: [number, Lesson][] | null
+  next: string | null
+  fault: string | null
+  unsaved: string | null
+}
+
+/** A game that this browser has a link to. */
+export interface Remembered {
+  tokens: string[]
+  invitations: Link[]
+  game: string
+  title: string
+  moves: number
+  over: boolean
+  when: number
+}
+
+/** Fills `main`, and works until the signal says that the user has gone elsewhere. */
+export type View = (main: HTMLElement, signal: AbortSignal, argument: string) => Promise<void>
+
+export type Grade = 'exact' | 'assumed' | 'estimated'
+
+/** A position to study, as the server takes it. */
+export interface Query {
+  record: string
+  at: number | null
+  coupons: string | null
+  line: string[]
+  marks: {within: string[]; alive: string[]; dead: string[]}
+}
+
+export interface Example {
+  name: string
+  title: string
+  about: string
+  record: string
+  at: number
+  svg: string
+}
+
+export interface Position {
+  svg: string
+  moves: number
+  at: number
+  info: Record<string, string | undefined>
+  comment: string | null
+  to_move: 'B' | 'W'
+  legal: string[]
+  chains: string[][]
+  komi: number
+  details: Details
+}
+
+export interface Step {
+  colour: string
+  action: string
+}
+
+export interface Region {
+  letter: string
+  points: string[]
+  mean: string
+  temperature: string
+  swing: string | null
+  kind: string
+  certainty: Grade
+  lines: Record<string, Step[]>
+  range: {temperature: [string, string]} | null
+  kos: string
+  tint: string
+  svg: string | null
+}
+
+export interface Analysis {
+  svg: string
+  regions: Region[]
+  unsolved: {letter: string; points: string[]; reason: string}[]
+  play: {
+    value: string | null
+    best: string[]
+    certainty: Grade | null
+    line?: Step[]
+  }
+}
+
+export interface Review {
+  length: number
+  moves: {temperature: number; lost: number; better: string | null}[]
+}
+
+export interface Lesson {
+  played: {action: string; gain: string; kind: string | null}
+  best: {action: string; gain: string; kind: string | null} | null
+  loss: string | null
+  certainty: Grade | null
+  reason: string
+  line: Step[]
+  svg: string | null
+}
