@@ -7,6 +7,7 @@ use super::kata::{self, Config};
 use super::shared::seconds;
 use super::{Failure, Shared};
 use crate::engine::Engine;
+use crate::engine::player::Endgame;
 use crate::gtp::Session;
 use crate::wire::{Input, Output};
 
@@ -29,6 +30,9 @@ pub struct Args {
     /// Play a variant as if it were Go, among its legal moves: a yardstick for its own player
     #[arg(long)]
     as_go: bool,
+    /// How far play uses the endgame module [default: exact; full in Coupon Go]
+    #[arg(long, value_name = "USE")]
+    endgame: Option<Endgame>,
     /// Seconds that each move loses between the engine and the clock [default: 0.1]
     #[arg(long, value_name = "S", value_parser = seconds)]
     lag: Option<Duration>,
@@ -53,6 +57,7 @@ pub fn run(args: Args, shared: &Shared) -> Result<(), Failure> {
     config.supply(&mut shared);
     let mut settings = shared.settings(config.settings()?)?;
     settings.as_go = args.as_go;
+    settings.endgame = args.endgame;
     settings.ponder |= args.ponder;
     settings.manners.capture_dead |= args.capture_dead;
     let threshold = args.resign.or(settings.manners.resign_below);

@@ -11,6 +11,7 @@ use crate::game::Action;
 use crate::go::{Go, Rules};
 use crate::random::Random;
 use crate::search::{Limits, Outcome, Search};
+use std::time::Instant;
 
 /// The positions along the expected line from which one board's temperature is taken.
 const LINE: usize = 7;
@@ -19,13 +20,16 @@ const WINDOW: usize = 7;
 /// The search for each score, where one evaluation is only a playout.
 const PLAYOUTS: u64 = 400;
 
-/// The ambient temperature of a game's position.
-pub fn temperature(evaluator: &dyn GoEvaluator, go: &Go) -> f32 {
+/// The ambient temperature of a game's position. Past the `deadline` it looks no further ahead.
+pub fn temperature(evaluator: &dyn GoEvaluator, go: &Go, deadline: Option<Instant>) -> f32 {
     let (mut line, mut gauge) = (go.clone(), Gauge::new(evaluator, go));
     let mut costs = Vec::new();
     for _ in 0..LINE {
         let (mover, (cost, moves)) = (line.to_move(), gauge.read(line.position()));
         costs.push(cost);
+        if deadline.is_some_and(|deadline| Instant::now() > deadline) {
+            break;
+        }
         let is_legal = |point: Point| line.objection(mover, point).is_none();
         let choice = moves[mover].iter().find(|choice| choice.is_none_or(is_legal));
         let Some(&Some(point)) = choice else { break };
@@ -92,7 +96,7 @@ impl<'a> Gauge<'a> {
             let limits = Limits { playouts: Some(PLAYOUTS), ..Limits::default() };
             let style = self.evaluator.style(setup);
             let report = Search::new(1, 0, 0).run(&style, &simulate, &limits, &mut |_| {});
-            let lead = report.score * setup.go.to_move().sign() as f32;
+            let lead = report.candidates[0].score * setup.go.to_move().sign() as f32;
             return (lead, report.candidates.iter().map(|choice| choice.action).collect());
         }
         let (mut simulation, mut random) = (simulate(), Random::new(0));

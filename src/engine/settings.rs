@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::level::Level;
-use super::player::{Manners, Resources};
+use super::player::{Endgame, Manners, Resources};
 use crate::eval::net::Net;
 use crate::random::Random;
 use crate::search::{Allowance, Limits};
@@ -27,6 +27,8 @@ pub struct Settings {
     pub ponder: bool,
     /// Whether to play a variant with plain Go's search, as a yardstick.
     pub as_go: bool,
+    /// None leaves it to the game. Fixed before the engine first thinks.
+    pub endgame: Option<Endgame>,
     /// Whether the user chose the rules, so that a record's `RU` does not replace them.
     pub keeps_rules: bool,
     pub name: String,
@@ -47,6 +49,7 @@ impl Default for Settings {
             lag: Duration::from_millis(100),
             ponder: false,
             as_go: false,
+            endgame: None,
             keeps_rules: false,
             name: "Yose".into(),
             version: env!("CARGO_PKG_VERSION").into(),

@@ -44,7 +44,7 @@ impl Engine {
             let player = if as_go {
                 Box::new(AsGo::new(resources, net))
             } else {
-                variant.player_with(resources, net)
+                variant.player_with(resources, net, self.settings.endgame)
             };
             Seated { player, variant: variant.clone(), resources }
         };

@@ -2,9 +2,9 @@
 
 use super::exact::ExactPlayer;
 use super::generic::GenericPlayer;
-use super::go::GoPlayer;
+use super::go::{Adviser, GoPlayer};
 use super::tabletop::TabletopPlayer;
-use super::{Player, Resources};
+use super::{Endgame, Player, Resources};
 use crate::engine::catalogue::Variant;
 use crate::eval::go::House;
 use crate::eval::net::Net;
@@ -16,7 +16,7 @@ use std::sync::Arc;
 impl Variant {
     /// The strongest player that Yose has for this game.
     pub fn player(&self, resources: Resources) -> Box<dyn Player> {
-        self.player_with(resources, None)
+        self.player_with(resources, None, None)
     }
 
     /// Whether its player uses a net, given one.
@@ -26,17 +26,30 @@ impl Variant {
     }
 
     /// The same, with a net for the games that it can judge.
-    pub fn player_with(&self, resources: Resources, net: Option<&Arc<Net>>) -> Box<dyn Player> {
+    pub fn player_with(
+        &self,
+        resources: Resources,
+        net: Option<&Arc<Net>>,
+        endgame: Option<Endgame>,
+    ) -> Box<dyn Player> {
         if self.entry.definition().is_some() {
             return Box::new(TabletopPlayer::new(resources));
         }
-        let go = |house| {
-            let (resources, evaluator) = resources.shared_with(net);
-            Box::new(GoPlayer::new(resources, evaluator, house))
+        let go = |house: fn(&dyn Game) -> House, usual| -> Box<dyn Player> {
+            let endgame = endgame.unwrap_or(usual);
+            let adviser =
+                net.filter(|_| endgame == Endgame::Full).map(|net| Adviser::new(net, resources));
+            let (rest, evaluator) = resources.shared_with(net);
+            let searcher = Box::new(GoPlayer::new(rest, evaluator, house).advised_by(adviser));
+            if endgame == Endgame::Off {
+                searcher
+            } else {
+                Box::new(ExactPlayer::new(searcher, resources))
+            }
         };
         match self.entry.name {
-            "go" => Box::new(ExactPlayer::new(go(plain as fn(&dyn Game) -> House), resources)),
-            "coupon" => Box::new(ExactPlayer::new(go(coupons), resources)),
+            "go" => go(plain, Endgame::Exact),
+            "coupon" => go(coupons, Endgame::Full),
             name => super::variants::player(name, resources, net).unwrap_or_else(|| {
                 let hidden = self.start().is_ok_and(|game| game.has_secrets());
                 Box::new(GenericPlayer::new(resources, Style { hidden, ..Style::PLAIN }))

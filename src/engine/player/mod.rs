@@ -33,6 +33,17 @@ impl Resources {
     }
 }
 
+/// How far a player of Go or Coupon Go uses the endgame module.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+pub enum Endgame {
+    /// Search alone
+    Off,
+    /// Exact play where every wall is unconditionally alive
+    Exact,
+    /// Also estimated values on real boards, with a net
+    Full,
+}
+
 /// How a player ends its games.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Manners {

@@ -46,7 +46,7 @@ impl Review {
         let (score, temperature) = (lead_text(verdict.score), verdict.temperature);
         let top = verdict.top_coupon.map_or(String::new(), |top| format!(", top coupon {top}"));
         let mut lines = vec![format!("score {score}, temperature {temperature:.1}{top}.")];
-        if let Some(&better) = verdict.better.first() {
+        if let Some(&better) = verdict.better.first().filter(|_| verdict.lost >= Verdict::NOTABLE) {
             let (played, better) = (action_name(verdict.played), action_name(better));
             lines.push(format!("{played} loses {:.1} against {better}.", verdict.lost));
         }
@@ -61,10 +61,10 @@ fn comment(node: &mut Node, lines: &[String]) {
     }
     let old = node.values("C").collect::<Vec<_>>().join("\n");
     let own = old.split('\n').filter(|line| !line.starts_with(MARK)).collect::<Vec<_>>().join("\n");
-    let gap = if own.is_empty() || own.ends_with('\n') { "" } else { "\n" };
-    let blank = if own.is_empty() || own.len() < old.len() { "" } else { "\n" };
+    let own = own.trim_end_matches('\n');
+    let gap = if own.is_empty() { "" } else { "\n\n" };
     let new: Vec<String> = lines.iter().map(|line| format!("{MARK}{line}")).collect();
-    node.set("C", format!("{own}{gap}{blank}{}", new.join("\n")));
+    node.set("C", format!("{own}{gap}{}", new.join("\n")));
 }
 
 fn mark(node: &mut Node, verdict: &Verdict) {

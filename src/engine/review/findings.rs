@@ -8,8 +8,10 @@ use crate::endgame::ambient;
 use crate::game::Action;
 use crate::go::variants::coupon::Coupon;
 
-/// The endgame is the part of a game in which a move gains no more than this.
+/// The endgame is the part of a game in which a move gains no more than this, and this share of
+/// the board is decided.
 const ENDGAME_TEMPERATURE: f32 = 7.0;
+const ENDGAME_DECIDED: f32 = 0.7;
 /// The most actions shown of a better line.
 const LINE: usize = 6;
 
@@ -38,6 +40,8 @@ pub struct Verdict {
     pub temperature: f32,
     /// What handing over the turn would have cost on the board, which leaps at each threat.
     pub cost_of_passing: f32,
+    /// The share of the board whose owner is known.
+    pub(super) decided: f32,
     pub top_coupon: Option<f32>,
     pub score_before: f32,
     pub score: f32,
@@ -60,6 +64,8 @@ pub struct Totals {
 impl Verdict {
     /// A smaller loss is within the noise of a review.
     pub const MISTAKE: f32 = 1.0;
+    /// The least loss that is worth a remark, or a lesson in the endgame, where the noise is less.
+    pub const NOTABLE: f32 = 0.5;
 
     pub fn is_mistake(&self) -> bool {
         self.lost >= Self::MISTAKE
@@ -91,6 +97,7 @@ impl Review {
                 played: turn.played,
                 temperature: temperatures[index],
                 cost_of_passing: study.cost_of_passing,
+                decided: study.look.decided,
                 top_coupon: top.map(|top| top.to_f64() as f32),
                 score_before: study.look.score,
                 score: after.score,
@@ -119,7 +126,8 @@ impl Review {
     pub fn endgame(&self) -> &[Verdict] {
         let (mut start, mut surplus, mut most) = (self.moves.len(), 0, 0);
         for (index, verdict) in self.moves.iter().enumerate().rev() {
-            surplus += if verdict.temperature <= ENDGAME_TEMPERATURE { 1 } else { -1 };
+            let is_cool = verdict.temperature <= ENDGAME_TEMPERATURE;
+            surplus += if is_cool && verdict.decided >= ENDGAME_DECIDED { 1 } else { -1 };
             if surplus > most {
                 (start, most) = (index, surplus);
             }

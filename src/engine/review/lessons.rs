@@ -4,12 +4,13 @@ use super::study::Judge;
 use super::turns::Turn;
 use super::{Review, Reviewer, Verdict, action_name, in_order};
 use crate::board::Position;
-use crate::endgame::exact::{Layout, Value};
-use crate::endgame::{Analysis, Budget, Entry, thread_pool};
+use crate::endgame::exact::Value;
+use crate::endgame::{Analysis, Budget, Entry, Estimator, Hints, thread_pool};
 use crate::engine::record::Record;
 use crate::game::Action;
 use crate::go::variants::coupon::{Coupon, Stack};
 use serde_json::{Value as Json, json};
+use std::collections::HashSet;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
@@ -18,9 +19,15 @@ use std::time::Duration;
 /// The largest of many noisy losses are the likeliest to be overstated.
 const SUSPECTS: usize = 8;
 const EFFORT: u32 = 4;
+/// A change of the score, in points, that calls for a second look as a large loss does.
+const SURPRISE: f32 = 5.0;
 const LESSONS: usize = 5;
-/// The least loss that is worth a lesson.
-const NOTABLE: f32 = 0.5;
+
+/// The work for each region of a lesson's board, in reading and in exact solving. The time is only
+/// a backstop, so that a review repeats.
+const STEPS: u64 = 300_000;
+const POSITIONS: usize = 100_000;
+const LONGEST: Duration = Duration::from_secs(20);
 
 /// A mistake in the endgame.
 #[derive(Clone, Debug)]
@@ -97,8 +104,9 @@ impl Reviewer {
     ) -> Result<(), String> {
         let (turns, judge) = (Turn::all(record)?, Judge::new(&self.settings, record, stop)?);
         let worst = [&review.moves[..], review.endgame()]
-            .map(|moves| Review::worst(moves, SUSPECTS, NOTABLE));
+            .map(|moves| Review::worst(moves, SUSPECTS, Verdict::NOTABLE));
         let mut suspects: Vec<Verdict> = worst.concat().into_iter().cloned().collect();
+        suspects.extend(surprises(&review.moves).flatten().cloned());
         suspects.sort_by_key(|verdict| verdict.number);
         suspects.dedup_by_key(|verdict| verdict.number);
         let (mut done, steps) = (0, suspects.len() + LESSONS);
@@ -122,13 +130,28 @@ impl Reviewer {
             let (position, analysis) = (*turn.go().position(), analyse(&judge, turn));
             Lesson { verdict: verdict.clone(), position, analysis }
         };
+        // A move that both sides overlook for a while makes one lesson.
+        let (mut worst, mut taught) =
+            (Review::worst(&late, late.len(), Verdict::NOTABLE), HashSet::new());
+        worst.retain(|verdict| verdict.better[0].point().is_none_or(|point| taught.insert(point)));
+        worst.truncate(LESSONS);
         review.lessons.clear();
-        in_order(&Review::worst(&late, LESSONS, NOTABLE), &judge, lesson, &mut |lesson| {
+        in_order(&worst, &judge, lesson, &mut |lesson| {
             review.lessons.push(lesson);
             step();
         });
         Ok(())
     }
+}
+
+/// The last moves before the sharpest turns of the score that no loss accounts for. Some search
+/// there overlooked something.
+fn surprises(moves: &[Verdict]) -> impl Iterator<Item = &[Verdict]> {
+    let size =
+        |it: &Verdict| (it.score - it.score_before + it.lost * it.colour.sign() as f32).abs();
+    let mut turns: Vec<_> = moves.iter().filter(|it| size(it) > SURPRISE).collect();
+    turns.sort_by(|a, b| size(b).total_cmp(&size(a)));
+    turns.into_iter().take(3).map(|it| &moves[it.number.saturating_sub(2)..it.number])
 }
 
 fn look_again(judge: &Judge, turn: &Turn, verdict: &Verdict) -> Verdict {
@@ -144,8 +167,9 @@ fn look_again(judge: &Judge, turn: &Turn, verdict: &Verdict) -> Verdict {
 fn analyse(judge: &Judge, turn: &Turn) -> Option<Analysis> {
     let plain = || Coupon::continuing(turn.go().clone(), Stack::default());
     let game = turn.before.part().cloned().unwrap_or_else(plain);
-    let mut budget = Budget::new(Duration::from_secs(3), judge.share().memory_mb);
+    let mut budget = Budget::new(LONGEST, judge.share().memory_mb);
+    (budget.step_limit, budget.position_limit) = (STEPS, POSITIONS);
     budget.stop = Arc::clone(judge.stop);
-    let layout = Layout::of(game.go().position());
-    Some(thread_pool(1).ok()?.install(|| Analysis::new(&game, layout, &budget)))
+    let mut estimator = Estimator::new(judge.net.cloned());
+    Some(thread_pool(1).ok()?.install(|| estimator.analyse(&game, &Hints::default(), &budget)))
 }

@@ -69,8 +69,10 @@ impl Engine {
         let game = self.variant().as_coupon_go(self.game())?;
         let resources =
             Resources { memory_mb: Resources::LEAST_MEMORY_MB, ..self.settings.resources };
-        let evaluator = resources.shared_with(self.settings.net.as_ref()).1;
-        Ok(ambient::temperature(&*evaluator, game.go()))
+        let evaluator = resources
+            .shared_with(self.settings.net.as_ref().filter(|net| net.suits(self.size())))
+            .1;
+        Ok(ambient::temperature(&*evaluator, game.go(), None))
     }
 }
 

@@ -6,8 +6,9 @@
 
 use super::turns::Turn;
 use crate::endgame::ambient;
-use crate::engine::player::go::GoPlayer;
-use crate::engine::player::{Player, Resources, for_points};
+use crate::engine::player::exact::ExactPlayer;
+use crate::engine::player::go::{GoPlayer, decided};
+use crate::engine::player::{Manners, Player, Resources, for_points};
 use crate::engine::record::Record;
 use crate::engine::settings::Settings;
 use crate::eval::net::Net;
@@ -25,6 +26,8 @@ const PLAYOUTS: [u64; 2] = [64, 1000];
 pub(super) struct Look {
     /// Black's lead.
     pub score: f32,
+    /// The share of the board whose owner is known.
+    pub decided: f32,
     /// Best play; empty if the game is over.
     pub line: Vec<Action>,
 }
@@ -53,7 +56,11 @@ impl<'a> Judge<'a> {
         stop: &'a Arc<AtomicBool>,
     ) -> Result<Self, String> {
         let size = record.variant.start().map_err(|bad| bad.to_string())?.view(None).size;
-        Ok(Self { settings, net: settings.net.as_ref().filter(|_| Net::takes(size)), stop })
+        Ok(Self {
+            settings,
+            net: settings.net.as_ref().filter(|net| Net::takes(size) && net.suits(size)),
+            stop,
+        })
     }
 
     pub fn threads(&self) -> usize {
@@ -74,7 +81,7 @@ impl<'a> Judge<'a> {
     pub fn study(&self, turn: &Turn) -> Study {
         let look = self.look(&*turn.before, 1);
         let best = look.line.first().filter(|&&best| best != turn.played);
-        let evaluator = self.share().shared_with(self.net).1;
+        let evaluator = self.fitted(Some(0)).shared_with(self.net).1;
         Study {
             cost_of_passing: ambient::cost_of_passing(&*evaluator, turn.go()),
             instead: best.map(|&best| self.look(&*turn.after(best), 1)),
@@ -83,26 +90,37 @@ impl<'a> Judge<'a> {
         }
     }
 
-    /// Searches for points, with `effort` times the usual limits.
+    /// Solves the board if it can, and else searches for points with `effort` times the usual limits.
     pub fn look(&self, game: &dyn Game, effort: u32) -> Look {
         let go = game.part::<Go>().expect("a game built on Go");
-        let (resources, evaluator) = self.share().shared_with(self.net);
-        let mut player = GoPlayer::new(resources, evaluator, for_points);
+        let playouts = self.playouts().map(|playouts| playouts.saturating_mul(effort.into()));
+        let (resources, evaluator) = self.fitted(playouts).shared_with(self.net);
+        let searcher = Box::new(GoPlayer::new(resources, evaluator, for_points));
+        let mut player = ExactPlayer::new(searcher, self.share());
         let known = Known::new(game, go.to_move().into());
         if game.turn().mover().is_none() && !go.rules.agreed_dead {
-            return Look { score: game.standing().score as f32, line: Vec::new() };
+            return Look { score: game.standing().score as f32, decided: 1.0, line: Vec::new() };
         }
         // Players who disagree about the dead stones play on, so that is what any other end is worth.
         let limits = Limits {
-            playouts: self.playouts().map(|playouts| playouts.saturating_mul(effort.into())),
+            playouts,
             time: self.settings.seconds.map(|time| Allowance::fixed(time * effort)),
             stop: Arc::clone(self.stop),
             ..Limits::default()
         };
-        let report = player.analyse(&known, &limits, &mut |_| {});
+        let report = player.decide(&known, &limits, Manners::default(), &mut |_| {}).report;
         let best = &report.candidates[0];
         let line = best.line.iter().map(|step| step.0).filter(|_| game.turn().mover().is_some());
-        Look { score: best.score * go.to_move().sign() as f32, line: line.collect() }
+        // An exact answer comes with no ownership.
+        let decided = if report.ownership.is_empty() { 1.0 } else { decided(&report.ownership) };
+        Look { score: best.score * go.to_move().sign() as f32, decided, line: line.collect() }
+    }
+
+    /// No more than a search of this size can fill, as fresh memory is slow to get.
+    fn fitted(&self, playouts: Option<u64>) -> Resources {
+        let (share, weights) = (self.share(), self.net.map_or(0, |net| net.bytes() >> 20));
+        let enough = playouts.map(|playouts| 24 + weights + (playouts / 32).min(1 << 20) as usize);
+        Resources { memory_mb: share.memory_mb.min(enough.unwrap_or(usize::MAX)), ..share }
     }
 
     /// What each thread may use.

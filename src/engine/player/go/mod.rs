@@ -1,8 +1,11 @@
 //! The player of Go, and of the variants that differ from it only by [`House`] rules.
 
+mod adviser;
 mod ending;
 mod steered;
 mod survey;
+
+pub use adviser::Adviser;
 
 use super::{Decision, Manners, Player, Resources};
 use crate::board::Points;
@@ -12,6 +15,7 @@ use crate::game::{Action, Game, Known};
 use crate::go::Go;
 use crate::random::Random;
 use crate::search::{Allowance, Limits, Report, Search};
+use adviser::Advice;
 use ending::{Ending, is_hopeless};
 use std::time::{Duration, Instant};
 use steered::Steered;
@@ -27,6 +31,7 @@ pub struct GoPlayer {
     search: Search,
     /// What the search's tree is about.
     searched: Option<Setup>,
+    adviser: Option<Adviser>,
 }
 
 impl GoPlayer {
@@ -36,10 +41,15 @@ impl GoPlayer {
         evaluator: Box<dyn GoEvaluator>,
         house: fn(&dyn Game) -> House,
     ) -> Self {
-        Self { evaluator, house, search: resources.search(), searched: None }
+        Self { evaluator, house, search: resources.search(), searched: None, adviser: None }
     }
 
-    fn setup(&self, known: &Known, manners: Manners) -> Setup {
+    /// In the endgame it then plays for points, and with the values of the regions.
+    pub fn advised_by(self, adviser: Option<Adviser>) -> Self {
+        Self { adviser, ..self }
+    }
+
+    fn setup(&self, known: &Known, manners: Manners, time: Option<Allowance>) -> Setup {
         let game = known.game();
         let go = game.part::<Go>().expect("a game built on Go").clone();
         let mut house = (self.house)(game);
@@ -52,7 +62,8 @@ impl GoPlayer {
                 game.actions(known.seat()).into_iter().filter_map(Action::point).collect();
         }
         if !setup.house.coupons.is_empty() && self.evaluator.is_steady(&setup) {
-            setup.house.ambient = ambient::temperature(&*self.evaluator, &setup.go);
+            let deadline = time.map(|time| Instant::now() + time.usual / 4);
+            setup.house.ambient = ambient::temperature(&*self.evaluator, &setup.go, deadline);
         }
         setup
     }
@@ -61,11 +72,11 @@ impl GoPlayer {
     fn think(
         &mut self,
         setup: &Setup,
-        limits: &Limits,
+        (limits, start): (&Limits, Instant),
         captures: bool,
+        advice: impl FnOnce(&mut Self) -> Option<Advice>,
         progress: &mut dyn FnMut(&Report),
     ) -> Report {
-        let start = Instant::now();
         match self.searched.as_ref().and_then(|old| path(old, setup)) {
             Some(path) => path.into_iter().for_each(|action| self.search.advance(action)),
             None => self.search.forget(),
@@ -75,15 +86,18 @@ impl GoPlayer {
         let care = if is_hurried { Care::Glance } else { Care::Full };
         let ending = Ending::new(&*self.evaluator, setup, captures || setup.counts_as_is(), care);
 
+        let advice = advice(self);
+
         let less = |time: Duration| time.saturating_sub(start.elapsed());
         let time = limits.time.map(|t| Allowance { usual: less(t.usual), most: less(t.most), ..t });
         let mut report = self.search.run(
             &self.evaluator.style(setup),
-            &|| Box::new(Steered::new(self.evaluator.simulation(setup), &ending)),
+            &|| Box::new(Steered::new(self.evaluator.simulation(setup), &ending, advice.as_ref())),
             &Limits { time, ..limits.clone() },
             progress,
         );
         let chosen = ending.choose(setup, &report);
+        let chosen = advice.map_or(chosen, |advice| advice.choose(&report, chosen));
         report.candidates[..=chosen].rotate_right(1);
         Report { elapsed: start.elapsed(), ..report }
     }
@@ -118,8 +132,14 @@ impl Player for GoPlayer {
         manners: Manners,
         progress: &mut dyn FnMut(&Report),
     ) -> Decision {
-        let setup = self.setup(known, manners);
-        let report = self.think(&setup, limits, manners.capture_dead, progress);
+        let start = Instant::now();
+        let mut setup = self.setup(known, manners, limits.time);
+        let is_advised = self.adviser.is_some() && Adviser::is_due(&*self.evaluator, &setup);
+        setup.house.for_points |= is_advised;
+        let advice = |this: &mut Self| {
+            this.adviser.as_mut().filter(|_| is_advised)?.advise(known.game(), &setup, limits)
+        };
+        let report = self.think(&setup, (limits, start), manners.capture_dead, advice, progress);
         let action = report.candidates[0].action;
         // A game that a pass would end is better counted than resigned.
         let ends = action == Action::PASS && setup.go.passes() > 0;
@@ -133,11 +153,13 @@ impl Player for GoPlayer {
         limits: &Limits,
         progress: &mut dyn FnMut(&Report),
     ) -> Report {
-        self.think(&self.setup(known, Manners::default()), limits, false, progress)
+        let start = Instant::now();
+        let setup = self.setup(known, Manners::default(), limits.time);
+        self.think(&setup, (limits, start), false, |_| None, progress)
     }
 
     fn policy(&mut self, known: &Known) -> Vec<(Action, f32)> {
-        let setup = self.setup(known, Manners::default());
+        let setup = self.setup(known, Manners::default(), None);
         let mut simulation = self.evaluator.simulation(&setup);
         let mut options = Vec::new();
         simulation.restart(&mut Random::new(0));

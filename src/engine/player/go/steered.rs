@@ -1,5 +1,6 @@
 //! A simulation whose choice at the root is steered towards ending the game well.
 
+use super::adviser::Advice;
 use super::ending::Ending;
 use crate::game::{Action, Seat};
 use crate::random::Random;
@@ -8,12 +9,17 @@ use crate::search::{Coverage, Outcome, Simulation};
 pub struct Steered<'a> {
     inner: Box<dyn Simulation + 'a>,
     ending: &'a Ending,
+    advice: Option<&'a Advice>,
     is_at_root: bool,
 }
 
 impl<'a> Steered<'a> {
-    pub fn new(inner: Box<dyn Simulation + 'a>, ending: &'a Ending) -> Self {
-        Self { inner, ending, is_at_root: true }
+    pub fn new(
+        inner: Box<dyn Simulation + 'a>,
+        ending: &'a Ending,
+        advice: Option<&'a Advice>,
+    ) -> Self {
+        Self { inner, ending, advice, is_at_root: true }
     }
 }
 
@@ -32,6 +38,7 @@ impl Simulation for Steered<'_> {
         let count = options.len();
         if self.is_at_root {
             self.ending.steer(options);
+            self.advice.inspect(|advice| advice.steer(options));
         }
         if options.len() == count { coverage } else { Coverage::Partial }
     }

@@ -1,0 +1,123 @@
+//! The endgame module's say in a search on a real board.
+//!
+//! The two err differently. A net's lead wobbles by more than a small endgame move is worth. A
+//! solved region's value does not, but it is blind to a wall that is less safe than was assumed. So
+//! the action that the values favour gets a share of the search, and is played unless the search
+//! finds it worse by more than the values say that it gains. Between regions that are only
+//! estimated, the search's own choice is as good, and it stands.
+
+use super::survey::{Care, Survey};
+use crate::endgame::{Analysis, Budget, Certainty, Estimator, Hints, thread_pool};
+use crate::engine::player::Resources;
+use crate::eval::go::{GoEvaluator, Setup};
+use crate::eval::net::Net;
+use crate::game::{Action, Game};
+use crate::go::variants::coupon::{Coupon, Stack};
+use crate::search::{Limits, Report};
+use std::sync::Arc;
+use std::time::Duration;
+
+/// The endgame has begun once this share of the board is decided.
+const DECIDED: f32 = 0.8;
+/// The steps of reading for each region: for a playout of the search, and for a second of it.
+const STEPS: (u64, f64) = (200, 200_000.0);
+/// The least share of the root's priors for the advised action.
+const SHARE: f32 = 0.2;
+/// The most points by which the values may overrule the search.
+const TRUST: f32 = 1.0;
+
+pub struct Adviser {
+    estimator: Estimator,
+    resources: Resources,
+    pool: Option<rayon::ThreadPool>,
+}
+
+pub struct Advice(Analysis);
+
+impl Adviser {
+    pub fn new(net: &Arc<Net>, resources: Resources) -> Self {
+        Self { estimator: Estimator::new(Some(Arc::clone(net))), resources, pool: None }
+    }
+
+    /// Whether the game has reached its endgame, and has not left it for a clean-up.
+    pub(super) fn is_due(evaluator: &dyn GoEvaluator, setup: &Setup) -> bool {
+        let position = setup.go.position();
+        evaluator.is_steady(setup)
+            && !(setup.house.coupon.is_some() && setup.house.free_stones)
+            && 4 * position.occupied().len() > position.size().area()
+            && Survey::new(evaluator, position, Care::Glance).decided() > DECIDED
+    }
+
+    pub(super) fn advise(
+        &mut self,
+        game: &dyn Game,
+        setup: &Setup,
+        limits: &Limits,
+    ) -> Option<Advice> {
+        // The values know nothing of ko threats.
+        if setup.go.ko().is_some() || !limits.restrictions.is_empty() {
+            return None;
+        }
+        let plain = || Coupon::continuing(setup.go.clone(), Stack::default());
+        let game = game.part().cloned().unwrap_or_else(plain);
+        let time = limits.time.map_or(Duration::from_secs(600), |time| time.usual);
+        let mut budget = Budget::new(time / 4, self.resources.memory_mb / 8);
+        budget.stop = Arc::clone(&limits.stop);
+        let counted = limits.playouts.unwrap_or(u64::MAX).saturating_mul(STEPS.0);
+        budget.step_limit = counted.min((time.as_secs_f64() * STEPS.1) as u64);
+        // A proof of the whole board has been tried already.
+        budget.position_limit = 0;
+        if self.pool.is_none() {
+            self.pool = Some(thread_pool(self.resources.threads).ok()?);
+        }
+        let analyse = || self.estimator.analyse(&game, &Hints::default(), &budget);
+        Some(Advice(self.pool.as_ref()?.install(analyse)))
+    }
+}
+
+impl Advice {
+    /// Whether the action is the coupon, or a move in a region that is solved.
+    fn is_firm(&self, action: Action) -> bool {
+        let value = action.point().and_then(|point| self.0.entry_at(point)?.value.as_ref().ok());
+        action == Coupon::TAKE || value.is_some_and(|value| value.certainty < Certainty::Estimated)
+    }
+
+    fn favours(&self, action: Action) -> bool {
+        self.is_firm(action) && self.0.play.as_ref().is_ok_and(|play| play.best.contains(&action))
+    }
+
+    /// The least that an action is known to lose.
+    fn loss(&self, action: Action) -> Option<f64> {
+        let (Self(analysis), play) = (self, self.0.play.as_ref().ok()?);
+        let place = |action: Action| Some(&analysis.entry_at(action.point()?)?.letter);
+        let alike = play.alternatives.iter().find(|other| place(other.action) == place(action))?;
+        if self.is_firm(action) || action == Action::PASS {
+            return Some(alike.loss.to_f64());
+        }
+        // A stone outside every region may mend what the values overlook. If not, it is as a coupon
+        // of nothing.
+        let top = analysis.game.stack().top().filter(|_| place(action).is_none())?;
+        Some(top.to_f64())
+    }
+
+    /// Raises the likeliest of the favoured actions, so that it gets the visits to be judged.
+    pub fn steer(&self, options: &mut [(Action, f32)]) {
+        let all: f32 = options.iter().map(|option| option.1).sum();
+        let favoured = options.iter_mut().filter(|option| self.favours(option.0));
+        if let Some((_, weight)) = favoured.max_by(|a, b| a.1.total_cmp(&b.1)) {
+            *weight = weight.max(SHARE * all);
+        }
+    }
+
+    /// Which of the report's candidates to play, where the search would play the one at `chosen`.
+    pub fn choose(&self, report: &Report, chosen: usize) -> usize {
+        let own = &report.candidates[chosen];
+        let gain = (self.loss(own.action).unwrap_or(0.0) as f32).min(TRUST);
+        let advised = report.candidates.iter().position(|choice| self.favours(choice.action));
+        let is_better = |&advised: &usize| {
+            let advised = &report.candidates[advised];
+            advised.visits >= (own.visits / 8).max(2) && advised.score + gain > own.score
+        };
+        advised.filter(|_| gain > 0.0).filter(is_better).unwrap_or(chosen)
+    }
+}
