@@ -13,6 +13,8 @@ use crate::endgame::{Budget, Certainty, Halt};
 
 /// The most nodes of a tree.
 const MOST_NODES: usize = 4000;
+/// The most first moves of a colour that are added only because they may be as good as the best.
+const RIVALS: usize = 3;
 
 /// A position of a region's game. Its figures are Black's, and leave out the gains on the way.
 pub struct Stage {
@@ -54,6 +56,16 @@ impl Appraisal {
         let (state, settled) = field.start(region);
         let (mut tree, cold) = Tree::new(&mut reader, &state)?;
         let growth = tree.grow(&mut reader, MOST_NODES);
+        for _ in 0..if growth.is_ok() { RIVALS } else { 0 } {
+            let counts = tree.nodes[tree.root].edges.0.each_ref().map(Vec::len);
+            let broadened = tree.broaden(&mut reader);
+            if broadened != Ok(true) || tree.grow(&mut reader, MOST_NODES).is_err() {
+                // A move that was read only in part could spoil the value.
+                let edges = &mut tree.nodes[tree.root].edges.0;
+                edges.iter_mut().zip(counts).for_each(|(edges, count)| edges.truncate(count));
+                break;
+            }
+        }
         if std::env::var_os("YOSE_DEBUG").is_some() {
             eprintln!(
                 "region {} empties {} steps {} nodes {} {:?}",
@@ -76,6 +88,8 @@ impl Appraisal {
                 tree.root,
                 0,
                 std::env::var("YOSE_DEBUG").unwrap().parse().unwrap(),
+                0,
+                &std::env::var("P").unwrap_or_default().split_whitespace().collect::<Vec<_>>(),
             );
         }
         let shift = settled + cold - region.stone_lead() - margin;
@@ -116,28 +130,29 @@ impl Appraisal {
     }
 }
 
-fn dump(tree: &Tree, field: &Field, at: usize, depth: usize, most: usize) {
-    if depth >= most {
+fn dump(tree: &Tree, field: &Field, at: usize, depth: usize, most: usize, sum: i32, path: &[&str]) {
+    if depth >= most + path.len() {
         return;
     }
     for colour in Colour::BOTH {
         for edge in &tree.nodes[at].edges[colour] {
-            let to = &tree.nodes[edge.to];
+            let name = format!("{}{}", colour.letter(), field.local.point(edge.cell));
+            if path.get(depth).is_some_and(|p| *p != name) {
+                continue;
+            }
+            let (to, sum) = (&tree.nodes[edge.to], sum + edge.gain);
             eprintln!(
-                "{}{}{} gain {} stops {:?} mean {} T {} {}",
-                "    ".repeat(depth),
-                colour.letter(),
-                field.local.point(edge.cell),
-                edge.gain,
-                to.stops.map(|x| x + edge.gain),
-                tree.table.at(to.walls[0], 100.0) + edge.gain as f32,
+                "{}{name} {:?} m {:.2} T {:.2} {}",
+                "  ".repeat(depth),
+                to.stops.map(|x| x + sum),
+                tree.table.at(to.walls[0], 100.0) + sum as f32,
                 tree.temperature(edge.to),
                 if to.ban.is_some() { "ko" } else { "" }
             );
-            dump(tree, field, edge.to, depth + 1, most);
+            dump(tree, field, edge.to, depth + 1, most, sum, path);
             if let Some(ban) = to.ban {
-                eprintln!("{}wait", "    ".repeat(depth + 1));
-                dump(tree, field, ban.2, depth + 1, most);
+                eprintln!("{}wait", "  ".repeat(depth + 1));
+                dump(tree, field, ban.2, depth + 1, most, sum, path);
             }
         }
     }

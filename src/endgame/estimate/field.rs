@@ -52,7 +52,7 @@ impl Field {
         let is_lost = |pocket, inner| !self.may_live(!colour, enemy & pocket, inner);
         let is_group = self.is_group(colour, state.stones(colour));
         let mut played = self.local.play_judged(state, colour, cell, is_group, is_lost)?;
-        let linked = if super::knob(2) > 0 { self.linked(&played.state, colour) } else { 0 };
+        let linked = self.linked(&played.state, colour);
         if linked != 0 {
             self.local.settle(&mut played.state, colour, linked, is_lost);
             played.settled = (state.open() ^ played.state.open()).count_ones();
@@ -70,12 +70,13 @@ impl Field {
         }
         let near = (state.walled[!colour] | local.neighbours(state.stones(!colour))) & empty;
         links &= !near;
-        if super::knob(2) == 1 {
-            links &= !local.neighbours(near);
-        }
+        links &= !local.neighbours(near);
         let chains = local.components(local.flood(local.neighbours(links) & stones, stones));
         chains
-            .filter(|&chain| (local.neighbours(chain) & links).count_ones() >= 2)
+            .filter(|&chain| {
+                (local.neighbours(chain) & links & !local.neighbours(stones & !chain)).count_ones()
+                    >= 2
+            })
             .fold(0, |a, b| a | b)
     }
 
@@ -91,18 +92,22 @@ impl Field {
         }
     }
 
+    /// The cells that a path joins to a colour's walls, with no enemy stone on it.
+    pub fn reach(&self, state: &State, colour: Colour) -> u64 {
+        self.local.flood(state.walled[colour] & state.room[colour], state.room[colour])
+    }
+
     /// The result if play stops here; none if a capturing race or a group's life has to be read.
     pub fn count(&self, state: &State) -> Option<i32> {
         let local = &self.local;
-        let reach = |colour: Colour, room: u64| local.flood(state.walled[colour] & room, room);
-        let near = Colour::BOTH.map(|colour| reach(colour, state.room[colour]));
+        let near = Colour::BOTH.map(|colour| self.reach(state, colour));
         let mut lead = 0;
         for colour in Colour::BOTH {
             let cut_off = state.stones(colour) & !near[colour as usize];
             let rivals = state.stones(!colour) & near[!colour as usize];
             let far = match rivals == state.stones(!colour) {
                 true => near[colour as usize],
-                false => reach(colour, state.open() & !rivals),
+                false => local.flood(state.walled[colour] & !rivals, state.open() & !rivals),
             };
             if cut_off != 0 {
                 let room = !(rivals | local.neighbours(rivals) | state.walled[!colour]);

@@ -150,10 +150,11 @@ impl Estimator {
         analysis.dead = survey.dead;
         analysis.net_lead = survey.net_lead;
         analysis.is_surveyed = true;
+        if knob(15) != 0 { eprintln!("{} {}", survey.doubt(analysis.layout.walls | analysis.layout.ignored), analysis.layout.ignored.len()); }
         let parts: Vec<&Appraisal> = parts.iter().map(|part| &*part.1).collect();
         let steps = budget.step_limit.min(400_000);
         analysis.play = (analysis.count.ok_or(Halt::Overflow)).and_then(|count| {
-            sum::Search::new(&parts, game).play(game, count, dame, steps, budget)
+            sum::Search::new(&parts, game).play(game, count, dame, &survey.policy, steps, budget)
         });
         analysis
     }

@@ -18,8 +18,11 @@ struct Side {
     solid: u64,
     /// Those a step further out.
     near: u64,
-    /// The stones that are neither.
+    /// The stones of the other chains.
     loose: u64,
+    /// The stones with at most two liberties, and the number of chains.
+    frail: u64,
+    chains: i32,
     /// The liberties of all chains, and of those with at most one, two and three.
     liberties: u64,
     short: [u64; 3],
@@ -42,6 +45,8 @@ impl Side {
             for short in side.short.iter_mut().skip((liberties.count_ones() as usize).max(1) - 1) {
                 *short |= liberties;
             }
+            side.frail |= if liberties.count_ones() <= 2 { chain } else { 0 };
+            side.chains += 1;
             chain_has(chain, liberties);
             chains.push((chain, liberties));
         }
@@ -58,89 +63,121 @@ impl Side {
     }
 }
 
-/// The moves of `colour`, some of which may be suicide. `is_free` is for the clean-up, in which
-/// dead stones have to be captured.
-pub fn list(field: &Field, state: &State, colour: Colour, is_free: bool) -> Moves {
-    let (local, empty) = (&field.local, state.empty());
-    let mut urgency = [0i16; 64];
-    let mut press = |is_own: bool, chain: u64, liberties: u64| {
-        let size = chain.count_ones().min(6) as i16;
-        let worth = match (liberties.count_ones(), is_own) {
-            (1, false) => 50 + 12 * size,
-            (1, true) => 30 + 12 * size,
-            (2, false) => 14 + 3 * size,
-            (2, true) => 6 + 2 * size,
-            _ => 3,
-        };
-        for cell in cells(liberties) {
-            let joins = is_own && state.walled[colour] >> cell & 1 != 0;
-            urgency[usize::from(cell)] += worth + if joins { 8 + 2 * size } else { 0 };
-        }
-    };
-    let own = Side::of(field, state, colour, |chain, air| press(true, chain, air));
-    let foe = Side::of(field, state, !colour, |chain, air| press(false, chain, air));
-    let step = |from: u64| local.neighbours(from) & empty;
+/// A position as the mover sees it at a glance.
+pub struct Reading<'a> {
+    field: &'a Field,
+    state: &'a State,
+    colour: Colour,
+    own: Side,
+    foe: Side,
+    /// By cell, what it does to chains that are short of liberties.
+    urgency: [i16; 64],
+}
 
-    let threatened = foe.near | foe.liberties;
-    let mut moves = own.near & (threatened | step(foe.near) & field.edge);
-    moves |= foe.short[1] | own.short[1] | own.liberties & threatened;
-    moves |= step(foe.loose);
-    let loose_air = step(own.loose);
-    let k = super::knob;
-    if k(4) == 0 || loose_air & own.near != 0 || foe.short[2] != 0 {
-        moves |= loose_air;
-    } else {
-        moves &= !loose_air | own.near;
-    }
-    if k(6) != 0 {
-        // A stone that touches nothing can be left alone.
-        moves &= own.near | own.liberties | foe.liberties;
-    }
-    if own.loose & !field.old[colour as usize] == 0 {
-        // One stone at a time may be risked: a cut, a clamp, a knight's move or a monkey jump.
-        let far = step(own.near);
-        moves |= if k(3) == 0 { foe.liberties } else { foe.short[2] }
-            | (far | step(far & field.edge) & field.edge) & threatened;
-        moves |= step(loose_air) & threatened;
-    }
-    // A cutting point may need a guard before the enemy is near it.
-    if foe.solid | foe.liberties != 0 {
-        moves |= own.liberties & (state.walled[colour] | own.short[2]);
-    }
-    if is_free || field.is_group(colour, state.stones(colour)) && state.walled[colour] == 0 {
-        moves = empty;
-    }
-    if k(8) != 0 && !is_free {
-        // Far from the enemy's stones, only a move on the front defends anything.
-        moves &= !state.walled[colour] | foe.near | foe.liberties | own.liberties;
-    }
-    if !is_free && super::knob(0) == 0 {
-        moves &= !field.margin
-            | match k(7) {
-                0 => own.short[1] | foe.short[1] | foe.liberties,
-                1 => own.short[1] | foe.short[1],
-                _ => own.short[0] | foe.short[1] & (own.solid | foe.short[0]),
+impl<'a> Reading<'a> {
+    #[inline]
+    pub fn new(field: &'a Field, state: &'a State, colour: Colour) -> Self {
+        let mut urgency = [0; 64];
+        let mut press = |is_own: bool, chain: u64, liberties: u64| {
+            let size = chain.count_ones().min(6) as i16;
+            let worth = match (liberties.count_ones(), is_own) {
+                (1, false) => 50 + 12 * size,
+                (1, true) => 30 + 12 * size,
+                (2, false) => 14 + 3 * size,
+                (2, true) => 6 + 2 * size,
+                _ => 3,
             };
+            for cell in cells(liberties) {
+                let joins = is_own && state.walled[colour] >> cell & 1 != 0;
+                urgency[usize::from(cell)] += worth + if joins { 8 + 2 * size } else { 0 };
+            }
+        };
+        let own = Side::of(field, state, colour, |chain, air| press(true, chain, air));
+        let foe = Side::of(field, state, !colour, |chain, air| press(false, chain, air));
+        Self { field, state, colour, own, foe, urgency }
     }
 
-    let stones = state.stones(colour);
-    let rate = |cell: u8| {
-        let (around, bit) = (local.neighbours(1 << cell), 1u64 << cell);
-        let has = |set: u64| i32::from(set & bit != 0);
-        let air = around & empty;
-        let mut score = i32::from(urgency[usize::from(cell)]);
-        score += 12 * has(state.walled[colour]) + 10 * has(own.solid) + 6 * has(own.near);
-        score += 22 * has(foe.solid) + 8 * has(foe.near);
-        score += has(foe.solid) * 7 * (air & !foe.solid).count_ones() as i32;
-        score += has(own.solid) * 5 * (air & !own.solid).count_ones() as i32;
-        let is_bare = state.walled[colour] & bit == 0 && foe.short[0] & bit == 0;
-        if is_bare && air.count_ones() < 2 {
-            let chain = local.flood(bit, stones | bit);
-            if (step(chain) & !bit).count_ones() < 2 {
-                score = score / 4 - 20;
-            }
+    fn step(&self, from: u64) -> u64 {
+        self.field.local.neighbours(from) & self.state.empty()
+    }
+
+    /// A result that the mover can hardly miss: it gives up its weak stones and every point that
+    /// the enemy is near, and pays to connect all the rest.
+    pub fn floor(&self) -> i32 {
+        let Self { field, state, colour, own, foe, .. } = self;
+        let (stones, empty) = (state.stones(*colour), state.empty());
+        let weak = own.loose | own.frail;
+        let lost = foe.near | foe.liberties | self.step(weak);
+        let room = empty & !lost | stones & !weak;
+        let held = field.local.flood(state.walled[*colour] & room | stones & !weak, room);
+        let shared = own.solid & lost & !self.step(weak);
+        let is_safe = !field.is_group(*colour, stones) || state.walled[*colour] != 0 && super::knob(14) != 0;
+        let held = if is_safe { held } else { held & !stones & state.walled[*colour] };
+        held.count_ones() as i32 - (state.open() & !held & !shared).count_ones() as i32 - own.chains - 1 - super::knob(13)
+    }
+
+    /// The moves to read, some of which may be suicide. A player who `is_banned` from a ko makes no
+    /// sacrifice: the books count kos without threats.
+    pub fn moves(&self, is_banned: bool) -> Moves {
+        let Self { field, state, colour, own, foe, .. } = self;
+        let walled = state.walled[*colour];
+        if walled == 0 && field.is_group(*colour, state.stones(*colour))
+            || state.walled[!*colour] == 0 && field.is_group(!*colour, state.stones(!*colour))
+        {
+            return self.rated(own.near & foe.near | own.liberties | foe.liberties | self.step(foe.liberties) & !walled);
         }
-        (score, cell)
-    };
-    cells(moves).map(rate).collect()
+        let threatened = foe.near | foe.liberties;
+        let mut moves = own.near & (threatened | self.step(foe.near) & field.edge);
+        moves |= foe.short[1] | own.short[1] | own.liberties & threatened | self.step(foe.loose);
+        let loose_air = self.step(own.loose);
+        if loose_air & own.near != 0 || foe.short[2] != 0 {
+            moves |= loose_air;
+        } else {
+            moves &= !loose_air | own.near;
+        }
+        if own.loose & !field.old[*colour as usize] == 0 {
+            // One stone at a time may be risked: a cut, a clamp, a knight's move or a monkey jump.
+            let far = self.step(own.near);
+            let far = far | self.step(far & field.edge) & field.edge | self.step(loose_air);
+            moves |= foe.short[2] | far & threatened;
+        }
+        // A cutting point may need a guard before the enemy is near it.
+        if foe.solid | foe.liberties != 0 {
+            moves |= own.liberties & (walled | own.short[2]);
+        }
+        // Far from the enemy, a stone beside a wall defends nothing.
+        moves &= !walled | threatened | own.liberties;
+        moves &= !field.margin | own.short[1] | foe.short[1];
+        self.rated(if is_banned { moves & (own.solid | foe.short[0]) } else { moves })
+    }
+
+    /// The moves that decide a capturing race, or the life of a group, after both have passed.
+    pub fn clean_up(&self) -> Moves {
+        let cut_off = Colour::BOTH.map(|colour| {
+            let stones = self.state.stones(colour) & !self.field.reach(self.state, colour);
+            let air = self.step(stones);
+            if self.field.is_group(colour, stones) { air | self.step(air) } else { air }
+        });
+        self.rated(cut_off[0] | cut_off[1] | self.own.short[0] | self.foe.short[0])
+    }
+
+    fn rated(&self, moves: u64) -> Moves {
+        let Self { field, state, colour, own, foe, .. } = self;
+        let rate = |cell: u8| {
+            let bit = 1u64 << cell;
+            let (has, air) = (|set: u64| i32::from(set & bit != 0), self.step(bit));
+            let mut score = i32::from(self.urgency[usize::from(cell)]);
+            score += 12 * has(state.walled[*colour]) + 10 * has(own.solid) + 6 * has(own.near);
+            score += 22 * has(foe.solid) + 8 * has(foe.near);
+            score += has(foe.solid) * 7 * (air & !foe.solid).count_ones() as i32;
+            score += has(own.solid) * 5 * (air & !own.solid).count_ones() as i32;
+            if has(state.walled[*colour] | foe.short[0]) == 0 && air.count_ones() < 2 {
+                let chain = field.local.flood(bit, state.stones(*colour) | bit);
+                let is_self_atari = (self.step(chain) & !bit).count_ones() < 2;
+                score = if is_self_atari { score / 4 - 20 } else { score };
+            }
+            (score, cell)
+        };
+        cells(moves).map(rate).collect()
+    }
 }

@@ -5,7 +5,7 @@
 //! Parts of a position that have come apart are read alone first, and dropped if they are cold.
 
 use super::field::Field;
-use super::moves;
+use super::moves::Reading;
 use crate::board::Colour;
 use crate::endgame::budget::{Halt, Meter};
 use crate::endgame::exact::local::{Played, State};
@@ -83,7 +83,18 @@ impl<'a> Reader<'a> {
 
     /// The mover's own result, given a guess at it.
     pub fn stop(&mut self, state: &State, turn: Turn, guess: i32) -> Result<i32, Halt> {
-        let (mut least, mut most, mut last) = (LOST, -LOST, guess);
+        self.stop_up_to(state, turn, guess, -LOST)
+    }
+
+    /// The same, or some bound that it reaches if it reaches `enough`.
+    pub fn stop_up_to(
+        &mut self,
+        state: &State,
+        turn: Turn,
+        guess: i32,
+        enough: i32,
+    ) -> Result<i32, Halt> {
+        let (mut least, mut most, mut last) = (LOST, enough, guess);
         while least < most {
             let target = last.clamp(least + 1, most);
             last = self.test(state, turn, target)?;
@@ -98,23 +109,22 @@ impl<'a> Reader<'a> {
     }
 
     /// Black's results with each colour first.
-    pub fn stops(&mut self, state: &State) -> Result<[i32; 2], Halt> {
-        self.stops_in(state, false)
-    }
-
-    fn stops_in(&mut self, state: &State, is_free: bool) -> Result<[i32; 2], Halt> {
+    fn stops(&mut self, state: &State, is_free: bool) -> Result<[i32; 2], Halt> {
         let turn = Turn { is_free, ..Turn::of(Colour::Black, None) };
         let black = self.stop(state, turn, POINT * self.field.local.count(state))?;
         Ok([black, -self.stop(state, turn.passed(), -black)?])
     }
 
     /// The position without the parts that are numbers, and Black's lead in those, in points.
-    pub fn pruned(&mut self, state: &State) -> Result<(State, i32), Halt> {
-        let (field, mut hot, mut lead) = (self.field, 0, 0);
-        for part in field.local.components(state.open()) {
-            match self.stops(&state.within(part))? {
-                [black, white] if black <= white && black % POINT == 0 => lead += black / POINT,
-                _ => hot |= part,
+    /// It reads mainly with `first` to start.
+    pub fn pruned(&mut self, state: &State, first: Colour) -> Result<(State, i32), Halt> {
+        let (field, turn, mut hot, mut lead) = (self.field, Turn::of(first, None), 0, 0);
+        for part in field.local.components(state.open()).map(|cells| state.within(cells)) {
+            let own = self.stop(&part, turn, first.sign() * POINT * field.local.count(&part))?;
+            if own % POINT == 0 && self.test(&part, turn.passed(), 1 - own)? <= -own {
+                lead += first.sign() * own / POINT;
+            } else {
+                hot |= part.open();
             }
         }
         Ok((state.within(hot), lead))
@@ -152,7 +162,7 @@ impl<'a> Reader<'a> {
         let largest = largest.unwrap_or(open);
         let (mut hot, mut cold, mut others) = (largest, 0, [0; 2]);
         for part in field.local.components(open & !largest) {
-            let stops = self.stops_in(&state.within(part), turn.is_free)?;
+            let stops = self.stops(&state.within(part), turn.is_free)?;
             let [most, least] = [turn.mover, !turn.mover].map(|first| sign * stops[first as usize]);
             if most <= least {
                 cold += least;
@@ -173,8 +183,11 @@ impl<'a> Reader<'a> {
     }
 
     fn whole(&mut self, state: &State, turn: Turn, target: i32, last: u8) -> Result<i32, Halt> {
+        if let Some(count) = turn.is_free.then(|| self.field.count(state)).flatten() {
+            return Ok(turn.mover.sign() * POINT * count);
+        }
         let played = self.play(state, turn, target, last)?;
-        if played >= target || Field::has_dame(state) && played > LOST {
+        if played >= target || Field::has_dame(state) && played > LOST && turn.ko == NO_CELL {
             return Ok(played);
         }
         let passed = if turn.ko == NO_CELL {
@@ -236,7 +249,11 @@ impl<'a> Reader<'a> {
         self.meter.step(|| bytes)?;
         let (start, mover) = (self.steps, turn.mover as usize);
         self.steps += 1;
-        let mut list = moves::list(self.field, state, turn.mover, turn.is_free);
+        let reading = Reading::new(self.field, state, turn.mover);
+        if turn.ko == NO_CELL && !turn.is_free && POINT * reading.floor() >= target {
+            return Ok(POINT * reading.floor());
+        }
+        let mut list = if turn.is_free { reading.clean_up() } else { reading.moves(turn.ko != NO_CELL) };
         for (urgency, cell) in &mut list {
             let merit =
                 |last: u8| i32::from(self.merit[mover][usize::from(last)][usize::from(*cell)]);
@@ -244,21 +261,6 @@ impl<'a> Reader<'a> {
                 merit(last) / 8 + merit(NO_CELL) / 32 + if *cell == slot.cell { 1000 } else { 0 };
         }
         list.sort_unstable_by_key(|item| -item.0);
-        if super::knob(5) != 0 && list.len() > 3 {
-            for at in 0..list.len() {
-                let cell = list[at].1;
-                let Some(played) = self.field.play(state, turn.mover, cell) else { continue };
-                if cell == turn.ko || played.takes_ko || turn.is_free {
-                    continue;
-                }
-                let next = turn.passed().key(&played.state);
-                let known = self.slots[self.place(next)];
-                if known.key == next && Self::gain(&played) - i32::from(known.most) >= target {
-                    list[..=at].rotate_right(1);
-                    break;
-                }
-            }
-        }
         let mut best = LOST;
         for (index, &(_, cell)) in list.iter().enumerate().filter(|(_, item)| item.1 != turn.ko) {
             let Some(result) = self.try_cell(state, turn, cell, target)? else { continue };

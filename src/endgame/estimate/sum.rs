@@ -56,6 +56,7 @@ impl<'a> Search<'a> {
         game: &Coupon,
         count: Rational,
         dame: Option<Point>,
+        policy: &[f32],
         steps: u64,
         budget: &Budget,
     ) -> Result<Play, Halt> {
@@ -75,8 +76,20 @@ impl<'a> Search<'a> {
                 break;
             }
         }
-        // The sort is stable, so of equal actions the likeliest stays first.
-        results.sort_by_key(|result| -(result.0 / HAIR).round() as i32);
+        // Of equal actions the net's choice comes first, and then the most urgent.
+        let liking = |act| match act {
+            Act::Stone(_, Move { point: Some(point), .. }) => policy[point.index()],
+            _ => 0.0,
+        };
+        let heat = |act| {
+            if let Act::Stone(part, _) = act {
+                self.parts[part].stages[self.parts[part].start].temperature
+            } else {
+                self.top(&root)
+            }
+        };
+        results
+            .sort_by_key(|&(result, act)| [result, liking(act), heat(act)].map(|x| -(x / HAIR).round() as i32));
         let (most, first) = results[0];
         let idle = if game.stack().is_empty() { dame.into() } else { Coupon::TAKE };
         let action = |act| if let Act::Stone(_, step) = act { step.point.into() } else { idle };

@@ -29,6 +29,8 @@ pub struct Survey {
     pub is_sparse: bool,
     /// Black's lead at the end by the net's own judgement, with komi and prisoners.
     pub net_lead: Option<f32>,
+    /// How likely the net finds each of the mover's moves, by index; all 0 without one.
+    pub policy: Vec<f32>,
 }
 
 impl Survey {
@@ -46,6 +48,7 @@ impl Survey {
             open: grown(grown(wide)),
             is_sparse: 4 * wide.len() > size.area() || 4 * position.occupied().len() < size.area(),
             net_lead: None,
+            policy: vec![0.0; Point::LIMIT],
         };
         match evaluator.filter(|_| Net::takes(size)) {
             Some(evaluator) => survey.ask(go, evaluator),
@@ -102,12 +105,16 @@ impl Survey {
         lead(&|colour| cleared.stones(colour)) + territory.round() as i32
     }
 
+    /// How many points' worth of doubt there is in who holds some points.
+    pub fn doubt(&self, points: Points) -> f32 {
+        points.iter().map(|at| (1.0 - self.hold(at).abs()).powi(2)).sum()
+    }
+
     /// Asks with each colour to move, so that what the next move decides comes out as doubtful.
     fn ask(&mut self, go: &Go, evaluator: &mut Evaluator) {
-        let prisoners = go.prisoners(Colour::White) as f32 - go.prisoners(Colour::Black) as f32;
-        for colour in Colour::BOTH {
-            let scene =
-                Scene::new(self.position, colour, Rules::JAPANESE, go.komi as f32 + prisoners);
+        let mut scene = Scene::of(go);
+        (scene.rules, scene.passes) = (Rules::JAPANESE, 0);
+        for colour in [go.to_move(), !go.to_move()] {
             let symmetry = Symmetry::new(5 * colour as u64);
             let (judgement, sign) =
                 (evaluator.judge(&scene, &scene.choices(), symmetry), colour.sign() as f32);
@@ -116,6 +123,10 @@ impl Survey {
             }
             if colour == go.to_move() {
                 self.net_lead = Some(sign * judgement.lead);
+                let shares = go.size().points().zip(judgement.policy);
+                shares.for_each(|(point, share)| self.policy[point.index()] = share);
+                scene.resume();
+                (scene.to_move, scene.boards[0].ko) = (!colour, None);
             }
         }
     }

@@ -5,7 +5,7 @@
 //! which tax each wall matters, and adds the one move whose own stops allow it to beat that wall.
 //! Kos follow the model of the exact solver: no outside threats.
 
-use super::moves;
+use super::moves::Reading;
 use super::reader::{POINT, Reader, Turn};
 use crate::board::{ByColour, Colour};
 use crate::cgt::{Thermograph, Wall};
@@ -49,6 +49,8 @@ pub struct Node {
     /// In whole points, and in the reader's units.
     pub stops: [i32; 2],
     fine: [i32; 2],
+    /// Whose stop is only known to be large enough for the other to answer.
+    unread: Option<Colour>,
     pub is_number: bool,
     pub walls: [WallId; 2],
     pub edges: ByColour<Vec<Edge>>,
@@ -73,7 +75,7 @@ impl Tree {
         let mut tree =
             Self { nodes: Vec::new(), table, index: FxHashMap::default(), zero, root: 0 };
         let lead;
-        (tree.root, lead) = tree.node(reader, state, None)?;
+        (tree.root, lead) = tree.node(reader, state, Colour::Black, None, CEILING as f32)?;
         Ok((tree, lead))
     }
 
@@ -86,7 +88,7 @@ impl Tree {
             self.want(self.root, Colour::Black, CEILING as f32, &mut wanted)?;
             let mut has_grown = false;
             for (at, colour) in wanted {
-                has_grown |= self.admit(reader, at, colour)?;
+                has_grown |= self.admit(reader, at, colour, false)?;
             }
             if !has_grown {
                 return Ok(());
@@ -97,28 +99,47 @@ impl Tree {
         }
     }
 
+    /// Adds a move at the root for each colour that may be as good as the best, and says whether
+    /// there was any. It changes no value, but in a sum one of them may be the only right move.
+    pub fn broaden(&mut self, reader: &mut Reader) -> Result<bool, Halt> {
+        if self.nodes[self.root].is_number {
+            return Ok(false);
+        }
+        let mut admit = |colour| self.admit(reader, self.root, colour, true);
+        Ok(admit(Colour::Black)? | admit(Colour::White)?)
+    }
+
+    /// The node of a position that `next` is likely to start in, under a tax, and Black's lead in
+    /// what is left out of it as settled.
     fn node(
         &mut self,
         reader: &mut Reader,
         state: &State,
-        ban: Option<(Colour, u8)>,
+        next: Colour,
+        ko: Option<u8>,
+        tax: f32,
     ) -> Result<(usize, i32), Halt> {
-        let (pruned, lead) = reader.pruned(state)?;
-        let ban = ban.filter(|ban| pruned.open() >> ban.1 & 1 != 0);
-        let key = (pruned, ban.map(|ban| ban.1));
+        let (pruned, lead) = reader.pruned(state, next)?;
+        let ko = ko.filter(|cell| pruned.open() >> cell & 1 != 0);
+        let key = (pruned, ko);
         if let Some(&at) = self.index.get(&key) {
             return Ok((at, lead));
         }
-        let mut fine = reader.stops(&pruned)?;
-        let ban = match ban {
-            Some((colour, cell)) => {
-                let (turn, sign) = (Turn::of(colour, Some(cell)), colour.sign());
-                let stop = &mut fine[colour as usize];
-                *stop = sign * reader.stop(&pruned, turn, sign * *stop)?;
-                Some((colour, cell, self.node(reader, &pruned, None)?.0))
-            }
-            None => None,
-        };
+        let guess = next.sign() * POINT * reader.field.local.count(&pruned);
+        let mut own = reader.stop(&pruned, Turn::of(next, None), guess)?;
+        let enough = (2.0 * tax + 2.0) as i32 * POINT - own;
+        let other = reader.stop_up_to(
+            &pruned,
+            Turn::of(!next, None),
+            enough.min(4 * POINT - own),
+            enough,
+        )?;
+        let mut ban = None;
+        if let Some(cell) = ko {
+            own = reader.stop(&pruned, Turn::of(next, ko), own)?;
+            ban = Some((next, cell, self.node(reader, &pruned, next, None, tax)?.0));
+        }
+        let fine = Colour::BOTH.map(|first| first.sign() * if first == next { own } else { other });
         let stops = fine.map(whole);
         self.index.insert(key, self.nodes.len());
         self.nodes.push(Node {
@@ -126,6 +147,7 @@ impl Tree {
             ban,
             stops,
             fine,
+            unread: (other >= enough).then_some(!next),
             is_number: pruned.open() == 0,
             walls: [self.zero.plus((stops[0] + stops[1]).div_euclid(2)); 2],
             edges: ByColour::default(),
@@ -234,7 +256,8 @@ impl Tree {
         }
         // A position may turn out cooler than its stops suggest, if it is a ko.
         let temperature = self.temperature(at);
-        if 1.5 * tax + HAIR < temperature {
+        let has_ko = node.fine.iter().any(|stop| stop % POINT != 0);
+        if tax * if has_ko { 1.5 } else { 1.0 } + HAIR < temperature {
             return self.want_moves(at, first, tax, wanted);
         }
         Colour::BOTH
@@ -282,22 +305,30 @@ impl Tree {
         taxes.map(lead).fold(f32::MIN, f32::max)
     }
 
-    /// Adds the most promising move of a colour, if any promises anything.
-    fn admit(&mut self, reader: &mut Reader, at: usize, colour: Colour) -> Result<bool, Halt> {
+    /// Adds the most promising move of a colour, if any may beat those that it has, or else, if
+    /// `takes_ties`, equal them.
+    fn admit(&mut self, reader: &mut Reader, at: usize, colour: Colour, takes_ties: bool) -> Result<bool, Halt> {
         let (scaffold, sign) = (self.scaffold(at, colour)?, colour.sign());
         let node = &mut self.nodes[at];
+        if node.unread == Some(colour) {
+            let stop = &mut node.fine[colour as usize];
+            *stop = sign * reader.stop(&node.state, Turn::of(colour, None), sign * *stop)?;
+            (node.stops, node.unread) = (node.fine.map(whole), None);
+            return Ok(true);
+        }
         let (tax, stop) = (node.demand[colour as usize], sign * node.fine[colour as usize]);
         let mut candidates =
             node.candidates[colour].take().unwrap_or_else(|| candidates(reader, node, colour));
         let is_first = node.edges[colour].is_empty() && node.ban.is_none();
-        let bar = sign as f32 * self.table.at(scaffold, tax);
-        let target = if is_first { stop } else { POINT * (bar + HAIR).floor() as i32 + 1 };
+        let edge = if takes_ties { -HAIR } else { HAIR };
+        let bar = sign as f32 * self.table.at(scaffold, tax) + edge;
+        let target = if is_first { stop } else { POINT * bar.floor() as i32 + 1 };
         let second = sign * self.nodes[at].fine[!colour as usize];
         let mut best = None;
         for (index, candidate) in candidates.iter_mut().enumerate() {
-            let Some(results) = candidate.read(reader, colour, target)? else { continue };
+            let Some(results) = candidate.read(reader, colour, target, tax)? else { continue };
             let may_help =
-                candidate.ko.is_some() || self.promise(scaffold, colour, results, tax) > HAIR;
+                candidate.ko.is_some() || self.promise(scaffold, colour, results, tax) > edge;
             if !is_first && !may_help {
                 continue;
             }
@@ -313,7 +344,7 @@ impl Tree {
         let chosen = best.map(|(_, index)| candidates.remove(index));
         self.nodes[at].candidates[colour] = Some(candidates);
         let Some(Candidate { cell, state, ko, gain, .. }) = chosen else { return Ok(false) };
-        let (to, lead) = self.node(reader, &state, ko.map(|cell| (!colour, cell)))?;
+        let (to, lead) = self.node(reader, &state, !colour, ko, tax)?;
         self.nodes[at].edges[colour].push(Edge { cell, to, gain: sign * whole(gain) + lead });
         Ok(true)
     }
@@ -324,7 +355,7 @@ fn whole(fine: i32) -> i32 {
 }
 
 fn candidates(reader: &Reader, node: &Node, colour: Colour) -> Vec<Candidate> {
-    let mut list = moves::list(reader.field, &node.state, colour, false);
+    let mut list = Reading::new(reader.field, &node.state, colour).moves(node.ban.is_some());
     list.sort_unstable_by_key(|item| -item.0);
     list.retain(|item| node.ban.is_none_or(|ban| ban.1 != item.1));
     let candidate = |(_, cell)| {
@@ -350,6 +381,7 @@ impl Candidate {
         reader: &mut Reader,
         mover: Colour,
         target: i32,
+        tax: f32,
     ) -> Result<Option<[i32; 2]>, Halt> {
         if self.results.is_none() && self.most >= target {
             let turn = Turn::of(!mover, self.ko);
@@ -357,7 +389,9 @@ impl Candidate {
             self.most = self.gain - reply;
             if self.most >= target {
                 let reply = reader.stop(&self.state, turn, reply)?;
-                let free = reader.stop(&self.state, Turn::of(mover, None), -reply)?;
+                let enough = (tax + 2.0) as i32 * POINT - reply;
+                let free = reader.stop_up_to(&self.state, Turn::of(mover, None), enough, enough)?;
+                let free = if free < enough { free } else { free + 20 * POINT };
                 self.most = self.gain - reply;
                 self.results = Some([self.most, self.gain + free]);
             }
@@ -371,7 +405,7 @@ impl Candidate {
         if let Some(known) = self.is_idle {
             return Ok(known);
         }
-        let mut list = moves::list(reader.field, &self.state, !mover, false);
+        let mut list = Reading::new(reader.field, &self.state, !mover).moves(false);
         list.sort_unstable_by_key(|item| -item.0);
         let is_threat =
             self.ko.is_none() && self.results.is_some_and(|[answered, free]| free > answered);

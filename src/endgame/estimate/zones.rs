@@ -101,7 +101,7 @@ impl<'a> Zones<'a> {
     fn widen(&mut self, core: Points) -> Points {
         let [black, white] = self.ground.0.map(|ground| (ground - core).dilate());
         let behind = self.survey.position.empty() - core - (black & white);
-        for step in 1..=MARGIN + super::knob(1) {
+        for step in 1..=MARGIN + super::knob(1) - 1 {
             let ring = ((core | self.margin).neighbours() & behind) - self.margin;
             ring.iter().for_each(|at| self.stakes[at.index()] -= 8 * step);
             self.margin |= ring;
