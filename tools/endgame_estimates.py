@@ -70,6 +70,13 @@ def values(yose: Yose, args: argparse.Namespace) -> None:
     print(f"{right} of {len(cases)} within {TOLERANCE}; the book is in the range in {covered}")
 
 
+def result(yose: Yose, sgf: str, colour: str, move: str) -> float:
+    """The mover's own forecast after one more move at the end of a 19x19 record."""
+    column, row = "ABCDEFGHJKLMNOPQRST".index(move[0]), 19 - int(move[1:])
+    played = f"{sgf.rstrip().rstrip(')')};{colour}[{chr(97 + column)}{chr(97 + row)}])"
+    return number(yose.analyse(played)["forecast"]) * (1 if colour == "B" else -1)
+
+
 def moves(yose: Yose, args: argparse.Namespace) -> None:
     cases = json.loads((args.path / "moves.json").read_text())
     right = 0
@@ -77,14 +84,14 @@ def moves(yose: Yose, args: argparse.Namespace) -> None:
         flags = ["--to-move", case["to_move"]]
         if case["before_move"] is not None:
             flags += ["--move", str(case["before_move"])]
-        play = yose.analyse((args.path / case["file"]).read_text(), *flags)["play"]
-        ranked = play["best"] + [other["action"] for other in play["alternatives"]]
-        chosen = next((move for move in ranked if move in case.get("among", ranked)), None)
+        sgf = (args.path / case["file"]).read_text()
+        if "among" in case:
+            chosen = max(case["among"], key=lambda move: result(yose, sgf, case["to_move"], move))
+        else:
+            chosen = yose.analyse(sgf, *flags)["play"]["best"][0]
         right += chosen in case["best"]
         if args.verbose or chosen not in case["best"]:
-            losses = {other["action"]: other["loss"] for other in play["alternatives"]}
-            wanted = ", ".join(f"{move} (loses {losses.get(move, '?')})" for move in case["best"])
-            print(f"{case['test']}: {chosen} for {wanted}")
+            print(f"{case['test']}: {chosen} for {' or '.join(case['best'])}")
     print(f"{right} of {len(cases)} right")
 
 

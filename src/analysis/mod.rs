@@ -3,6 +3,7 @@
 //! The calling thread reads queries and answers actions at once. A second thread takes positions
 //! from the queue one at a time, and gives each the whole engine.
 
+mod endgame;
 mod query;
 mod queue;
 mod reply;
@@ -174,6 +175,10 @@ impl Server {
             let gives_way = query.is_endless() && self.queue.is_kept_waiting();
             job.stop.fetch_or(gives_way || !lock(&self.output).is_open(), Ordering::Relaxed);
         });
-        Ok(reply(&report, false))
+        let mut last = reply(&report, false);
+        if let Some(request) = query.endgame.as_ref().filter(|_| !query.is_endless()) {
+            request.answer(engine, job.stop.clone(), &mut last)?;
+        }
+        Ok(last)
     }
 }

@@ -7,6 +7,7 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 
+use super::endgame::Request;
 use crate::board::{Colour, Point, Position, Size};
 use crate::engine::catalogue::Variant;
 use crate::engine::record::{self, Event, Record, Try};
@@ -84,6 +85,7 @@ pub struct Query {
     pub includes_ownership: bool,
     pub includes_policy: bool,
     pub includes_line_visits: bool,
+    pub endgame: Option<Request>,
     pub warnings: Vec<Fault>,
 }
 
@@ -117,6 +119,7 @@ impl Query {
             includes_ownership: fields.flag("includeOwnership")?,
             includes_policy: fields.flag("includePolicy")?,
             includes_line_visits: fields.flag("includePVVisits")?,
+            endgame: Request::parse(fields)?,
             warnings,
         })
     }

@@ -6,7 +6,7 @@ use std::sync::mpsc;
 use std::time::{Duration, Instant};
 
 use super::{Failure, Shared, print};
-use crate::board::{Colour, Point, Points, Size};
+use crate::board::{Colour, Points};
 use crate::draw;
 use crate::endgame::{Budget, Estimator, Hints, thread_pool};
 use crate::engine::record::position::{self, Loaded};
@@ -19,7 +19,7 @@ const USUAL_MEMORY_MB: usize = 1024;
 
 #[derive(clap::Args)]
 #[command(
-    after_help = "Here --seconds limits the whole analysis [default: 120], and --memory is 1024 unless given."
+    after_help = "Here --seconds limits the whole analysis [default: 120 for proofs, 9 for estimates], and --memory is 1024 unless given."
 )]
 pub struct Args {
     /// An SGF file or a diagram (rows of X, O and dots); - is standard input
@@ -33,7 +33,7 @@ pub struct Args {
     /// The stack: a list as 3,2.5,1, a range as 20..0.5 or 20..1:1, or none
     #[arg(long, value_name = "LIST", allow_hyphen_values = true)]
     coupons: Option<String>,
-    /// Confine play to these vertices or rectangles, as A1:F4,G1; stones outside count as alive
+    /// Confine play to these vertices or rectangles, as A1:F4,G1 [default: the SQ marks]
     #[arg(long, value_name = "POINTS")]
     region: Vec<String>,
     /// Stones whose chains are to count as alive
@@ -58,18 +58,14 @@ pub fn run(args: &Args, shared: &Shared) -> Result<(), Failure> {
     let loaded = position::read(&args.file, &shared.variant()?, before_move);
     let loaded = loaded.map_err(|cause| in_file(cause.to_string()))?;
     let game = game(args, &loaded, stack).map_err(in_file)?;
-    let named = |flag: &str, lists: &[String]| {
-        let points = points(&lists.join(","), game.go().size());
-        let points = points.map_err(|cause| Failure::job(format!("--{flag}: {cause}")))?;
-        match points.is_empty() && !lists.is_empty() {
-            true => Err(Failure::job(format!("--{flag}: no point is named"))),
-            false => Ok(points),
+    let within = if args.region.is_empty() { loaded.marked } else { Points::EMPTY };
+    let mut hints = Hints { within, ..Hints::default() };
+    for (name, lists) in Hints::NAMES.into_iter().zip([&args.region, &args.alive, &args.dead]) {
+        for list in lists {
+            let added = hints.add(name, list, game.go().position());
+            added.map_err(|cause| Failure::job(format!("--{name}: {cause}")))?;
         }
-    };
-    let within =
-        if args.region.is_empty() { loaded.marked } else { named("region", &args.region)? };
-    let hints =
-        Hints { within, alive: named("alive", &args.alive)?, dead: named("dead", &args.dead)? };
+    }
     if let Some(page) = &args.html {
         check_page(page, &args.file).map_err(|cause| Failure::in_file(page, cause))?;
     }
@@ -80,10 +76,11 @@ pub fn run(args: &Args, shared: &Shared) -> Result<(), Failure> {
     // Whoever names a time is willing to spend some of it on proofs.
     let seconds = shared.seconds.unwrap_or_default().as_secs_f64();
     budget.spare_steps = budget.spare_steps.max((seconds * 50_000.0) as u64);
+    let mut estimator = Estimator::new(net);
+    estimator.patience = shared.seconds.unwrap_or(Estimator::USUAL_PATIENCE);
     let pool = thread_pool(resources.threads)?;
-    let analysis = with_progress(&budget, || {
-        pool.install(|| Estimator::new(net).analyse(&game, &hints, &budget))
-    });
+    let analysis =
+        with_progress(&budget, || pool.install(|| estimator.analyse(&game, &hints, &budget)));
 
     if args.json { print(analysis.json()) } else { print(draw::endgame::text(&analysis)) }?;
     if let Some(page) = &args.html {
@@ -117,28 +114,6 @@ fn game(args: &Args, loaded: &Loaded, stack: Option<Stack>) -> Result<Coupon, St
         Some(stone) => Err(format!("the chain at {stone} has no liberty")),
         None => Ok(game),
     }
-}
-
-/// Reads vertices and rectangles, parted by commas or spaces.
-fn points(text: &str, size: Size) -> Result<Points, String> {
-    let vertex = |text: &str| match text.parse::<Point>() {
-        Ok(point) if size.contains(point) => Ok(point),
-        Ok(point) => Err(format!("{point} is off the board")),
-        Err(bad) => Err(bad.to_string()),
-    };
-    let mut points = Points::EMPTY;
-    for item in text.split([',', ' ']).filter(|item| !item.is_empty()) {
-        let (from, to) = item.split_once(':').unwrap_or((item, item));
-        let (from, to) = (vertex(from)?, vertex(to)?);
-        let between = |of: fn(Point) -> usize, at| {
-            (of(from).min(of(to))..=of(from).max(of(to))).contains(&of(at))
-        };
-        points |= size
-            .points()
-            .filter(|&at| between(Point::column, at) && between(Point::row, at))
-            .collect();
-    }
-    Ok(points)
 }
 
 /// Finds what would stop the page being written before the work is done, not after.

@@ -1,7 +1,7 @@
 //! An endgame analysis in words and tables, for the terminal and for the page.
 
 use super::board::Diagram;
-use crate::board::{Colour, Points};
+use crate::board::{Colour, Point, Points};
 use crate::cgt::Rational;
 use crate::endgame::exact::{Kos, Value};
 use crate::endgame::{Analysis, Certainty, Entry, Play, Step};
@@ -43,7 +43,7 @@ pub fn heading(analysis: &Analysis) -> String {
 /// The regions that have a value, under a row of headings.
 pub fn table(analysis: &Analysis) -> Vec<Vec<String>> {
     let headings =
-        ["Region", "Count", "Miai", "Swing", "Kind", "Black", "White", "Chilled", "Grade"];
+        ["Region", "Count", "Miai", "Range", "Swing", "Kind", "Black", "White", "Chilled", "Grade"];
     let mut rows = vec![headings.map(str::to_owned).to_vec()];
     let has_coupons = !analysis.game.stack().is_empty();
     rows[0].extend(has_coupons.then(|| "Play at coupon".to_owned()));
@@ -55,11 +55,21 @@ pub fn table(analysis: &Analysis) -> Vec<Vec<String>> {
             entry.letter.clone(),
             show(value.thermograph.mean()),
             show(value.thermograph.temperature()),
+            value
+                .range
+                .map(|range| {
+                    range.temperature.map(|end| format!("{:.1}", end.to_f64())).join(" to ")
+                })
+                .unwrap_or_default(),
             value.swing().map(show).unwrap_or_default(),
             kind(value).into(),
             moves(Colour::Black),
             moves(Colour::White),
-            value.chilled.clone().filter(|name| name.chars().count() <= 20).unwrap_or_default(),
+            value
+                .chilled
+                .clone()
+                .filter(|name| name.chars().count() <= 20 && !analysis.is_surveyed)
+                .unwrap_or_default(),
             value.certainty.name().into(),
         ];
         let coupon = analysis.worth_playing_at(value).map_or("after the last".into(), points);
@@ -67,6 +77,12 @@ pub fn table(analysis: &Analysis) -> Vec<Vec<String>> {
             has_coupons.then(|| if value.kind() == "settled" { String::new() } else { coupon }),
         );
         rows.push(row);
+    }
+    for column in (0..rows[0].len()).rev() {
+        let is_optional = ["Range", "Chilled"].contains(&&*rows[0][column]);
+        if is_optional && rows[1..].iter().all(|row| row[column].is_empty()) {
+            rows.iter_mut().for_each(|row| drop(row.remove(column)));
+        }
     }
     rows
 }
@@ -86,38 +102,46 @@ pub fn notes(analysis: &Analysis) -> Vec<String> {
         |entry: &&Entry| entry.value.as_ref().is_ok_and(|value| value.kos == Kos::Placid);
     let placid: Vec<_> =
         analysis.entries.iter().filter(is_placid).map(|entry| &*entry.letter).collect();
-    if !placid.is_empty() {
+    if !placid.is_empty() && !analysis.is_surveyed {
         let letters = placid.join(", ");
         notes.push(format!("A ko may arise in {letters}: no outside threats are assumed, and the count is the same whoever has more."));
     }
     let layout = &analysis.layout;
-    if layout.walls.is_empty() && analysis.count.is_none() {
-        notes.push(
-            "No stone is unconditionally alive, so the board does not fall into regions.".into(),
-        );
-    }
-    if analysis.count.is_none() {
-        notes.push(
-            "To study part of the board, name its points with --region or mark them with SQ."
-                .into(),
-        );
+    if analysis.is_surveyed {
+        notes.extend(analysis.entries.iter().filter_map(local_lines));
     }
     let open = layout.regions.iter().fold(Points::EMPTY, |open, region| open | region.points);
-    let chains = layout.position.chains().map(|chain| chain.1);
-    let bordering =
-        chains.filter(|chain| chain.meets(layout.assumed) && chain.meets(open.neighbours()));
-    let names: Vec<_> = bordering
-        .filter_map(|chain| Some((chain & open.neighbours()).first()?.to_string()))
-        .collect();
-    if !names.is_empty() {
-        notes.push(format!("Assumed alive: the chains at {}.", names.join(", ")));
+    let chains = |stones: Points, near: Points| {
+        let chains = layout.position.chains().filter(|chain| chain.1.meets(stones));
+        let names = chains.filter_map(|chain| Some((chain.1 & near).first()?.to_string()));
+        names.collect::<Vec<_>>().join(", ")
+    };
+    for (fate, names) in [
+        ("alive", chains(layout.assumed, open.neighbours())),
+        ("dead", chains(analysis.dead, analysis.dead)),
+    ] {
+        notes
+            .extend((!names.is_empty()).then(|| format!("Assumed {fate}: the chains at {names}.")));
     }
-    if !layout.proves_all() {
+    if analysis.is_surveyed {
+        let none = if analysis.entries.is_empty() { "No local fight was found. " } else { "" };
+        notes.push(format!("{none}The rest of the board is counted by an estimate of who holds it. Correct it with --alive, --dead or --region."));
+    } else if !layout.proves_all() {
         notes.push(
             "Play is confined to the regions; the rest of the board counts as it stands.".into(),
         );
     }
     notes
+}
+
+/// Each colour's best line in a region, where either is more than one move.
+fn local_lines(entry: &Entry) -> Option<String> {
+    let lines = &entry.value.as_ref().ok()?.lines.0;
+    let step = |(colour, point): &(Colour, Point)| format!("{} {point}", colour.letter());
+    let [black, white] =
+        lines.each_ref().map(|line| line.iter().map(step).collect::<Vec<_>>().join(", "));
+    let is_worth_it = lines.iter().any(|line| line.len() > 1) && !lines.iter().any(Vec::is_empty);
+    is_worth_it.then(|| format!("Play in {}: {black}; or {white}.", entry.letter))
 }
 
 fn note(Entry { letter, region, value }: &Entry) -> Option<String> {
@@ -138,6 +162,7 @@ fn note(Entry { letter, region, value }: &Entry) -> Option<String> {
         format!(" If Black has more it is {black}; if White has, {white}.")
     });
     let model = match value.certainty {
+        _ if value.range.is_some() => return None,
         Certainty::Estimated => {
             "has kos whose values never settle; the figures are the last found."
         }
@@ -161,9 +186,10 @@ pub fn findings(analysis: &Analysis) -> Vec<(&'static str, String)> {
             grade.name()
         );
         findings.push(("Count", count));
+        let sources = if analysis.net_lead.is_some() { "and the net's score" } else { "alone" };
         findings.push((
             "Forecast",
-            format!("about {:.1}, by the temperatures alone", forecast.to_f64()),
+            format!("about {:.1}, by the temperatures {sources}", forecast.to_f64()),
         ));
     }
     let play = match &analysis.play {
@@ -215,6 +241,10 @@ fn result(play: &Play) -> String {
         .map(|[least, most]| format!("; whatever the kos, from {} to {}", lead(least), lead(most)));
     let finding = match play.value {
         Err(halt) => format!("unknown: {halt}"),
+        Ok(value) if play.certainty == Certainty::Estimated => {
+            let tenths = Rational::new((10.0 * value.to_f64()).round() as i64, 10).unwrap_or(value);
+            format!("about {} with best play (estimated)", lead(tenths))
+        }
         Ok(value) => {
             let model = if play.counts_threats { "" } else { ": no ko threats" };
             format!("{} with best play ({}{model})", lead(value), play.certainty.name())

@@ -40,6 +40,7 @@ pub struct Analysis {
     /// The score so far plus every mean, less komi; none unless every region has a value.
     pub count: Option<Rational>,
     /// The result by the orthodox rule: the count, and half the ambient temperature for the mover.
+    /// On a surveyed board it is drawn towards the net's score.
     pub forecast: Option<Rational>,
     pub play: Result<Play, Halt>,
 }
@@ -81,7 +82,7 @@ impl Analysis {
             forecast: None,
             play: Err(Halt::Steps),
         };
-        (analysis.count, analysis.forecast) = analysis.orthodox().ok().unzip();
+        (analysis.count, analysis.forecast) = analysis.orthodox(game.stack().top()).ok().unzip();
         analysis
     }
 
@@ -112,8 +113,8 @@ impl Analysis {
         self.game.stack().iter().find(|&coupon| coupon <= value.thermograph.temperature())
     }
 
-    /// The count and the forecast.
-    fn orthodox(&self) -> Result<(Rational, Rational), Halt> {
+    /// The count, and the forecast beside a stack with that `top`.
+    pub(super) fn orthodox(&self, top: Option<Rational>) -> Result<(Rational, Rational), Halt> {
         let eyes = self.layout.regions.iter().filter(|region| region.is_eye());
         let eyes = eyes.filter_map(|eye| Some(eye.owner()?.sign() * eye.points.len() as i32));
         let stones = self.entries.iter().map(|entry| entry.region.stone_lead());
@@ -126,7 +127,7 @@ impl Analysis {
             thermographs.push(thermograph);
         }
         let second = thermographs.get(1).map(|thermograph| thermograph.temperature());
-        let ambient = second.max(self.game.stack().top()).unwrap_or_default();
+        let ambient = second.max(top).unwrap_or_default();
         let mover = self.game.go().to_move();
         let mut forecast = count.plus(ambient.over(2 * i64::from(mover.sign()))?)?;
         if let Some(hottest) = thermographs.first() {
@@ -179,7 +180,9 @@ impl Value {
     /// The traditional (deiri) value: the temperature times the moves that part the two outcomes,
     /// which are two in a gote, one in a sente and three in a simple ko.
     pub fn swing(&self) -> Option<Rational> {
-        self.thermograph.temperature().times(self.thermograph.tally().into()).ok()
+        let (temperature, tally) = (self.thermograph.temperature(), self.thermograph.tally());
+        // Where a ko only bends the mast, there are no two outcomes to compare.
+        temperature.times(tally.into()).ok().filter(|_| tally > 0 || temperature == Rational::ZERO)
     }
 
     pub fn stop(&self, first: Colour) -> Rational {

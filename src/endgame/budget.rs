@@ -71,10 +71,15 @@ impl Budget {
         self.stop.load(Relaxed) || self.time_left().is_zero()
     }
 
-    /// The same budget with a share of the time that is left. What it keeps is given back with it.
+    /// The same budget with a share of the time that is left.
     pub(super) fn part(&self, share: f32) -> Self {
+        self.within(self.time_left().mul_f32(share))
+    }
+
+    /// The same budget with at most so much time. What it keeps is given back with it.
+    pub(super) fn within(&self, time: Duration) -> Self {
         Self {
-            deadline: Instant::now() + self.time_left().mul_f32(share),
+            deadline: Instant::now() + self.time_left().min(time),
             bytes: self.bytes_left(),
             stop: self.stop.clone(),
             claimed: AtomicUsize::new(0),

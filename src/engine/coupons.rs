@@ -1,18 +1,11 @@
-//! Coupons and endgame values for the engine's game.
+//! Coupons for the engine's game.
 
 use super::Engine;
 use super::catalogue::Variant;
 use super::record::{Error, Event};
-use crate::endgame::{Analysis, Budget, Estimator, Hints, thread_pool};
 use crate::game::Game;
 use crate::go::Go;
 use crate::go::variants::coupon::{Coupon, Stack};
-use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
-use std::time::Duration;
-
-/// The least time that an analysis may take, however short a move's is.
-const ANALYSIS_TIME: Duration = Duration::from_secs(20);
 
 impl Variant {
     /// A game of this variant as one of Coupon Go. Plain Go is that without coupons.
@@ -59,20 +52,5 @@ impl Engine {
             record.events.push(Event::Coupons(stack));
         }
         self.rewrite(record)
-    }
-
-    /// The regions of the position, their values and best play. Raising `stop` cuts it short.
-    pub fn endgame(&mut self, stop: Arc<AtomicBool>) -> Result<Analysis, String> {
-        let game = self.variant().as_coupon_go(self.game())?;
-        // The player's tree and the analysis would not both fit the memory.
-        self.dismiss_player();
-        let (resources, time) =
-            (self.settings.resources, self.settings.seconds.unwrap_or_default());
-        let mut budget = Budget::new(time.max(ANALYSIS_TIME), resources.memory_mb);
-        budget.stop = stop;
-        let pool = thread_pool(resources.threads).map_err(|cause| cause.to_string())?;
-        Ok(pool.install(|| {
-            Estimator::new(self.settings.net.clone()).analyse(&game, &Hints::default(), &budget)
-        }))
     }
 }

@@ -4,6 +4,7 @@ pub mod bench;
 pub mod catalogue;
 pub mod clock;
 mod coupons;
+mod endgame;
 mod finish;
 pub mod level;
 pub mod net;
@@ -36,6 +37,8 @@ pub struct Engine {
     player: Option<thinking::Seated>,
     /// For the net's outputs outside a search.
     raw_evaluator: Option<Box<crate::eval::net::Evaluator>>,
+    /// It remembers the regions of earlier analyses.
+    estimator: Option<crate::endgame::Estimator>,
     last_move: Option<(Seat, player::Decision)>,
     /// Whether the last change to the game was the engine's own move.
     expects_reply: bool,

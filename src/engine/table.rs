@@ -24,6 +24,7 @@ impl Engine {
             overrun: Duration::ZERO,
             player: None,
             raw_evaluator: None,
+            estimator: None,
             last_move: None,
             expects_reply: false,
             hearsay: None,

@@ -113,20 +113,24 @@ impl Appraisal {
         Ok(Self { value, stages, start, is_final: growth.is_ok() || growth == Err(Halt::Size) })
     }
 
-    /// Replaces the estimate by the exact solver's value, if that comes within the budget. The
-    /// solver knows nothing of a margin, so where there is one the two `must_agree`.
-    pub fn confirm(&mut self, region: &Region, must_agree: bool, budget: &Budget) {
+    pub fn temperature(&self) -> f64 {
+        self.value.thermograph.temperature().to_f64()
+    }
+
+    /// Replaces the estimate by the exact solver's value, and says whether that came within the
+    /// budget. The solver knows nothing of a margin, so where there is one the two `must_agree`.
+    pub fn confirm(&mut self, region: &Region, must_agree: bool, budget: &Budget) -> bool {
         let solved = match region.owner() {
             Some(owner) => Ok(Value::owned(region, owner)),
             None => Bounded::new(region, false, budget)
                 .and_then(|mut bounded| Value::of(region, &mut bounded, budget)),
         };
         let agrees = |value: &Value| !must_agree || value.thermograph == self.value.thermograph;
-        if let Some(value) =
-            solved.ok().filter(|value| value.certainty != Certainty::Estimated && agrees(value))
-        {
-            (self.value, self.is_final) = (value, true);
-        }
+        let value =
+            solved.ok().filter(|value| value.certainty != Certainty::Estimated && agrees(value));
+        let Some(value) = value else { return false };
+        (self.value, self.is_final) = (value, true);
+        true
     }
 }
 

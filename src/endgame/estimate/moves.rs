@@ -111,9 +111,13 @@ impl<'a> Reading<'a> {
         let room = empty & !lost | stones & !weak;
         let held = field.local.flood(state.walled[*colour] & room | stones & !weak, room);
         let shared = own.solid & lost & !self.step(weak);
-        let is_safe = !field.is_group(*colour, stones) || state.walled[*colour] != 0 && super::knob(14) != 0;
+        let is_safe = !field.is_group(*colour, stones);
         let held = if is_safe { held } else { held & !stones & state.walled[*colour] };
-        held.count_ones() as i32 - (state.open() & !held & !shared).count_ones() as i32 - own.chains - 1 - super::knob(13)
+        held.count_ones() as i32
+            - (state.open() & !held & !shared).count_ones() as i32
+            - own.chains
+            - 1
+            - super::knob(13)
     }
 
     /// The moves to read, some of which may be suicide. A player who `is_banned` from a ko makes no
@@ -124,7 +128,12 @@ impl<'a> Reading<'a> {
         if walled == 0 && field.is_group(*colour, state.stones(*colour))
             || state.walled[!*colour] == 0 && field.is_group(!*colour, state.stones(!*colour))
         {
-            return self.rated(own.near & foe.near | own.liberties | foe.liberties | self.step(foe.liberties) & !walled);
+            return self.rated(
+                own.near & foe.near
+                    | own.liberties
+                    | foe.liberties
+                    | self.step(foe.liberties) & !walled,
+            );
         }
         let threatened = foe.near | foe.liberties;
         let mut moves = own.near & (threatened | self.step(foe.near) & field.edge);

@@ -253,7 +253,8 @@ impl<'a> Reader<'a> {
         if turn.ko == NO_CELL && !turn.is_free && POINT * reading.floor() >= target {
             return Ok(POINT * reading.floor());
         }
-        let mut list = if turn.is_free { reading.clean_up() } else { reading.moves(turn.ko != NO_CELL) };
+        let mut list =
+            if turn.is_free { reading.clean_up() } else { reading.moves(turn.ko != NO_CELL) };
         for (urgency, cell) in &mut list {
             let merit =
                 |last: u8| i32::from(self.merit[mover][usize::from(last)][usize::from(*cell)]);

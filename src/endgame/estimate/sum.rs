@@ -30,6 +30,17 @@ struct Sum {
     mover: Colour,
 }
 
+/// What the root needs beside its regions.
+pub struct Start<'a> {
+    pub game: &'a Coupon,
+    /// The score so far with every region's mean.
+    pub count: Rational,
+    /// What to play when nothing gains anything.
+    pub dame: Option<Point>,
+    /// By index, how natural each move is.
+    pub policy: &'a [f32],
+}
+
 pub struct Search<'a> {
     parts: &'a [&'a Appraisal],
     coupons: Vec<f32>,
@@ -49,17 +60,9 @@ impl<'a> Search<'a> {
         Self { parts, coupons, worths, table: FxHashMap::default(), steps: 0, is_cut: false }
     }
 
-    /// Best play within about so many steps, given the `count` of the board. With nothing left to
-    /// gain, the mover fills `dame`.
-    pub fn play(
-        mut self,
-        game: &Coupon,
-        count: Rational,
-        dame: Option<Point>,
-        policy: &[f32],
-        steps: u64,
-        budget: &Budget,
-    ) -> Result<Play, Halt> {
+    /// Best play within about so many steps.
+    pub fn play(mut self, start: &Start, steps: u64, budget: &Budget) -> Result<Play, Halt> {
+        let Start { game, count, dame, policy } = *start;
         let (go, stages) = (game.go(), self.parts.iter().map(|part| part.start as u16).collect());
         let root = Sum { stages, taken: 0, mover: go.to_move() };
         let is_legal = |point| go.objection(root.mover, point).is_none();
@@ -79,7 +82,8 @@ impl<'a> Search<'a> {
         // Of equal actions the net's choice comes first, and then the most urgent.
         let liking = |act| match act {
             Act::Stone(_, Move { point: Some(point), .. }) => policy[point.index()],
-            _ => 0.0,
+            // With coupons in play the net cannot say, and a move that can wait should.
+            _ => f32::from(!game.stack().is_empty()),
         };
         let heat = |act| {
             if let Act::Stone(part, _) = act {
@@ -88,9 +92,11 @@ impl<'a> Search<'a> {
                 self.top(&root)
             }
         };
-        results
-            .sort_by_key(|&(result, act)| [result, liking(act), heat(act)].map(|x| -(x / HAIR).round() as i32));
+        results.sort_by_key(|&(result, act)| {
+            [result, liking(act), heat(act)].map(|x| -(x / HAIR).round() as i32)
+        });
         let (most, first) = results[0];
+        let dame = dame.filter(|_| self.is_over(&root));
         let idle = if game.stack().is_empty() { dame.into() } else { Coupon::TAKE };
         let action = |act| if let Act::Stone(_, step) = act { step.point.into() } else { idle };
         let hundredths = |value: f32| Rational::new((100.0 * value).round() as i64, 100);
@@ -99,15 +105,21 @@ impl<'a> Search<'a> {
             let place = if let Act::Stone(part, _) = act { Some(part) } else { None };
             if !places.contains(&place) {
                 places.push(place);
-                alternatives
-                    .push(Alternative { action: action(act), loss: hundredths(most - result)? });
+                alternatives.push(Alternative {
+                    action: action(act),
+                    loss: hundredths((most - result).max(0.0))?,
+                });
             }
         }
-        let best = results.iter().take_while(|result| result.0 > most - HAIR);
+        // A pass may tie with the last small gains, but nobody means to leave those.
+        let is_worthy = |act| {
+            matches!(act, Act::Stone(..)) || idle != Action::PASS || matches!(first, Act::Elsewhere)
+        };
+        let best = results.iter().filter(|result| result.0 > most - HAIR && is_worthy(result.1));
         let means: f32 = self.stages(&root).map(|stage| stage.mean).sum();
         let (line, line_is_whole) = self.line(game.clone(), root.clone(), first);
         Ok(Play {
-            value: Ok(count.plus(hundredths(root.mover.sign() as f32 * most - means)?)?),
+            value: Ok(hundredths(count.to_f64() as f32 + root.mover.sign() as f32 * most - means)?),
             certainty: Certainty::Estimated,
             counts_threats: true,
             bounds: None,

@@ -307,7 +307,13 @@ impl Tree {
 
     /// Adds the most promising move of a colour, if any may beat those that it has, or else, if
     /// `takes_ties`, equal them.
-    fn admit(&mut self, reader: &mut Reader, at: usize, colour: Colour, takes_ties: bool) -> Result<bool, Halt> {
+    fn admit(
+        &mut self,
+        reader: &mut Reader,
+        at: usize,
+        colour: Colour,
+        takes_ties: bool,
+    ) -> Result<bool, Halt> {
         let (scaffold, sign) = (self.scaffold(at, colour)?, colour.sign());
         let node = &mut self.nodes[at];
         if node.unread == Some(colour) {

@@ -7,12 +7,12 @@
 
 use super::Hints;
 use super::survey::Survey;
-use crate::board::{ByColour, Colour, Point, Points};
+use crate::board::{ByColour, Colour, Point, Points, Position};
 use crate::endgame::exact::{Layout, Region};
 use crate::go::immortal_stones;
 
 /// How many steps of the territory behind a user's region take part in the reading.
-const MARGIN: i32 = 2;
+const MARGIN: i32 = 1;
 
 /// A region, with all else that its reading depends on.
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -27,81 +27,85 @@ pub struct Zone {
 }
 
 impl Zone {
+    /// A region as it is, with no stone known to be dead.
+    pub fn of(region: &Region, position: &Position) -> Self {
+        let edge = first_line(position) & region.points;
+        Self { region: region.clone(), dead: Points::EMPTY, edge, margin: Points::EMPTY }
+    }
+
     pub fn empty(&self) -> Points {
         self.region.points - self.region.stones.0[0] - self.region.stones.0[1]
     }
+}
 
-    /// The same without its margin, and Black's lead in area there.
-    pub fn core(&self, ground: &ByColour<Points>) -> (Region, i32) {
-        let points = self.region.points - self.margin;
-        let held = ByColour::from_fn(|colour| self.margin & ground[colour]);
-        let walled = ByColour::from_fn(|colour| {
-            ((self.region.walled[colour] | held[colour].neighbours()) & points)
-                - self.region.stones[colour]
-        });
-        let lead = held[Colour::Black].len() as i32 - held[Colour::White].len() as i32;
-        (Region { points, stones: self.region.stones, walled }, lead)
-    }
+fn first_line(position: &Position) -> Points {
+    position.size().points().filter(|&at| position.size().line(at) == 0).collect()
 }
 
 pub struct Zones<'a> {
-    survey: &'a Survey,
-    pub ground: ByColour<Points>,
+    pub survey: &'a Survey,
+    ground: ByColour<Points>,
     edge: Points,
     margin: Points,
     /// By index, how much a point is in play.
     stakes: Vec<i32>,
-    /// The regions before any shrinks.
     whole: Vec<Zone>,
 }
 
 impl<'a> Zones<'a> {
-    pub fn new(survey: &'a Survey, hints: &Hints) -> Self {
+    /// The `proved` regions are taken as they are.
+    pub fn new(survey: &'a Survey, hints: &Hints, proved: Vec<Zone>) -> Self {
         let (ground, position) = (survey.ground(), &survey.position);
-        let edge = position.size().points().filter(|&at| position.size().line(at) == 0).collect();
-        let mut zones = Self {
-            survey,
-            ground,
-            edge,
-            margin: Points::EMPTY,
-            stakes: vec![0; Point::LIMIT],
-            whole: Vec::new(),
-        };
+        let (edge, stakes) = (first_line(position), vec![0; Point::LIMIT]);
+        let mut zones = Self { survey, ground, edge, margin: Points::EMPTY, stakes, whole: proved };
         let front = zones.stake_fronts();
         let weak = zones.stake_chains(front, hints.alive);
-        let mut zone = hints.within;
-        if zone.is_empty() {
-            zone = (position.empty() - survey.open)
-                .iter()
-                .filter(|at| zones.stakes[at.index()] > 0)
-                .collect();
-            zone |= weak;
-            zone |= (zone.neighbours() & survey.dead).flood(survey.dead);
+        let mut points = hints.within;
+        if points.is_empty() {
+            let is_staked = |at: &Point| zones.stakes[at.index()] > 0;
+            points = weak | (position.empty() - survey.open).iter().filter(is_staked).collect();
+            points |= (points.neighbours() & survey.dead).flood(survey.dead);
         } else {
             // A point or two that the region shuts in belong to it, named or not.
             let is_hole = |part: &Points| {
-                part.len() <= 2
-                    && part.neighbours().meets(zone)
-                    && (part.neighbours() & position.size().all()).is_within(zone)
+                part.len() <= 2 && (part.dilate() & position.size().all()).is_within(points | *part)
             };
-            zone = (position.empty() - zone).components().filter(is_hole).fold(zone, |a, b| a | b);
+            let holes = (position.empty() - points).components().filter(is_hole);
+            points = holes.fold(points, |a, b| a | b);
         }
         for colour in Colour::BOTH {
-            let stones = position.stones(colour);
-            zone -= immortal_stones(position, colour) | (hints.alive & stones).flood(stones);
+            points -= immortal_stones(position, colour) | hints.living(position, colour);
         }
-        if !hints.within.is_empty() {
-            zone = zones.widen(zones.trimmed(zone));
+        points = zones.whole.iter().fold(points, |rest, zone| rest - zone.region.points);
+        if !hints.within.is_empty() || survey.is_sparse {
+            points = zones.widen(zones.trimmed(points));
         }
-        zones.whole = zones.split(zone);
+        let found = zones.split(points);
+        zones.whole.extend(found);
         zones
+    }
+
+    /// The regions before any shrinks.
+    pub fn whole(&self) -> Vec<Zone> {
+        self.whole.clone()
+    }
+
+    /// A zone's region without its margin, and Black's lead in area there.
+    pub fn core(&self, zone: &Zone) -> (Region, i32) {
+        let Region { points, stones, walled } = zone.region;
+        let (points, held) =
+            (points - zone.margin, self.ground.0.map(|ground| zone.margin & ground));
+        let walled = ByColour::from_fn(|colour| {
+            ((walled[colour] | held[colour as usize].neighbours()) & points) - stones[colour]
+        });
+        (Region { points, stones, walled }, held[0].len() as i32 - held[1].len() as i32)
     }
 
     /// Adds the margin.
     fn widen(&mut self, core: Points) -> Points {
         let [black, white] = self.ground.0.map(|ground| (ground - core).dilate());
         let behind = self.survey.position.empty() - core - (black & white);
-        for step in 1..=MARGIN + super::knob(1) - 1 {
+        for step in 1..=MARGIN + super::knob(1) {
             let ring = ((core | self.margin).neighbours() & behind) - self.margin;
             ring.iter().for_each(|at| self.stakes[at.index()] -= 8 * step);
             self.margin |= ring;
@@ -129,6 +133,11 @@ impl<'a> Zones<'a> {
                 self.raise(reach & theirs & self.edge, stake + 3);
                 front |= if stake == 20 { reach & theirs } else { Points::EMPTY };
             }
+            if self.survey.is_sparse {
+                // A diagram has few fights, so each can afford the room that a monkey jump needs.
+                let deep = (reach & self.edge).dilate().dilate();
+                self.raise(deep & theirs & self.edge.dilate(), 1);
+            }
         }
         for point in position.empty().iter() {
             let doubt = (5.0 * (1.0 - self.survey.hold(point).abs())).round() as i32;
@@ -147,7 +156,11 @@ impl<'a> Zones<'a> {
             let is_weak = |chain: &Points| {
                 let liberties = position.liberties(*chain);
                 let inner = (liberties - front).len();
+                let is_hemmed = survey.is_sparse
+                    && liberties.len() <= 4 + super::knob(2) as usize
+                    && !liberties.meets(survey.open);
                 chain.meets(survey.doubtful)
+                    || is_hemmed && chain.meets(exposed) && !chain.meets(alive)
                     || chain.meets(exposed)
                         && !chain.meets(alive)
                         && inner <= 2
@@ -164,8 +177,11 @@ impl<'a> Zones<'a> {
             for chain in own.components() {
                 let liberties = position.liberties(chain);
                 let inner = (liberties - front).len() as i32;
-                let stake =
-                    if chain.meets(survey.doubtful) { 19 } else { [16, 15, 7][inner as usize] };
+                let stake = if chain.meets(survey.doubtful) {
+                    19
+                } else {
+                    [16, 15, 7][inner.min(2) as usize]
+                };
                 self.raise(liberties, stake);
                 self.raise(liberties.neighbours() & empty, stake - 6);
             }
@@ -212,23 +228,21 @@ impl<'a> Zones<'a> {
         all.components().filter(|points| !points.is_within(self.margin)).map(zone).collect()
     }
 
-    /// The regions, each shrunk until it `fits`.
-    pub fn carve(&self, fits: impl Fn(&Zone) -> bool) -> Vec<Zone> {
-        let (mut waiting, mut done) = (self.whole.clone(), Vec::new());
+    /// Some regions, each shrunk until it `fits`.
+    pub fn carve(&self, mut waiting: Vec<Zone>, fits: impl Fn(&Zone) -> bool) -> Vec<Zone> {
+        let mut done = Vec::new();
         while let Some(zone) = waiting.pop() {
-            if fits(&zone) {
-                done.push(zone);
-                continue;
-            }
-            // Of points with equal stakes, those on the region's rim go first.
-            let points = zone.region.points;
-            let around = |at: Point| (Points::single(at).neighbours() & points).len();
-            let safest =
-                zone.empty().iter().min_by_key(|&at| (self.stakes[at.index()], around(at)));
-            waiting
-                .extend(safest.into_iter().flat_map(|at| self.split(points - Points::single(at))));
+            if fits(&zone) { done.push(zone) } else { waiting.extend(self.shrink(&zone)) }
         }
         done
+    }
+
+    /// What is left of a region without its safest point. Of equals, one on the rim goes first.
+    pub fn shrink(&self, zone: &Zone) -> Vec<Zone> {
+        let points = zone.region.points;
+        let around = |at: Point| (Points::single(at).neighbours() & points).len();
+        let safest = zone.empty().iter().min_by_key(|&at| (self.stakes[at.index()], around(at)));
+        safest.map(|at| self.split(points - Points::single(at))).unwrap_or_default()
     }
 
     pub fn layout(&self, mut regions: Vec<Region>) -> Layout {

@@ -4,10 +4,11 @@ use super::moves;
 use crate::board::Points;
 use crate::draw::board::tint;
 use crate::draw::endgame::{findings, text};
-use crate::endgame::Analysis;
+use crate::endgame::{Analysis, Hints};
 use crate::game::Game;
 use crate::gtp::words::{self, Usage};
 use crate::gtp::{Reply, Session};
+use crate::text::excerpt;
 
 pub fn coupons(session: &mut Session, words: &[&str]) -> Reply {
     words.first().ok_or(Usage)?;
@@ -16,8 +17,10 @@ pub fn coupons(session: &mut Session, words: &[&str]) -> Reply {
 }
 
 pub fn endgame(session: &mut Session, words: &[&str]) -> Reply {
-    let show: fn(&Analysis) -> String = match words {
+    let (hinted, view): (Vec<&str>, Vec<&str>) = words.iter().partition(|word| word.contains('='));
+    let show: fn(&Analysis) -> String = match view[..] {
         [] => |analysis| analysis.json().to_string(),
+        ["walls"] => walls,
         ["values"] => values,
         ["counts"] => counts,
         ["line"] => line,
@@ -25,8 +28,23 @@ pub fn endgame(session: &mut Session, words: &[&str]) -> Reply {
         ["report"] => |analysis| format!("\n{}", text(analysis).replace("\n\n", "\n \n")),
         _ => return Err(Usage.into()),
     };
+    let engine = &session.engine;
+    let (game, mut hints) = (engine.variant().as_coupon_go(engine.game())?, Hints::default());
+    for (name, points) in hinted.iter().filter_map(|word| word.split_once('=')) {
+        let added = hints.add(name, points, game.go().position());
+        added.map_err(|cause| format!("{}: {cause}", excerpt(name)))?;
+    }
     let stop = moves::limits(session, session.engine.seat_to_move()).stop;
-    Ok(show(&session.engine.endgame(stop)?))
+    Ok(show(&session.engine.endgame_with(&hints, None, stop)?))
+}
+
+/// The regions, with squares on the stones that are assumed to live and crosses on the dead.
+fn walls(analysis: &Analysis) -> String {
+    let marks = [("SQUARE", analysis.layout.assumed), ("MARK", analysis.dead)].into_iter();
+    let marks = marks.filter(|mark| !mark.1.is_empty());
+    let marks = marks.map(|(shape, points)| format!("{shape} {}\n", words::list(points)));
+    let legend = "TEXT Squares are assumed to live, and crosses to be dead.";
+    format!("{}{}{legend}", tints(analysis), marks.collect::<String>())
 }
 
 /// Each region's temperature, on the mover's best move there.

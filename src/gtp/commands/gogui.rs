@@ -17,6 +17,7 @@ const DISPLAYS: &[&str] = &[
     "gfx/Endgame Move Values/yose-endgame values",
     "gfx/Endgame Counts/yose-endgame counts",
     "gfx/Endgame Best Line/yose-endgame line",
+    "gfx/Endgame Walls/yose-endgame walls",
     "string/Endgame Report/yose-endgame report",
     "none/Set Coupons/yose-coupons %s",
     "plist/Dead Stones/final_status_list dead",

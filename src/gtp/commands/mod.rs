@@ -106,7 +106,11 @@ pub static COMMANDS: &[Command] = &[
     row("yose-param", "[NAME VALUE]", admin::parameters),
     row("yose-variant", "NAME [OPTION=VALUE]...", set_up::variant),
     row("yose-coupons", "LIST", endgame::coupons),
-    row("yose-endgame", "[values|counts|line|report]", endgame::endgame),
+    row(
+        "yose-endgame",
+        "[values|counts|line|walls|report] [region|alive|dead=POINTS]...",
+        endgame::endgame,
+    ),
     row("yose-position", "COLOUR ROW/ROW/...", set_up::position),
     row("yose-try", "COLOUR ACTION", moves::attempt),
     row("yose-seat", "COLOUR", secrets::seat),
