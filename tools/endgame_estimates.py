@@ -71,10 +71,10 @@ def values(yose: Yose, args: argparse.Namespace) -> None:
 
 
 def result(yose: Yose, sgf: str, colour: str, move: str) -> float:
-    """The mover's own forecast after one more move at the end of a 19x19 record."""
+    """The mover's own result after one more move at the end of a 19x19 record."""
     column, row = "ABCDEFGHJKLMNOPQRST".index(move[0]), 19 - int(move[1:])
     played = f"{sgf.rstrip().rstrip(')')};{colour}[{chr(97 + column)}{chr(97 + row)}])"
-    return number(yose.analyse(played)["forecast"]) * (1 if colour == "B" else -1)
+    return number(yose.analyse(played)["play"]["value"]) * (1 if colour == "B" else -1)
 
 
 def moves(yose: Yose, args: argparse.Namespace) -> None:

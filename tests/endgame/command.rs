@@ -95,6 +95,9 @@ fn bad_input_is_refused_with_its_cause() {
         (&["--coupons", "1,2"][..], &*diagram, 1, "coupons must not rise"),
         (&["--coupons", "900..1:0.01"], &diagram, 1, "limit of 1000 coupons"),
         (&["--region", "A1:T4"], &diagram, 1, "T4 is off the board"),
+        (&["--dead", "F9"], &diagram, 1, "--dead: the chain at F9 can never be captured"),
+        (&["--alive", "B9"], &diagram, 1, "--alive: no stone stands there"),
+        (&["--alive", "C9", "--dead", "E9"], &diagram, 1, "E9 is named as both alive and dead"),
         (&["--move", "3"], &diagram, 1, "there is no move 3"),
         (&["--to-move", "R"], &diagram, 2, "expected B or W"),
         (&[], "XO\nO.\n", 1, "has no liberty"),
@@ -135,4 +138,40 @@ fn a_new_stack_keeps_the_position_and_the_coupons_taken() {
         serde_json::from_str::<Value>(&replies[11]).unwrap()["coupons"],
         json!([4.0, 3.0, 2.0, 1.0])
     );
+}
+
+/// A first-line hane at D1 or E1, between walls that no proof keeps alive.
+const HANE: &str =
+    "........./........./........./........./........./........./XXXXOOOOO/...XO..../.........";
+
+#[test]
+fn gogui_gets_the_values_and_the_walls_of_a_real_board() {
+    let replies = gtp(&format!(
+        "yose-position B {HANE}\nyose-endgame values\nyose-endgame walls dead=E2\nyose-endgame alive=A1\n"
+    ));
+    assert!(replies[1].contains("LABEL E1 1"), "{replies:?}");
+    assert!(replies[2].contains("SQUARE") && replies[2].contains("MARK"), "{replies:?}");
+    assert_eq!(replies[3], "? alive: no stone stands there");
+}
+
+#[test]
+fn the_analysis_protocol_adds_endgame_values_when_asked() {
+    let stones =
+        |colour, list: &str| list.split(' ').map(|at| json!([colour, at])).collect::<Vec<_>>();
+    let mut query = json!({"id": "q", "moves": [], "boardXSize": 9, "boardYSize": 9, "maxVisits": 20,
+        "initialStones": ([stones("B", "A3 B3 C3 D3 D2"), stones("W", "E2 E3 F3 G3 H3 J3")].concat()),
+        "initialPlayer": "B", "allowMoves": [{"player": "B", "moves": ["E1"], "untilDepth": 1}]});
+    let ask = |query: &Value| -> Value {
+        serde_json::from_slice(&yose(&["analysis"], &format!("{query}\n")).stdout).unwrap()
+    };
+    assert!(ask(&query)["endgame"].is_null());
+    (query["includeEndgame"], query["endgameTime"]) = (json!(true), json!(60));
+    let reply = ask(&query);
+    assert_eq!(reply["endgame"]["regions"][0]["best"]["B"][0], "E1", "{reply}");
+    assert_eq!(
+        (&reply["rootInfo"]["temperature"], &reply["moveInfos"][0]["miaiValue"]),
+        (&json!(1.0), &json!(1.0))
+    );
+    query["endgameTime"] = json!(-1);
+    assert_eq!(ask(&query)["field"], "endgameTime");
 }

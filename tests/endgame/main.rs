@@ -1,8 +1,9 @@
-//! Coupon Go, and the exact values of endgames.
+//! Coupon Go, and the values of endgames.
 
 mod cases;
 mod command;
 mod coupon;
+mod estimate;
 mod minimax;
 mod oracle;
 mod player;

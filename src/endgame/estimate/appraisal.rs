@@ -4,7 +4,7 @@ use super::field::Field;
 use super::reader::Reader;
 use super::tree::{Edge, Tree};
 use super::zones::Zone;
-use crate::board::{ByColour, Colour, Point};
+use crate::board::{ByColour, Colour, Point, Points};
 use crate::cgt::{Rational, Thermograph};
 use crate::endgame::exact::local::Local;
 use crate::endgame::exact::walls::Outline;
@@ -15,6 +15,9 @@ use crate::endgame::{Budget, Certainty, Halt};
 const MOST_NODES: usize = 4000;
 /// The most first moves of a colour that are added only because they may be as good as the best.
 const RIVALS: usize = 3;
+/// What even the smallest region may spend on those, and on mere threats.
+const SPARE_STEPS: u64 = 10_000;
+const SPARE_NODES: usize = 150;
 
 /// A position of a region's game. Its figures are Black's, and leave out the gains on the way.
 pub struct Stage {
@@ -39,13 +42,18 @@ pub struct Appraisal {
     /// The first is a number, 0.
     pub stages: Vec<Stage>,
     pub start: usize,
-    /// Whether more work would change nothing.
-    pub is_final: bool,
 }
 
 impl Appraisal {
     /// Reads a zone in at most so many steps. The value leaves out the `margin`'s area.
-    pub fn new(zone: &Zone, margin: i32, steps: u64, budget: &Budget) -> Result<Self, Halt> {
+    /// The `wish` is a move in it that is read even if it looks poor.
+    pub fn new(
+        zone: &Zone,
+        margin: i32,
+        wish: Option<(Colour, Point)>,
+        steps: u64,
+        budget: &Budget,
+    ) -> Result<Self, Halt> {
         let region = &zone.region;
         if region.points.len() > Local::MAX_POINTS {
             return Err(Halt::Size);
@@ -55,62 +63,62 @@ impl Appraisal {
         let mut reader = Reader::new(&field, meter);
         let (state, settled) = field.start(region);
         let (mut tree, cold) = Tree::new(&mut reader, &state)?;
-        let growth = tree.grow(&mut reader, MOST_NODES);
-        for _ in 0..if growth.is_ok() { RIVALS } else { 0 } {
-            let counts = tree.nodes[tree.root].edges.0.each_ref().map(Vec::len);
-            let broadened = tree.broaden(&mut reader);
-            if broadened != Ok(true) || tree.grow(&mut reader, MOST_NODES).is_err() {
-                // A move that was read only in part could spoil the value.
-                let edges = &mut tree.nodes[tree.root].edges.0;
-                edges.iter_mut().zip(counts).for_each(|(edges, count)| edges.truncate(count));
-                break;
-            }
-        }
-        if std::env::var_os("YOSE_DEBUG").is_some() {
-            eprintln!(
-                "region {} empties {} steps {} nodes {} {:?}",
-                region.points.len(),
-                zone.empty().len(),
-                reader.steps,
-                tree.nodes.len(),
-                growth
-            );
-        }
-        let root = &tree.nodes[tree.root];
-        if root.edges.0.iter().any(Vec::is_empty) {
-            growth?;
-        }
-        tree.sweep()?;
-        if std::env::var("YOSE_DEBUG").is_ok_and(|x| x != "0") {
-            dump(
-                &tree,
-                &field,
-                tree.root,
-                0,
-                std::env::var("YOSE_DEBUG").unwrap().parse().unwrap(),
-                0,
-                &std::env::var("P").unwrap_or_default().split_whitespace().collect::<Vec<_>>(),
-            );
-        }
         let shift = settled + cold - region.stone_lead() - margin;
+        tree.grow(&mut reader, MOST_NODES)?;
+        let mut appraisal = Self::of(&mut tree, &field.local, shift)?;
+        // What follows only refines, so it gets no more work than the value took, and a little.
+        reader.allow(steps.min(reader.steps + SPARE_STEPS));
+        let most_nodes = 2 * tree.nodes.len() + SPARE_NODES;
+        let mut refine = |tree: &mut Tree| {
+            if let Some((colour, point)) = wish {
+                let cell = field.local.bits(Points::single(point)).trailing_zeros() as u8;
+                tree.insist(&mut reader, colour, cell)?;
+                tree.grow(&mut reader, most_nodes)?;
+                appraisal = Self::of(tree, &field.local, shift)?;
+            }
+            for _ in 0..RIVALS {
+                if tree.broaden(&mut reader)? {
+                    tree.grow(&mut reader, most_nodes)?;
+                    appraisal = Self::of(tree, &field.local, shift)?;
+                }
+            }
+            // In a ko they would count as ko threats, which the books leave out.
+            tree.takes_threats = !tree.has_ko();
+            tree.grow(&mut reader, most_nodes)?;
+            if !tree.has_ko() {
+                appraisal = Self::of(tree, &field.local, shift)?;
+            }
+            Ok::<_, Halt>(())
+        };
+        // Where that is cut short, the last whole tree stands.
+        refine(&mut tree).ok();
+        Ok(appraisal)
+    }
+
+    /// What a tree says, with `shift` added to its values.
+    fn of(tree: &mut Tree, local: &Local, shift: i32) -> Result<Self, Halt> {
         let thermograph = tree.thermograph(tree.root)?.cooled(Rational::ZERO, shift.into())?;
-        let stages = stages(&tree, &field.local);
+        let stages = stages(tree, local);
         let (start, tax) = (tree.root + 1, thermograph.temperature().to_f64() as f32);
         let best = ByColour::from_fn(|colour| {
             let moves = best_moves(&stages, start, colour, tax);
             moves.into_iter().filter_map(|best| best.point).collect()
         });
-        let has_ko = tree.nodes.iter().any(|node| node.ban.is_some());
         let value = Value {
-            range: Some(range(&thermograph, growth.is_ok())?),
+            range: Some(range(&thermograph)?),
             thermograph,
             best,
             lines: ByColour::from_fn(|first| line(&stages, start, first, tax)),
             chilled: None,
-            kos: if has_ko { Kos::Unknown } else { Kos::Harmless },
+            kos: if tree.has_ko() { Kos::Unknown } else { Kos::Harmless },
             certainty: Certainty::Estimated,
         };
-        Ok(Self { value, stages, start, is_final: growth.is_ok() || growth == Err(Halt::Size) })
+        Ok(Self { value, stages, start })
+    }
+
+    /// Whether the plan starts with that move.
+    pub fn offers(&self, colour: Colour, point: Point) -> bool {
+        self.stages[self.start].moves[colour].iter().any(|step| step.point == Some(point))
     }
 
     pub fn temperature(&self) -> f64 {
@@ -128,37 +136,16 @@ impl Appraisal {
         let agrees = |value: &Value| !must_agree || value.thermograph == self.value.thermograph;
         let value =
             solved.ok().filter(|value| value.certainty != Certainty::Estimated && agrees(value));
-        let Some(value) = value else { return false };
-        (self.value, self.is_final) = (value, true);
-        true
-    }
-}
-
-fn dump(tree: &Tree, field: &Field, at: usize, depth: usize, most: usize, sum: i32, path: &[&str]) {
-    if depth >= most + path.len() {
-        return;
-    }
-    for colour in Colour::BOTH {
-        for edge in &tree.nodes[at].edges[colour] {
-            let name = format!("{}{}", colour.letter(), field.local.point(edge.cell));
-            if path.get(depth).is_some_and(|p| *p != name) {
-                continue;
-            }
-            let (to, sum) = (&tree.nodes[edge.to], sum + edge.gain);
-            eprintln!(
-                "{}{name} {:?} m {:.2} T {:.2} {}",
-                "  ".repeat(depth),
-                to.stops.map(|x| x + sum),
-                tree.table.at(to.walls[0], 100.0) + sum as f32,
-                tree.temperature(edge.to),
-                if to.ban.is_some() { "ko" } else { "" }
-            );
-            dump(tree, field, edge.to, depth + 1, most, sum, path);
-            if let Some(ban) = to.ban {
-                eprintln!("{}wait", "  ".repeat(depth + 1));
-                dump(tree, field, ban.2, depth + 1, most, sum, path);
+        let Some(mut value) = value else { return false };
+        // The tree's lines go on through kos.
+        for colour in Colour::BOTH {
+            let line = &mut self.value.lines[colour];
+            if line.first().is_some_and(|step| value.best[colour].contains(&step.1)) {
+                value.lines[colour] = std::mem::take(line);
             }
         }
+        self.value = value;
+        true
     }
 }
 
@@ -219,10 +206,10 @@ fn line(stages: &[Stage], mut at: usize, mut mover: Colour, tax: f32) -> Vec<(Co
     line
 }
 
-/// The margins are those that `cargo bench --bench estimates` checks against exact answers.
-fn range(thermograph: &Thermograph, is_grown: bool) -> Result<Range, Halt> {
+/// Half a point and an eighth of the temperature, which a test checks against exact answers.
+fn range(thermograph: &Thermograph) -> Result<Range, Halt> {
     let (mean, temperature) = (thermograph.mean(), thermograph.temperature());
-    let margin = temperature.plus(2.into())?.over(if is_grown { 8 } else { 4 })?;
+    let margin = temperature.plus(4.into())?.over(8)?;
     Ok(Range {
         mean: [mean.minus(margin)?, mean.plus(margin)?],
         temperature: [temperature.minus(margin)?.max(Rational::ZERO), temperature.plus(margin)?],

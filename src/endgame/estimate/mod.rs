@@ -2,11 +2,13 @@
 //!
 //! Read it in this order. [`survey`] says who holds each point, and [`zones`] cuts the board into
 //! regions. In one of them [`field`] plays Go, [`moves`] picks what is worth reading, [`reader`]
-//! finds the stops of any position, and [`tree`] grows the game from those. [`appraisal`] turns
+//! finds the stops of any position, and [`tree`] grows the game from those, a [`candidate`] at a time.
+//! [`appraisal`] turns
 //! that into a value, [`rounds`] spends the budget on ever larger regions, and [`sum`] plays them
 //! all together. Only the survey uses a net.
 
 mod appraisal;
+mod candidate;
 mod field;
 mod hints;
 mod moves;
@@ -33,17 +35,12 @@ use std::time::Duration;
 use survey::Survey;
 use zones::{Zone, Zones};
 
-fn knob(i: usize) -> i32 {
-    static K: std::sync::LazyLock<Vec<i32>> = std::sync::LazyLock::new(|| {
-        (0..16).map(|i| std::env::var(format!("K{i}")).map_or(0, |x| x.parse().unwrap())).collect()
-    });
-    K[i]
-}
-
 /// The most empty points of a region on a full board. Larger ones only join unrelated fights.
 const LARGEST: usize = 21;
 /// The most positions of a region between proved walls that is solved beside estimates.
 const PROVABLE: usize = 300_000;
+/// A move with more of the net's policy than this is always read.
+const LIKED: f32 = 0.2;
 /// The most steps of the search of all regions together.
 const SUM_STEPS: u64 = 400_000;
 
@@ -103,13 +100,13 @@ impl Estimator {
 
     /// A region's value by the selective tree alone, to set beside the exact solver's.
     pub fn guess(region: &Region, position: &Position, budget: &Budget) -> Result<Value, Halt> {
-        Ok(Appraisal::new(&Zone::of(region, position), 0, budget.step_limit, budget)?.value)
+        Ok(Appraisal::new(&Zone::of(region, position), 0, None, budget.step_limit, budget)?.value)
     }
 
     /// The zone, if its exact value can be found.
     fn prove(&mut self, zone: Zone, budget: &Budget) -> Option<Zone> {
         if self.rounds.found(&zone).is_none_or(|known| known.value.range.is_some()) {
-            let mut appraisal = Appraisal::new(&zone, 0, budget.step_limit, budget).ok()?;
+            let mut appraisal = Appraisal::new(&zone, 0, None, budget.step_limit, budget).ok()?;
             appraisal.confirm(&zone.region, false, budget).then_some(())?;
             self.rounds.keep(zone.clone(), appraisal);
         }
@@ -126,10 +123,10 @@ impl Estimator {
         let survey = Survey::new(game.go(), hints, self.evaluator.as_deref_mut());
         let (zones, is_confined) = (Zones::new(&survey, hints, proved), !hints.within.is_empty());
         let largest = if is_confined || survey.is_sparse { usize::MAX } else { LARGEST };
-        let found = self.rounds.run(&zones, largest, &budget.part(0.9));
+        let found = self.rounds.run(&zones, largest, &budget.part(0.85));
         let mut layout = zones.layout(found.iter().map(|part| zones.core(&part.0).0).collect());
         let (dame, doubt) = (dame(game.go(), &layout), survey.doubt(layout.walls | layout.ignored));
-        let (mut entries, mut parts) = (Vec::new(), Vec::new());
+        let (mut entries, mut parts, wishes) = (Vec::new(), Vec::new(), budget.part(0.7));
         for (zone, appraisal) in &found {
             let (region, mut value) = (zones.core(zone).0, appraisal.value.clone());
             let mean = value.thermograph.mean();
@@ -143,7 +140,15 @@ impl Estimator {
                 value.certainty = value.certainty.max(Certainty::Assumed);
             }
             entries.push(Entry { letter: String::new(), region, value: Ok(value) });
-            parts.push(&**appraisal);
+            // The net's choice is weighed too, as of equal moves it is the one that people play.
+            let mover = game.go().to_move();
+            let is_liked =
+                |at: &Point| survey.policy[at.index()] > LIKED && !appraisal.offers(mover, *at);
+            let wish = (zone.empty() - zone.margin).iter().find(is_liked).map(|at| (mover, at));
+            let wished = wish.and_then(|wish| {
+                Appraisal::new(zone, 0, Some(wish), budget.step_limit, &wishes).ok()
+            });
+            parts.push(wished.map_or_else(|| Arc::clone(appraisal), Arc::new));
         }
         let mut analysis = Analysis::of_entries(game, layout, entries);
         (analysis.dead, analysis.is_surveyed) = (survey.dead, true);

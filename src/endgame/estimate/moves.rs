@@ -8,6 +8,9 @@ use crate::board::Colour;
 use crate::endgame::exact::local::{State, cells};
 use smallvec::SmallVec;
 
+/// What a [floor](Reading::floor) keeps in hand for tesuji, in points.
+const SLACK: i32 = 3;
+
 /// Each move's urgency and cell.
 pub type Moves = SmallVec<[(i32, u8); 32]>;
 
@@ -116,8 +119,7 @@ impl<'a> Reading<'a> {
         held.count_ones() as i32
             - (state.open() & !held & !shared).count_ones() as i32
             - own.chains
-            - 1
-            - super::knob(13)
+            - SLACK
     }
 
     /// The moves to read, some of which may be suicide. A player who `is_banned` from a ko makes no

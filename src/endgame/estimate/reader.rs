@@ -81,6 +81,11 @@ impl<'a> Reader<'a> {
         Self { field, meter, slots, filled: 0, steps: 0, path: Vec::new(), merit }
     }
 
+    /// Allows so many steps from now.
+    pub fn allow(&mut self, steps: u64) {
+        self.meter.allow(Some(steps));
+    }
+
     /// The mover's own result, given a guess at it.
     pub fn stop(&mut self, state: &State, turn: Turn, guess: i32) -> Result<i32, Halt> {
         self.stop_up_to(state, turn, guess, -LOST)

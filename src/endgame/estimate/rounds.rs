@@ -87,7 +87,7 @@ impl Rounds {
         due.sort_by_key(|zone| zone.empty().len());
         let appraise = |zone: Zone| {
             let (core, margin) = zones.core(&zone);
-            let mut appraisal = Appraisal::new(&zone, margin, steps, budget);
+            let mut appraisal = Appraisal::new(&zone, margin, None, steps, budget);
             if let Ok(appraisal) = &mut appraisal
                 && core.looks_smaller_than(SMALL)
             {
@@ -101,9 +101,8 @@ impl Rounds {
         let mut has_failed = false;
         for (zone, appraisal, was_cut_short) in results {
             match appraisal {
-                Ok(appraisal) if appraisal.is_final => self.keep(zone, appraisal),
+                Ok(appraisal) => self.keep(zone, appraisal),
                 _ if was_cut_short => {}
-                // A smaller region that is read out is worth more than a larger one that is not.
                 _ => (self.memos.entry(zone).or_default().spent, has_failed) = (steps, true),
             }
         }

@@ -8,6 +8,7 @@ use crate::endgame::{Alternative, Budget, Certainty, Halt, Play, Step};
 use crate::game::{Action, Game};
 use crate::go::variants::coupon::Coupon;
 use rustc_hash::FxHashMap;
+use std::sync::Arc;
 
 /// How many of the likeliest actions are tried below the root.
 const WIDTH: usize = 5;
@@ -42,7 +43,7 @@ pub struct Start<'a> {
 }
 
 pub struct Search<'a> {
-    parts: &'a [&'a Appraisal],
+    parts: &'a [Arc<Appraisal>],
     coupons: Vec<f32>,
     /// What the stack is worth to the mover, by the number of coupons taken.
     worths: Vec<f32>,
@@ -53,7 +54,7 @@ pub struct Search<'a> {
 }
 
 impl<'a> Search<'a> {
-    pub fn new(parts: &'a [&'a Appraisal], game: &Coupon) -> Self {
+    pub fn new(parts: &'a [Arc<Appraisal>], game: &Coupon) -> Self {
         let coupons: Vec<f32> = game.stack().iter().map(|coupon| coupon.to_f64() as f32).collect();
         let mut worths = vec![0.0; coupons.len() + 1];
         (0..coupons.len()).rev().for_each(|at| worths[at] = coupons[at] - worths[at + 1]);

@@ -91,18 +91,13 @@ impl Survey {
     pub fn area(&self, points: Points) -> i32 {
         let mut cleared = self.position;
         cleared.fill(self.dead, None);
-        let lead = |of: &dyn Fn(Colour) -> Points| {
-            Colour::BOTH
-                .map(|colour| colour.sign() * (of(colour) & points).len() as i32)
-                .iter()
-                .sum::<i32>()
-        };
-        if self.is_sparse {
-            return lead(&|colour| cleared.area(colour) - self.open);
-        }
+        let [black, white] =
+            Colour::BOTH.map(|colour| (cleared.stones(colour) & points).len() as i32);
+        let unplayed = if self.is_sparse { self.open } else { Points::EMPTY };
         let worth = |hold: f32| if hold.abs() < SURE { hold } else { hold.signum() };
-        let territory: f32 = (points & cleared.empty()).iter().map(|at| worth(self.hold(at))).sum();
-        lead(&|colour| cleared.stones(colour)) + territory.round() as i32
+        let territory: f32 =
+            ((points - unplayed) & cleared.empty()).iter().map(|at| worth(self.hold(at))).sum();
+        black - white + territory.round() as i32
     }
 
     /// How many points' worth of doubt there is in who holds some points.

@@ -5,7 +5,7 @@
 //! which tax each wall matters, and adds the one move whose own stops allow it to beat that wall.
 //! Kos follow the model of the exact solver: no outside threats.
 
-use super::moves::Reading;
+use super::candidate::Candidate;
 use super::reader::{POINT, Reader, Turn};
 use crate::board::{ByColour, Colour};
 use crate::cgt::{Thermograph, Wall};
@@ -28,20 +28,6 @@ pub struct Edge {
     pub gain: i32,
 }
 
-/// A move that is not in the tree.
-struct Candidate {
-    cell: u8,
-    state: State,
-    ko: Option<u8>,
-    /// What it settles, less its stone. This and the rest are for the mover.
-    gain: i32,
-    /// The most that it gets if it is answered.
-    most: i32,
-    /// What it gets if it is answered, and if it is not.
-    results: Option<[i32; 2]>,
-    is_idle: Option<bool>,
-}
-
 pub struct Node {
     state: State,
     /// After a ko capture: who is banned, from which cell, and the same position without the ban.
@@ -62,9 +48,11 @@ pub struct Node {
 pub struct Tree {
     pub nodes: Vec<Node>,
     pub table: Walls,
-    index: FxHashMap<(State, Option<u8>), usize>,
+    index: FxHashMap<(State, Option<(Colour, u8)>), usize>,
     zero: WallId,
     pub root: usize,
+    /// Whether mere threats are added too. One may gain a fraction that no stop shows.
+    pub takes_threats: bool,
 }
 
 impl Tree {
@@ -72,14 +60,20 @@ impl Tree {
     pub fn new(reader: &mut Reader, state: &State) -> Result<(Self, i32), Halt> {
         let mut table = Walls::new(CEILING);
         let zero = table.intern(&Wall::upright(0.into()))?;
-        let mut tree =
-            Self { nodes: Vec::new(), table, index: FxHashMap::default(), zero, root: 0 };
+        let mut tree = Self {
+            nodes: Vec::new(),
+            table,
+            index: FxHashMap::default(),
+            zero,
+            root: 0,
+            takes_threats: false,
+        };
         let lead;
         (tree.root, lead) = tree.node(reader, state, Colour::Black, None, CEILING as f32)?;
         Ok((tree, lead))
     }
 
-    /// Grows until nothing can change the root's walls. It is fit for use after an error too.
+    /// Grows until nothing can change the root's walls.
     pub fn grow(&mut self, reader: &mut Reader, most_nodes: usize) -> Result<(), Halt> {
         loop {
             self.sweep()?;
@@ -109,6 +103,19 @@ impl Tree {
         Ok(admit(Colour::Black)? | admit(Colour::White)?)
     }
 
+    /// Adds a move at the root, whatever it promises.
+    pub fn insist(&mut self, reader: &mut Reader, colour: Colour, cell: u8) -> Result<(), Halt> {
+        let (state, tax) = (self.nodes[self.root].state, self.temperature(self.root));
+        let played =
+            (state.empty() >> cell & 1 != 0).then(|| reader.field.play(&state, colour, cell));
+        let Some(played) = played.flatten() else { return Ok(()) };
+        self.add(reader, self.root, colour, &Candidate::new(&state, colour, cell, &played), tax)
+    }
+
+    pub fn has_ko(&self) -> bool {
+        self.nodes.iter().any(|node| node.ban.is_some())
+    }
+
     /// The node of a position that `next` is likely to start in, under a tax, and Black's lead in
     /// what is left out of it as settled.
     fn node(
@@ -121,7 +128,7 @@ impl Tree {
     ) -> Result<(usize, i32), Halt> {
         let (pruned, lead) = reader.pruned(state, next)?;
         let ko = ko.filter(|cell| pruned.open() >> cell & 1 != 0);
-        let key = (pruned, ko);
+        let key = (pruned, ko.map(|cell| (next, cell)));
         if let Some(&at) = self.index.get(&key) {
             return Ok((at, lead));
         }
@@ -323,8 +330,8 @@ impl Tree {
             return Ok(true);
         }
         let (tax, stop) = (node.demand[colour as usize], sign * node.fine[colour as usize]);
-        let mut candidates =
-            node.candidates[colour].take().unwrap_or_else(|| candidates(reader, node, colour));
+        let all = || Candidate::all(reader, &node.state, colour, node.ban.map(|ban| ban.1));
+        let mut candidates = node.candidates[colour].take().unwrap_or_else(all);
         let is_first = node.edges[colour].is_empty() && node.ban.is_none();
         let edge = if takes_ties { -HAIR } else { HAIR };
         let bar = sign as f32 * self.table.at(scaffold, tax) + edge;
@@ -332,100 +339,43 @@ impl Tree {
         let second = sign * self.nodes[at].fine[!colour as usize];
         let mut best = None;
         for (index, candidate) in candidates.iter_mut().enumerate() {
-            let Some(results) = candidate.read(reader, colour, target, tax)? else { continue };
+            let Some(results) = candidate.read(reader, target, tax)? else { continue };
             let may_help =
                 candidate.ko.is_some() || self.promise(scaffold, colour, results, tax) > edge;
             if !is_first && !may_help {
                 continue;
             }
-            let is_idle = candidate.is_idle(reader, colour, second)?;
+            let is_idle = candidate.is_idle(reader, second)?;
             let rank = (
                 !is_idle,
                 3 * results[0] + results[1].min(results[0] + 2 * POINT * tax.ceil() as i32),
             );
-            if (is_first || !is_idle) && best.is_none_or(|(most, _)| rank > most) {
+            if (is_first || !is_idle || self.takes_threats)
+                && best.is_none_or(|(most, _)| rank > most)
+            {
                 best = Some((rank, index));
             }
         }
         let chosen = best.map(|(_, index)| candidates.remove(index));
         self.nodes[at].candidates[colour] = Some(candidates);
-        let Some(Candidate { cell, state, ko, gain, .. }) = chosen else { return Ok(false) };
-        let (to, lead) = self.node(reader, &state, !colour, ko, tax)?;
-        self.nodes[at].edges[colour].push(Edge { cell, to, gain: sign * whole(gain) + lead });
-        Ok(true)
+        chosen.map_or(Ok(false), |chosen| self.add(reader, at, colour, &chosen, tax).map(|()| true))
+    }
+
+    fn add(
+        &mut self,
+        reader: &mut Reader,
+        at: usize,
+        colour: Colour,
+        chosen: &Candidate,
+        tax: f32,
+    ) -> Result<(), Halt> {
+        let (to, lead) = self.node(reader, &chosen.state, !colour, chosen.ko, tax)?;
+        let gain = colour.sign() * whole(chosen.gain) + lead;
+        self.nodes[at].edges[colour].push(Edge { cell: chosen.cell, to, gain });
+        Ok(())
     }
 }
 
 fn whole(fine: i32) -> i32 {
     (fine + POINT / 2).div_euclid(POINT)
-}
-
-fn candidates(reader: &Reader, node: &Node, colour: Colour) -> Vec<Candidate> {
-    let mut list = Reading::new(reader.field, &node.state, colour).moves(node.ban.is_some());
-    list.sort_unstable_by_key(|item| -item.0);
-    list.retain(|item| node.ban.is_none_or(|ban| ban.1 != item.1));
-    let candidate = |(_, cell)| {
-        let played = reader.field.play(&node.state, colour, cell)?;
-        let (ko, gain) = (Reader::ban(&node.state, &played), Reader::gain(&played));
-        Some(Candidate {
-            cell,
-            state: played.state,
-            ko,
-            gain,
-            most: i32::MAX,
-            results: None,
-            is_idle: None,
-        })
-    };
-    list.into_iter().filter_map(candidate).collect()
-}
-
-impl Candidate {
-    /// Its results, unless an answer holds it below `target`.
-    fn read(
-        &mut self,
-        reader: &mut Reader,
-        mover: Colour,
-        target: i32,
-        tax: f32,
-    ) -> Result<Option<[i32; 2]>, Halt> {
-        if self.results.is_none() && self.most >= target {
-            let turn = Turn::of(!mover, self.ko);
-            let reply = reader.test(&self.state, turn, self.gain + 1 - target)?;
-            self.most = self.gain - reply;
-            if self.most >= target {
-                let reply = reader.stop(&self.state, turn, reply)?;
-                let enough = (tax + 2.0) as i32 * POINT - reply;
-                let free = reader.stop_up_to(&self.state, Turn::of(mover, None), enough, enough)?;
-                let free = if free < enough { free } else { free + 20 * POINT };
-                self.most = self.gain - reply;
-                self.results = Some([self.most, self.gain + free]);
-            }
-        }
-        Ok(self.results.filter(|_| self.most >= target))
-    }
-
-    /// Whether it is a mere threat: some answer leaves neither stop better for the mover than it
-    /// was. `second` is his stop when the other starts.
-    fn is_idle(&mut self, reader: &mut Reader, mover: Colour, second: i32) -> Result<bool, Halt> {
-        if let Some(known) = self.is_idle {
-            return Ok(known);
-        }
-        let mut list = Reading::new(reader.field, &self.state, !mover).moves(false);
-        list.sort_unstable_by_key(|item| -item.0);
-        let is_threat =
-            self.ko.is_none() && self.results.is_some_and(|[answered, free]| free > answered);
-        for (_, cell) in list.into_iter().filter(|_| is_threat) {
-            let played = reader.field.play(&self.state, !mover, cell);
-            let Some(played) = played.filter(|played| !played.takes_ko) else { continue };
-            let gain = self.gain - Reader::gain(&played);
-            let (more, as_much) = (self.most + 1 - gain, gain - second);
-            if reader.test(&played.state, Turn::of(mover, None), more)? < more
-                && reader.test(&played.state, Turn::of(!mover, None), as_much)? >= as_much
-            {
-                return Ok(*self.is_idle.insert(true));
-            }
-        }
-        Ok(*self.is_idle.insert(false))
-    }
 }

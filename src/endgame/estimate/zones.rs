@@ -11,9 +11,6 @@ use crate::board::{ByColour, Colour, Point, Points, Position};
 use crate::endgame::exact::{Layout, Region};
 use crate::go::immortal_stones;
 
-/// How many steps of the territory behind a user's region take part in the reading.
-const MARGIN: i32 = 1;
-
 /// A region, with all else that its reading depends on.
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Zone {
@@ -21,7 +18,7 @@ pub struct Zone {
     pub dead: Points,
     /// The points on the first line.
     pub edge: Points,
-    /// The points that lie outside the user's region. They give stones their real liberties, and
+    /// The points just outside the user's region, or a diagram's fight. They give stones their real liberties, and
     /// only a fight over those may spill into them.
     pub margin: Points,
 }
@@ -47,7 +44,7 @@ pub struct Zones<'a> {
     ground: ByColour<Points>,
     edge: Points,
     margin: Points,
-    /// By index, how much a point is in play.
+    /// By index, how much a point is in play: about 20 on the front, and 6 less for each step back.
     stakes: Vec<i32>,
     whole: Vec<Zone>,
 }
@@ -101,15 +98,11 @@ impl<'a> Zones<'a> {
         (Region { points, stones, walled }, held[0].len() as i32 - held[1].len() as i32)
     }
 
-    /// Adds the margin.
+    /// Adds the margin: the territory next to the core, short of where it meets the other's.
     fn widen(&mut self, core: Points) -> Points {
         let [black, white] = self.ground.0.map(|ground| (ground - core).dilate());
-        let behind = self.survey.position.empty() - core - (black & white);
-        for step in 1..=MARGIN + super::knob(1) {
-            let ring = ((core | self.margin).neighbours() & behind) - self.margin;
-            ring.iter().for_each(|at| self.stakes[at.index()] -= 8 * step);
-            self.margin |= ring;
-        }
+        self.margin = (core.neighbours() & self.survey.position.empty()) - core - (black & white);
+        self.margin.iter().for_each(|at| self.stakes[at.index()] -= 8);
         core | self.margin
     }
 
@@ -156,9 +149,8 @@ impl<'a> Zones<'a> {
             let is_weak = |chain: &Points| {
                 let liberties = position.liberties(*chain);
                 let inner = (liberties - front).len();
-                let is_hemmed = survey.is_sparse
-                    && liberties.len() <= 4 + super::knob(2) as usize
-                    && !liberties.meets(survey.open);
+                let is_hemmed =
+                    survey.is_sparse && liberties.len() <= 4 && !liberties.meets(survey.open);
                 chain.meets(survey.doubtful)
                     || is_hemmed && chain.meets(exposed) && !chain.meets(alive)
                     || chain.meets(exposed)

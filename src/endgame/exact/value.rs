@@ -188,7 +188,7 @@ fn orthodox(
 }
 
 /// Each colour's first best move, and the replies while the region is hotter than it was. A line
-/// ends where a ko decides the value.
+/// ends where a ko is taken.
 fn lines(
     bounded: &mut Bounded,
     best: &ByColour<Vec<Point>>,
@@ -202,9 +202,8 @@ fn lines(
         while let Some(edge) = next.take().filter(|_| lines[first].len() < Value::LONGEST_LINE) {
             lines[first].push((mover, bounded.graph.point(edge)));
             mover = !mover;
-            let [low, high] = Colour::BOTH.map(|keeper| bounded.sure(edge.to, keeper));
-            let is_clear = low.stop(mover) == high.stop(mover);
-            if !is_clear || bounded.forms.thermograph(low)?.temperature() <= tax {
+            let form = bounded.sure(edge.to, mover);
+            if edge.takes_ko() || bounded.forms.thermograph(form)?.temperature() <= tax {
                 break;
             }
             let mut most = None;
@@ -212,7 +211,7 @@ fn lines(
                 let form = bounded.sure_after(reply, mover);
                 let result = bounded.forms.thermograph(form)?.wall(side(!mover)).at(tax)?;
                 let own = Some(result.plus(form.offset().into())?.times(mover.sign().into())?);
-                if own > most && !bounded.graph.retakes(edge, reply) {
+                if own > most {
                     (most, next) = (own, Some(reply));
                 }
             }
