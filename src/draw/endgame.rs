@@ -97,7 +97,12 @@ pub fn kind(value: &Value) -> &'static str {
 
 /// What the table cannot say: regions without a value, and all that is assumed.
 pub fn notes(analysis: &Analysis) -> Vec<String> {
-    let mut notes: Vec<String> = analysis.entries.iter().filter_map(note).collect();
+    // Among estimates, only a ko whose threats change the count is worth a remark.
+    let is_notable = |entry: &&Entry| {
+        !analysis.is_surveyed || entry.value.as_ref().is_ok_and(|value| value.komaster().is_some())
+    };
+    let mut notes: Vec<String> =
+        analysis.entries.iter().filter(is_notable).filter_map(note).collect();
     let is_placid =
         |entry: &&Entry| entry.value.as_ref().is_ok_and(|value| value.kos == Kos::Placid);
     let placid: Vec<_> =
@@ -123,9 +128,14 @@ pub fn notes(analysis: &Analysis) -> Vec<String> {
         notes
             .extend((!names.is_empty()).then(|| format!("Assumed {fate}: the chains at {names}.")));
     }
+    if analysis.is_open && !analysis.entries.is_empty() {
+        notes.push(
+            "The open space is left out, though a move there may be worth more than any of these."
+                .into(),
+        );
+    }
     if analysis.is_surveyed {
-        let none = if analysis.entries.is_empty() { "No local fight was found. " } else { "" };
-        notes.push(format!("{none}The rest of the board is counted by an estimate of who holds it. Correct it with --alive, --dead or --region."));
+        notes.push("The rest of the board is counted by an estimate of who holds it. Correct it with --alive, --dead or --region.".into());
     } else if !layout.proves_all() {
         notes.push(
             "Play is confined to the regions; the rest of the board counts as it stands.".into(),
@@ -162,7 +172,6 @@ fn note(Entry { letter, region, value }: &Entry) -> Option<String> {
         format!(" If Black has more it is {black}; if White has, {white}.")
     });
     let model = match value.certainty {
-        _ if value.range.is_some() => return None,
         Certainty::Estimated => {
             "has kos whose values never settle; the figures are the last found."
         }

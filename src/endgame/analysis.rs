@@ -35,6 +35,8 @@ pub struct Analysis {
     pub dead: Points,
     /// Whether the walls, and the territory outside the regions, are estimated.
     pub is_surveyed: bool,
+    /// Whether wide open space is left out, where a move may be worth more than in any region.
+    pub is_open: bool,
     /// The result by a net's judgement alone, with no coupons.
     pub net_lead: Option<f32>,
     /// The score so far plus every mean, less komi; none unless every region has a value.
@@ -77,6 +79,7 @@ impl Analysis {
             entries,
             dead: Points::EMPTY,
             is_surveyed: false,
+            is_open: false,
             net_lead: None,
             count: None,
             forecast: None,
@@ -86,9 +89,11 @@ impl Analysis {
         analysis
     }
 
-    /// The temperature of the hottest region; none unless every region has a value.
+    /// The temperature of the hottest region; none if a region has no value, or an open board no region.
     pub fn temperature(&self) -> Option<Rational> {
-        let Some(hottest) = self.entries.first() else { return Some(Rational::ZERO) };
+        let Some(hottest) = self.entries.first() else {
+            return (!self.is_open).then_some(Rational::ZERO);
+        };
         hottest.value.as_ref().ok().map(|value| value.thermograph.temperature())
     }
 

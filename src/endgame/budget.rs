@@ -18,6 +18,8 @@ pub enum Halt {
     Steps,
     #[error("its exact values outgrow 63 bits")]
     Overflow,
+    #[error("the board is still open, and has no local fight")]
+    Open,
 }
 
 impl From<cgt::Error> for Halt {

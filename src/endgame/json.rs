@@ -36,6 +36,7 @@ impl Analysis {
             "assumed_alive": self.vertices(self.layout.assumed),
             "assumed_dead": self.vertices(self.dead),
             "certainty": certainty.name(),
+            "is_open": self.is_open,
             "net_score": self.net_lead.map(|lead| format!("{lead:.2}")),
             "temperature": show(self.temperature()),
             "count": show(self.count),

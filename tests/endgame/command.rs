@@ -10,7 +10,12 @@ const BOARD: &str =
 
 fn yose(arguments: &[&str], input: &str) -> Output {
     let mut command = Command::new(env!("CARGO_BIN_EXE_yose"));
-    command.args(arguments).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+    command
+        .args(arguments)
+        .args(["--net", "none"])
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped());
     let mut child = command.spawn().unwrap();
     // Bad flags end the program before it reads.
     let _ = child.stdin.take().unwrap().write_all(input.as_bytes());
@@ -86,6 +91,11 @@ fn a_region_confines_play_and_names_what_it_assumes() {
 fn a_board_with_no_endgame_yet_has_no_region_and_only_an_estimate() {
     let json = endgame(&[], "(;SZ[19];B[dd])");
     assert_eq!((&json["regions"], &json["certainty"]), (&json!([]), &json!("estimated")));
+    assert!(
+        json["is_open"] == true
+            && json["temperature"].is_null()
+            && json["play"]["best"] == json!([])
+    );
 }
 
 #[test]

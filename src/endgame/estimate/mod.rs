@@ -152,12 +152,16 @@ impl Estimator {
         }
         let mut analysis = Analysis::of_entries(game, layout, entries);
         (analysis.dead, analysis.is_surveyed) = (survey.dead, true);
+        analysis.is_open = !is_confined && !survey.open.is_empty();
         let doubt = if survey.is_sparse { f32::INFINITY } else { doubt };
         // The net knows nothing of the user's hints.
         analysis.net_lead = survey.net_lead.filter(|_| *hints == Hints::default());
         let [for_result, for_forecast] = corrections(&analysis, doubt).unwrap_or_default();
         analysis.forecast = analysis.forecast.and_then(|forecast| forecast.plus(for_forecast).ok());
         analysis.play = analysis.count.ok_or(Halt::Overflow).and_then(|count| {
+            if analysis.is_open && parts.is_empty() {
+                return Err(Halt::Open);
+            }
             let start =
                 sum::Start { game, count: count.plus(for_result)?, dame, policy: &survey.policy };
             sum::Search::new(&parts, game).play(&start, budget.step_limit.min(SUM_STEPS), budget)

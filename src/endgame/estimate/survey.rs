@@ -36,7 +36,10 @@ pub struct Survey {
 impl Survey {
     pub fn new(go: &Go, hints: &Hints, evaluator: Option<&mut Evaluator>) -> Self {
         let (position, size) = (*go.position(), go.size());
-        let far = position.empty() - position.occupied().dilate().dilate();
+        let [black, white] = Colour::BOTH.map(|colour| position.territory(colour));
+        let enclosed =
+            if black.is_empty() || white.is_empty() { Points::EMPTY } else { black | white };
+        let far = position.empty() - position.occupied().dilate().dilate() - enclosed;
         let wide =
             far.components().filter(|part| part.len() >= 12).fold(Points::EMPTY, |a, b| a | b);
         let grown = |points: Points| points.dilate() & position.empty();
@@ -90,7 +93,8 @@ impl Survey {
     /// Black's lead in area on points that are out of play.
     pub fn area(&self, points: Points) -> i32 {
         let mut cleared = self.position;
-        cleared.fill(self.dead, None);
+        // Stones in doubt count by their chances, as empty points do.
+        cleared.fill(if self.is_sparse { self.dead } else { self.dead | self.doubtful }, None);
         let [black, white] =
             Colour::BOTH.map(|colour| (cleared.stones(colour) & points).len() as i32);
         let unplayed = if self.is_sparse { self.open } else { Points::EMPTY };
