@@ -38,6 +38,8 @@ export class Board {
   pressed = null
   #byKeys = false
   #drawn = ''
+  /** @type {Map<string, Element>} The parts of the picture, by the SVG that they came as. */
+  #parts = new Map()
   #grid = {width: 0, height: 0, margin: 0, pitch: 1, turned: 0}
   #wood = h('div')
   #layer = s('svg', {class: 'layer', 'aria-hidden': 'true'})
@@ -78,9 +80,34 @@ export class Board {
     this.element.style.setProperty('--wide', String(box.width))
     this.element.style.setProperty('--high', String(box.height))
     this.#layer.setAttribute('viewBox', `0 0 ${box.width} ${box.height}`)
-    this.#wood.replaceChildren(drawing)
+    this.#replace(drawing)
     this.cursor &&= this.name(...place(this.cursor))
     return this.paint()
+  }
+
+  /**
+   * Keeps the parts that have not changed, so that a move repaints one stone and not the board.
+   * @param {SVGSVGElement} drawing
+   */
+  #replace(drawing) {
+    const shown = this.#wood.firstElementChild
+    const root =
+      shown?.getAttribute('data-grid') === drawing.dataset.grid && shown ? shown : drawing
+    const writer = new XMLSerializer()
+    const parts = new Map()
+    for (const part of drawing.children) {
+      const key = writer.serializeToString(part)
+      parts.set(key, (root === shown && this.#parts.get(key)) || part)
+    }
+    const kept = new Set(parts.values())
+    for (const part of [...root.children]) if (!kept.has(part)) part.remove()
+    let next = root.firstElementChild
+    for (const part of kept) {
+      if (part === next) next = part.nextElementSibling
+      else root.insertBefore(part, next)
+    }
+    this.#parts = parts
+    if (root !== shown) this.#wood.replaceChildren(root)
   }
 
   /** Redraws what lies over the server's picture. */

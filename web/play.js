@@ -23,6 +23,7 @@ class Sitting {
   #trouble = ''
   #isAdvising = false
   #received = 0
+  #listed = ''
   #parts = {
     players: h('div', {class: 'players'}),
     status: h('p', {class: 'status', 'aria-live': 'polite'}),
@@ -217,6 +218,9 @@ class Sitting {
       !covered && this.#turn(),
     )
     refill(parts.tools, !covered && this.#tools())
+    const listed = JSON.stringify([shown.moves, shown.news])
+    if (listed === this.#listed) return
+    this.#listed = listed
     refill(parts.moves, panels.moves(shown))
     parts.moves.scrollTop = parts.moves.scrollHeight
   }

@@ -3,11 +3,11 @@
 //   YOSE=target/release/yose node web/tests/latency.js
 //
 // Two people play on 19x19 while the engine thinks in another game. A click is timed from its
-// event to the frame after the server's board, with the new stone, has reached the page.
+// event to the end of the first frame with the stone, and of the first with the server's new board.
 
 import {Server, begin, click, launch, status, visitor} from './support.js'
 
-const CLICKS = 100
+const CLICKS = 60
 const COLUMNS = 'ABCDEFGHJKLMNOPQRST'
 
 const server = await new Server().start(['--seconds', '3600'])
@@ -25,25 +25,29 @@ try {
     const point = COLUMNS[index % 19] + (2 + 3 * Math.floor(index / 19))
     await page.evaluate(point => {
       const board = document.querySelector('.board')
-      window.timed = new Promise(resolve => {
-        let start
-        board.addEventListener('pointerup', event => (start = event.timeStamp), {once: true})
-        const watcher = new MutationObserver(() => {
-          if (!board.querySelector(`[data-stone][data-at=${point}]`)) return
-          watcher.disconnect()
-          requestAnimationFrame(() => setTimeout(() => resolve(performance.now() - start)))
+      let start
+      board.addEventListener('pointerup', event => (start = event.timeStamp), {once: true})
+      const time = selector =>
+        new Promise(resolve => {
+          const watcher = new MutationObserver(() => {
+            if (!board.querySelector(`${selector}[data-at=${point}]`)) return
+            watcher.disconnect()
+            requestAnimationFrame(() => setTimeout(() => resolve(performance.now() - start)))
+          })
+          watcher.observe(board, {childList: true, subtree: true})
         })
-        watcher.observe(board, {childList: true, subtree: true})
-      })
+      window.timed = Promise.all([time('.sent'), time('[data-stone]')])
     }, point)
     await click(page, point)
     times.push(await page.evaluate(() => window.timed))
     await page.waitForTimeout(200)
   }
   if ((await engineState()).moves > 0) throw new Error('the engine stopped thinking too soon')
-  times.sort((one, other) => one - other)
-  const at = share => times[Math.ceil(share * CLICKS) - 1].toFixed(0)
-  console.log(`${CLICKS} clicks: median ${at(0.5)} ms, 95% within ${at(0.95)}, slowest ${at(1)}`)
+  for (const [index, name] of ['the stone shows', "the server's board shows"].entries()) {
+    const sorted = times.map(both => both[index]).sort((one, other) => one - other)
+    const at = share => sorted[Math.ceil(share * CLICKS) - 1].toFixed(0)
+    console.log(`${name}: median ${at(0.5)} ms, 95% within ${at(0.95)}, slowest ${at(1)}`)
+  }
 } finally {
   await browser.close()
   await server.close()
