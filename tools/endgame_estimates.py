@@ -37,7 +37,8 @@ class Yose:
             return usage.ru_utime + usage.ru_stime
 
         start, before = time.monotonic(), used()
-        done = subprocess.run([*self.command, *flags], input=sgf, text=True, capture_output=True)
+        command = [*self.command, *flags]
+        done = subprocess.run(command, input=sgf, text=True, capture_output=True, check=False)
         self.elapsed.append(time.monotonic() - start)
         self.processor.append(used() - before)
         if done.returncode != 0:
