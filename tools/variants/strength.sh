@@ -20,7 +20,7 @@ for variant in "$@"; do
     esac
     # Sunjang is judged by its margins, which a resignation would hide.
     [ "$variant" = sunjang ] && manners=--no-resign || manners=
-    engine="'$yose' $manners --threads 1 --playouts"
+    engine="'$yose' $manners --net ${NET:-none} --threads 1 --playouts"
     for rival in $rivals; do
         games=${GAMES:-40}
         # Only the full board has four corners that are worth fighting for.

@@ -42,7 +42,7 @@ const OTHER_BOARDS: [(usize, usize); 13] = [
 ];
 
 #[derive(Parser)]
-#[command(about)]
+#[command(about = "Labels positions for the trainer of Yose's net")]
 struct Args {
     /// The net whose judgements become the labels
     #[arg(long)]

@@ -78,16 +78,20 @@ impl<'a> Teller<'a> {
     /// A professional game, with detours of a few bad moves such as a search looks at.
     fn follow(&mut self, game: &Game) {
         let mut scene = self.scene(Position::new(game.size), Colour::Black);
+        self.label_bare(&scene);
         for &point in &game.moves {
             if scene.position().at(point).is_some() {
                 return;
             }
             if self.random.below(RECORD_STEP) == 0 {
-                if self.chance(0.65) {
+                if self.chance(0.25) {
+                    self.label_bare(&scene);
+                } else if self.chance(0.65) {
                     let label = self.label(&scene, Some(point));
                     self.rebalance(&mut scene, &label);
                 } else {
                     let mut detour = scene.clone();
+                    detour.area_komi += self.komi_shift(game.size);
                     for _ in 0..=self.random.below(4) {
                         let heat = 1.0 + 1.5 * self.random.fraction();
                         let judgement = self.glance(&detour);
@@ -156,10 +160,13 @@ impl<'a> Teller<'a> {
             } else {
                 self.glance(&scene)
             };
+            if self.random.below(4 * step) == 0 {
+                self.label_bare(&scene);
+            }
             let heat = if self.chance(0.06) { 2.5 } else { heat };
             let point = self.draw(&judgement, scene.size(), heat);
             // A search tries passes at any time, and must learn what they lose.
-            scene.play(point.filter(|_| !self.chance(0.005)));
+            scene.play(point.filter(|_| !self.chance(0.015)));
             if scene.passes >= 2 {
                 scene.resume();
                 self.label(&scene, None);
@@ -187,16 +194,25 @@ impl<'a> Teller<'a> {
         }
     }
 
+    /// Labels the board alone, as diagrams, surveys and temperatures ask about it: with no history
+    /// and either colour to move. Its komi is off, or a net would learn that every komi is fair.
+    fn label_bare(&mut self, scene: &Scene) {
+        let to_move = if self.chance(0.5) { scene.to_move } else { !scene.to_move };
+        let mut bare = Scene::new(*scene.position(), to_move, scene.rules, 0.0);
+        bare.area_komi = scene.area_komi + self.komi_shift(scene.size());
+        self.label(&bare, None);
+    }
+
+    fn komi_shift(&mut self, size: Size) -> f32 {
+        let reach = 1.6 * (size.area() as f32).sqrt();
+        (reach * (self.random.fraction() - self.random.fraction())).round()
+    }
+
     fn label(&mut self, scene: &Scene, played: Option<Point>) -> Judgement {
-        let mut scene = scene.clone();
-        // Diagrams, and the engine's surveys of dead stones, come with no history.
-        if played.is_none() && scene.passes == 0 && self.chance(0.12) {
-            scene.resume();
-        }
         let (choices, symmetry) = (scene.choices(), Symmetry::new(self.random.bits()));
-        let judgement = self.teacher.judge(&scene, &choices, symmetry);
-        let mut features = self.teacher.features(&scene, &choices);
-        features.prior = prior_planes(&scene, &choices);
+        let judgement = self.teacher.judge(scene, &choices, symmetry);
+        let mut features = self.teacher.features(scene, &choices);
+        features.prior = prior_planes(scene, &choices);
         self.sheet.add(&features, &judgement, played);
         judgement
     }
