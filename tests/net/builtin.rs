@@ -10,7 +10,7 @@ use yose::engine::player::Manners;
 use yose::engine::settings::Settings;
 use yose::eval::net::{Evaluator, Judgement, Kernels, Net, Scene, Symmetry};
 use yose::game::{Seat, Turn};
-use yose::go::Rules;
+use yose::go::{Ko, Rules};
 
 fn judge(scene: &Scene, kernels: Kernels) -> Judgement {
     let mut evaluator = Evaluator::new(Arc::new(Net::builtin(kernels)));
@@ -38,6 +38,18 @@ fn it_counts_a_finished_board_with_a_dead_stone() {
     let [won, lost] = [0.5, 13.5].map(|komi| judge(&diagram(rows, komi), Kernels::fastest()));
     assert!(won.ownership[8] > 0.5, "{}", won.ownership[8]);
     assert!(won.winrate() > 0.7 && lost.winrate() < 0.3, "{} {}", won.winrate(), lost.winrate());
+}
+
+#[test]
+fn rules_that_hardly_matter_do_not_move_its_lead() {
+    let lead = |rules| {
+        let scene = Scene::new(Position::new(Size::square(19)), Colour::Black, rules, 7.5);
+        judge(&scene, Kernels::fastest()).lead
+    };
+    let simple_ko = Rules { ko: Ko::Simple, ..Rules::CHINESE };
+    for rules in [simple_ko, Rules { suicide: true, seki_scores: false, ..simple_ko }] {
+        assert!((lead(rules) - lead(Rules::CHINESE)).abs() < 1.0, "{rules:?}");
+    }
 }
 
 #[test]

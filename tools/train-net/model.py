@@ -17,6 +17,9 @@ PLANES = 22
 PRIOR_PLANES = 6
 GLOBALS = 19
 KOMI = 5
+# The rules of ko, suicide and seki. They matter little, and a net that reads them takes them for
+# the kind of scoring that they come with, and so is tens of points out under another mixture.
+UNREAD = (6, 7, 8, 10)
 POOLED = 16
 HEAD = 32
 HIDDEN = 64
@@ -124,6 +127,7 @@ class Student(nn.Module):
         # The prior is one number, whose binary digits are the last planes.
         self.stem = matrix(channels, 9 * (PLANES + 1))
         self.from_globals = matrix(channels, GLOBALS, 0.3)
+        self.from_globals.data[:, UNREAD] = 0
         self.blocks = [Block(channels, index) for index in range(shape.blocks)]
         self.registered = nn.ModuleList(self.blocks)
         self.tip_bias = zeros(channels)
@@ -153,6 +157,7 @@ class Student(nn.Module):
         share of the lead's gradient that reaches the ownership which it counts."""
         stem = functional.pad(self.stem_for_bits(), (0, 32 - PLANES - PRIOR_PLANES))
         biases = [block.entry_bias for block in self.blocks] + [self.tip_bias]
+        settings = settings.index_fill(1, torch.tensor(UNREAD, device=settings.device), 0)
         trunk = convolve(planes, stem.flatten(1), None)
         trunk = trunk + spread(mix(settings, self.from_globals, biases[0]), trunk)
         for block, next_bias in zip(self.blocks, biases[1:], strict=True):
