@@ -53,7 +53,7 @@ function line(key, label, steps, lines) {
  * @param {Analysis} analysis
  * @param {Parameters<typeof line>[3]} lines
  */
-export function result({play, regions, unsolved}, lines) {
+export function result({play, regions, unsolved, is_open: isOpen}, lines) {
   const best = play.best.slice(0, 3).map(action => t(action))
   const stones = (play.line ?? []).filter(step => /\d/.test(step.action))
   return [
@@ -79,6 +79,9 @@ export function result({play, regions, unsolved}, lines) {
           'No move here gains anything that Yose can value. Step to the endgame, or drag over a part of the board.',
         ),
       ),
+    isOpen &&
+      regions.length > 0 &&
+      h('p', {class: 'aside'}, t('The open space is left out, and a move there may gain more.')),
     ...unsolved.map(region =>
       h('p', {class: 'aside'}, t('Region {} has no value: {}.', region.letter, t(region.reason))),
     ),

@@ -203,6 +203,7 @@ export interface Region {
 
 export interface Analysis {
   svg: string
+  is_open: boolean
   regions: Region[]
   unsolved: {letter: string; points: string[]; reason: string}[]
   play: {

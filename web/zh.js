@@ -254,6 +254,8 @@ export const CHINESE = {
   '{} of {} moves': '{} / {} 手',
   Cancel: '取消',
   'Go on': '继续',
+  'The open space is left out, and a move there may gain more.':
+    '空旷之处未计入，下在那里可能更大。',
   'The result is not known.': '结果未知。',
   'Best: {}': '最佳：{}',
   'Show the best line': '显示最佳次序',

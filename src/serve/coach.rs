@@ -99,9 +99,10 @@ pub fn examine(
         }
         _ => None,
     };
-    let is_cold =
-        analysis.game.stack().is_empty() && analysis.temperature() <= Some(Rational::ZERO);
-    let is_over = (is_cold && analysis.temperature().is_some()) || analysis.game.is_cleaning_up();
+    // A problem in one corner of an open board is over once it has no region.
+    let is_cold = analysis.entries.is_empty()
+        || analysis.temperature().is_some_and(|heat| heat <= Rational::ZERO);
+    let is_over = (is_cold && analysis.game.stack().is_empty()) || analysis.game.is_cleaning_up();
     let result = value(&analysis).or(analysis.count.map(|count| (count, Certainty::Estimated)));
     let result =
         result.filter(|_| is_over).map(|(lead, grade)| (lead.to_f64(), grade.name().into()));

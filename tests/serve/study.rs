@@ -153,4 +153,10 @@ fn practice_on_an_open_board_compares_moves_on_the_same_walls() {
         state["lessons"][0][1]["loss"].as_str().unwrap().parse::<f64>().unwrap()
     });
     assert_eq!(losses, [0.0, 1.0, 2.0, 2.0]);
+    server.tell(link, "undo");
+    server.act(link, "F1").ok();
+    server.until(link, |state| state["moves"] == 2);
+    server.act(link, "E1").ok();
+    let end = server.until(link, |state| state["phase"] == "over" || state["moves"] == 4);
+    assert_eq!(end["result"]["reason"], "nothing left to gain");
 }
