@@ -86,9 +86,10 @@ fn the_page_stands_alone_and_shows_names_as_text() {
     {
         assert!(page.contains(part), "{part}");
     }
-    for part in ["<script", "<b>", "src=", "href=", "NaN"] {
+    for part in ["<script", "<b>", "src=", "NaN"] {
         assert!(!page.contains(part), "{part}");
     }
+    assert_eq!(page.matches("href=").count(), page.matches("href=\"#").count(), "an outside link");
 }
 
 #[test]
