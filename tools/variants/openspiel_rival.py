@@ -7,6 +7,7 @@ Python bot takes a function that does. This module supplies one. Its time is not
 import contextlib
 import itertools
 import random
+import sys
 import time
 from typing import Any
 
@@ -48,6 +49,8 @@ class Rival:
             game, Rollouts(seed), exploration, 10**9, random_state=np.random.RandomState(seed)
         )
         self.bot.get_state_key = seen
+        # A refused try leads back to the same node, and the bot recurses once for each.
+        sys.setrecursionlimit(1000 + game.max_game_length())
         self.unpaid = 0.0
         """The seconds that drawing states took in the last choice."""
         self.board: int = (1 << self.size**2) - 1
