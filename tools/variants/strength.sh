@@ -25,6 +25,7 @@ for variant in "$@"; do
         games=${GAMES:-40}
         # Only the full board has four corners that are worth fighting for.
         [ "$variant $rival" != "tibetan go" ] || options="size=17" playouts=200
+        playouts=${PLAYOUTS:-$playouts}
         settings=()
         for option in $options; do settings+=(--set "$option"); done
         case $rival in
