@@ -8,7 +8,7 @@
 use std::process::Command;
 use std::time::Instant;
 use yose::cgt::Games;
-use yose::random::Random;
+use yose::internals::random::Random;
 
 /// A game whose options tend to favour their player, so that most are hot.
 fn tree(random: &mut Random, depth: usize, centre: i32) -> String {

@@ -3,12 +3,12 @@
 //! Each figure is the whole of what `yose endgame` does, on two threads and within 1 GB.
 
 use std::time::{Duration, Instant};
-use yose::board::{Colour, Point, Position, Size};
-use yose::endgame::exact::Layout;
-use yose::endgame::sample::Recipe;
-use yose::endgame::{Analysis, Budget, Certainty, thread_pool};
-use yose::go::variants::coupon::Coupon;
-use yose::random::Random;
+use yose::internals::board::{Colour, Point, Position, Size};
+use yose::internals::endgame::exact::Layout;
+use yose::internals::endgame::sample::Recipe;
+use yose::internals::endgame::{Analysis, Budget, Certainty, thread_pool};
+use yose::internals::go::variants::coupon::Coupon;
+use yose::internals::random::Random;
 
 const SEEDS: u64 = 5;
 

@@ -5,17 +5,17 @@
 //! else its bound.
 
 use std::time::Duration;
-use yose::board::{Colour, Points, Size};
 use yose::cgt::Rational;
-use yose::endgame::exact::Layout;
-use yose::endgame::sample::Recipe;
-use yose::endgame::{Analysis, Budget, Certainty};
-use yose::engine::catalogue::Variant;
-use yose::engine::player::{Manners, Player, Resources};
-use yose::game::{Action, Game, Known};
-use yose::go::variants::coupon::Coupon;
-use yose::random::Random;
-use yose::search::{Limits, Restriction};
+use yose::internals::board::{Colour, Points, Size};
+use yose::internals::endgame::exact::Layout;
+use yose::internals::endgame::sample::Recipe;
+use yose::internals::endgame::{Analysis, Budget, Certainty};
+use yose::internals::engine::catalogue::Variant;
+use yose::internals::engine::player::{Manners, Player, Resources};
+use yose::internals::game::{Action, Game, Known};
+use yose::internals::go::variants::coupon::Coupon;
+use yose::internals::random::Random;
+use yose::internals::search::{Limits, Restriction};
 
 const PLAYOUTS: u64 = 1000;
 

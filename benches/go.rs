@@ -2,10 +2,10 @@
 
 use criterion::{Criterion, criterion_group, criterion_main};
 use std::time::Duration;
-use yose::board::{Colour, MEDIUM, Position, SMALL, Size};
-use yose::engine::bench::{light_playouts, self_play};
-use yose::eval::go::{playout, priors};
-use yose::random::Random;
+use yose::internals::board::{Colour, MEDIUM, Position, SMALL, Size};
+use yose::internals::engine::bench::{light_playouts, self_play};
+use yose::internals::eval::go::{playout, priors};
+use yose::internals::random::Random;
 
 fn board<const W: usize>(criterion: &mut Criterion, side: usize) {
     let size = Size::square(side);

@@ -1,51 +1,60 @@
 //! Yose: a Go engine with exact endgame values and Coupon Go.
 //!
-//! The modules documented here are the library's stable interface. The hidden ones serve the
-//! binary, the benchmarks and the tools, and may change in any release.
+//! | To | Use |
+//! |---|---|
+//! | referee any game of the catalogue, and read or write its record | [`Game`] |
+//! | choose moves | [`Engine`] |
+//! | value an endgame | [`Engine::endgame`], which gives an [`Endgame`] |
+//! | work with abstract games and thermographs | [`cgt`] |
+//!
+//! ```
+//! use yose::{Engine, Game};
+//!
+//! let mut game = Game::new("go", &[("size", "5"), ("komi", "0.5")])?;
+//! let mut engine = Engine::new().threads(1).playouts(20).seed(1);
+//! while game.to_move().is_some() {
+//!     let choice = engine.choose(&game)?;
+//!     game.play(&choice.action)?;
+//! }
+//! println!("{}", game.to_sgf()?);
+//! # Ok::<(), yose::Error>(())
+//! ```
 
-#[doc(hidden)]
-pub mod analysis;
-#[doc(hidden)]
-pub mod arena;
-#[doc(hidden)]
-pub mod board;
+// Some items serve only the tests, benchmarks and tools, which reach them through `internals`.
+#![cfg_attr(not(feature = "internals"), allow(dead_code, unused_imports))]
+
+mod analysis;
+#[warn(missing_docs)]
+mod api;
+mod arena;
+mod board;
 #[warn(missing_docs)]
 pub mod cgt;
+mod cli;
+mod draw;
+mod endgame;
+mod engine;
+mod eval;
+mod game;
+mod go;
+mod gtp;
+#[cfg(feature = "internals")]
 #[doc(hidden)]
-pub mod cli;
+pub mod internals;
+mod os;
+mod play;
+mod random;
+mod search;
+mod serve;
+mod sgf;
+mod solve;
+mod tabletop;
+mod text;
+mod uci;
+mod wire;
+
+pub use api::{Choice, Endgame, Engine, Error, Game, Region};
+/// The `yose` program, with this process's arguments.
 #[doc(hidden)]
-pub mod draw;
-#[doc(hidden)]
-pub mod endgame;
-#[doc(hidden)]
-pub mod engine;
-#[doc(hidden)]
-pub mod eval;
-#[doc(hidden)]
-pub mod game;
-#[doc(hidden)]
-pub mod go;
-#[doc(hidden)]
-pub mod gtp;
-#[doc(hidden)]
-pub mod os;
-#[doc(hidden)]
-pub mod play;
-#[doc(hidden)]
-pub mod random;
-#[doc(hidden)]
-pub mod search;
-#[doc(hidden)]
-pub mod serve;
-#[doc(hidden)]
-pub mod sgf;
-#[doc(hidden)]
-pub mod solve;
-#[doc(hidden)]
-pub mod tabletop;
-#[doc(hidden)]
-pub mod text;
-#[doc(hidden)]
-pub mod uci;
-#[doc(hidden)]
-pub mod wire;
+pub use cli::main;
+pub use endgame::Certainty;

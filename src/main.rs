@@ -1,5 +1,5 @@
 //! The `yose` program.
 
 fn main() -> std::process::ExitCode {
-    yose::cli::main()
+    yose::main()
 }

@@ -9,13 +9,13 @@ mod mcts;
 use clap::{Parser, ValueEnum};
 use std::path::PathBuf;
 use std::time::Duration;
-use yose::engine::player::tabletop::TabletopPlayer;
-use yose::engine::player::{Manners, Player, Resources};
-use yose::game::{Action, Game, Known, Options, Seat};
-use yose::random::Random;
-use yose::search::{Allowance, Limits};
-use yose::solve::{Problem, Solution};
-use yose::tabletop::{self, Definition, Tabletop};
+use yose::internals::engine::player::tabletop::TabletopPlayer;
+use yose::internals::engine::player::{Manners, Player, Resources};
+use yose::internals::game::{Action, Game, Known, Options, Seat};
+use yose::internals::random::Random;
+use yose::internals::search::{Allowance, Limits};
+use yose::internals::solve::{Problem, Solution};
+use yose::internals::tabletop::{self, Definition, Tabletop};
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 enum Trial {
@@ -172,7 +172,7 @@ fn main() {
         Some(Trial::Mcts) => against_mcts,
     };
     let read = |path: &PathBuf| {
-        Definition::parse(&yose::text::read(path).expect("a file")).expect("a game")
+        Definition::parse(&yose::internals::text::read(path).expect("a file")).expect("a game")
     };
     let own: Vec<_> = args.file.iter().map(read).collect();
     for definition in if own.is_empty() { tabletop::built_in() } else { &own } {

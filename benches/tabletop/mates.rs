@@ -1,11 +1,11 @@
 //! Finds mates in exactly three by trying every line, in games between a weak player and a weaker.
 
 use super::{nodes, pick, resources, searcher};
-use yose::engine::player::tabletop::TabletopPlayer;
-use yose::game::{Game, Known};
-use yose::random::Random;
-use yose::solve::Problem;
-use yose::tabletop::{Position, Rules, Tabletop};
+use yose::internals::engine::player::tabletop::TabletopPlayer;
+use yose::internals::game::{Game, Known};
+use yose::internals::random::Random;
+use yose::internals::solve::Problem;
+use yose::internals::tabletop::{Position, Rules, Tabletop};
 
 fn successors<'a>(rules: &'a Rules, position: &'a Position) -> impl Iterator<Item = Position> + 'a {
     let mut moves = Vec::new();

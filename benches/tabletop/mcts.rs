@@ -2,12 +2,12 @@
 //! gain, and leaves valued by the same evaluation after a search of the captures.
 
 use super::Chooser;
-use yose::engine::player::Resources;
-use yose::game::{Action, Seat};
-use yose::random::Random;
-use yose::search::{Coverage, Limits, Outcome, Simulation, Style};
-use yose::solve::{Problem, Verdict};
-use yose::tabletop::{Move, Position, Rules, Tabletop};
+use yose::internals::engine::player::Resources;
+use yose::internals::game::{Action, Seat};
+use yose::internals::random::Random;
+use yose::internals::search::{Coverage, Limits, Outcome, Simulation, Style};
+use yose::internals::solve::{Problem, Verdict};
+use yose::internals::tabletop::{Move, Position, Rules, Tabletop};
 
 struct Copy<'a> {
     rules: &'a Rules,

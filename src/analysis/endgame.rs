@@ -49,7 +49,7 @@ impl Request {
                 added.map_err(|cause| format!("{field}: {cause}"))?;
             }
         }
-        let analysis = engine.endgame_with(&hints, Some(self.time), stop)?;
+        let analysis = engine.endgame(&hints, Some(self.time), stop)?;
         reply["endgame"] = analysis.json();
         reply["rootInfo"]["temperature"] = analysis.temperature().map(|heat| heat.to_f64()).into();
         for info in reply["moveInfos"].as_array_mut().into_iter().flatten() {

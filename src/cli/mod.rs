@@ -9,6 +9,7 @@ mod cgt;
 mod endgame;
 mod games;
 mod gtp;
+mod help;
 mod kata;
 mod matches;
 mod net;
@@ -66,6 +67,10 @@ enum Command {
     Match(Box<matches::Args>),
     /// Measure speed, and print a digest of the search
     Bench(bench::Args),
+    /// Print a script that completes commands and flags in a shell
+    Completions(help::Completions),
+    /// Write the man pages
+    Manual(help::Manual),
 }
 
 /// Runs the program.
@@ -87,6 +92,8 @@ pub fn main() -> ExitCode {
         Command::Cgt(args) => cgt::run(&args),
         Command::Bench(args) => bench::run(&args, &shared),
         Command::Analysis(args) => analysis::run(&args, &shared),
+        Command::Completions(args) => args.run(Cli::command()),
+        Command::Manual(args) => args.run(Cli::command()),
         Command::Games(args) => games::run(&args, &shared),
     });
     let (status, message) = match result {

@@ -21,10 +21,12 @@ pub enum Certainty {
     Exact,
     /// Exact if the named walls live and the stated ko model holds.
     Assumed,
+    /// From a selective search or a net.
     Estimated,
 }
 
 impl Certainty {
+    /// `exact`, `assumed` or `estimated`.
     pub fn name(self) -> &'static str {
         match self {
             Self::Exact => "exact",

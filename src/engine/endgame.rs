@@ -11,12 +11,7 @@ const PROOF_TIME: Duration = Duration::from_secs(20);
 
 impl Engine {
     /// The regions of the position, their values and best play. Raising `stop` cuts it short.
-    pub fn endgame(&mut self, stop: Arc<AtomicBool>) -> Result<Analysis, String> {
-        self.endgame_with(&Hints::default(), None, stop)
-    }
-
-    /// The same with the user's hints, and in a given time.
-    pub fn endgame_with(
+    pub fn endgame(
         &mut self,
         hints: &Hints,
         time: Option<Duration>,

@@ -65,6 +65,7 @@ fn names_stay_text_in_every_report() {
     let games = arena.duel("", "", &format!("--name '1={name}'"));
     assert_eq!(column(&games, "B"), [format!("'{name}")]);
     assert!(!arena.read("out/report.html").contains("<script"));
-    let tree = yose::sgf::read_first(arena.read("out/game-00001.sgf").as_bytes()).unwrap();
-    assert_eq!(tree[yose::sgf::Tree::ROOT].get("PB").unwrap(), name);
+    let tree =
+        yose::internals::sgf::read_first(arena.read("out/game-00001.sgf").as_bytes()).unwrap();
+    assert_eq!(tree[yose::internals::sgf::Tree::ROOT].get("PB").unwrap(), name);
 }

@@ -1,9 +1,9 @@
 //! Games other than plain Go: more seats, partners, dice, secrets and points.
 
 use serde_json::json;
-use yose::engine::catalogue::Variant;
-use yose::engine::record::{position, result_text};
-use yose::game::Turn;
+use yose::internals::engine::catalogue::Variant;
+use yose::internals::engine::record::{position, result_text};
+use yose::internals::game::Turn;
 
 use crate::support::{Arena, column};
 

@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 use yose::cgt::{Error, Game, Games, Rational, Side};
-use yose::random::Random;
+use yose::internals::random::Random;
 
 fn random_game(games: &mut Games, random: &mut Random, depth: usize) -> Game {
     if depth == 0 || random.below(6) == 0 {

@@ -2,7 +2,7 @@
 
 use super::analyse;
 use serde_json::Value;
-use yose::board::{Colour, Position};
+use yose::internals::board::{Colour, Position};
 
 pub fn cases(text: &str) -> Vec<(Position, Value)> {
     let cases: Vec<Value> = serde_json::from_str(text).unwrap();

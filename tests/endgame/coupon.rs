@@ -1,9 +1,9 @@
 //! The rules of Coupon Go.
 
-use yose::engine::catalogue::Variant;
-use yose::engine::record::{Event, Record, Try};
-use yose::game::{Game, Seat, Turn};
-use yose::go::variants::coupon::Stack;
+use yose::internals::engine::catalogue::Variant;
+use yose::internals::engine::record::{Event, Record, Try};
+use yose::internals::game::{Game, Seat, Turn};
+use yose::internals::go::variants::coupon::Stack;
 
 const KO: &str = "OO.OXXX/OOOXXXX/OOOXXXX/OOOXXXX/OOOOXXX/.O.OX.X/OOOOXX.";
 
@@ -78,7 +78,7 @@ fn stones_are_free_in_the_clean_up_and_four_passes_end_the_game() {
 fn a_game_comes_back_from_sgf() {
     let record = record("3,2.5,1", KO, "C7 coupon coupon D7");
     let text = record.to_sgf().unwrap().to_string();
-    let tree = yose::sgf::read_first(text.as_bytes()).unwrap();
+    let tree = yose::internals::sgf::read_first(text.as_bytes()).unwrap();
     let loaded = Record::from_sgf(&tree, &Variant::default(), None).unwrap();
     assert_eq!(loaded.replay().unwrap().view(None), record.replay().unwrap().view(None));
 }

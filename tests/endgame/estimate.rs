@@ -1,13 +1,13 @@
 //! Values on boards whose walls no proof keeps alive.
 
 use std::time::Duration;
-use yose::board::{Colour, Point, Position, Size};
-use yose::endgame::exact::{Bounded, Layout, Value};
-use yose::endgame::sample::Recipe;
-use yose::endgame::{Analysis, Budget, Certainty, Estimator, Hints};
-use yose::game::Action;
-use yose::go::variants::coupon::Coupon;
-use yose::random::Random;
+use yose::internals::board::{Colour, Point, Position, Size};
+use yose::internals::endgame::exact::{Bounded, Layout, Value};
+use yose::internals::endgame::sample::Recipe;
+use yose::internals::endgame::{Analysis, Budget, Certainty, Estimator, Hints};
+use yose::internals::game::Action;
+use yose::internals::go::variants::coupon::Coupon;
+use yose::internals::random::Random;
 
 /// Two hanes, at the top and at the bottom, and a dead stone at B5.
 const GAME: &str = ". . . . . . . . .

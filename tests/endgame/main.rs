@@ -9,10 +9,10 @@ mod oracle;
 mod player;
 
 use std::time::Duration;
-use yose::board::{Colour, Position};
-use yose::endgame::exact::Layout;
-use yose::endgame::{Analysis, Budget};
-use yose::go::variants::coupon::Coupon;
+use yose::internals::board::{Colour, Position};
+use yose::internals::endgame::exact::Layout;
+use yose::internals::endgame::{Analysis, Budget};
+use yose::internals::go::variants::coupon::Coupon;
 
 fn analyse(position: &Position, to_move: Colour, coupons: &str) -> Analysis {
     let game = Coupon::new(*position, to_move, coupons.parse().unwrap(), 0.0);

@@ -2,13 +2,13 @@
 
 use super::analyse;
 use super::oracle::Oracle;
-use yose::board::{Colour, Position, Size};
 use yose::cgt::Rational;
-use yose::endgame::Certainty;
-use yose::endgame::exact::{Kos, Layout};
-use yose::endgame::sample::Recipe;
-use yose::go::variants::coupon::Stack;
-use yose::random::Random;
+use yose::internals::board::{Colour, Position, Size};
+use yose::internals::endgame::Certainty;
+use yose::internals::endgame::exact::{Kos, Layout};
+use yose::internals::endgame::sample::Recipe;
+use yose::internals::go::variants::coupon::Stack;
+use yose::internals::random::Random;
 
 /// How many boards each test tries: `YOSE_BOARDS` makes a longer run.
 fn boards(usual: usize) -> usize {

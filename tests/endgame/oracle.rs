@@ -2,9 +2,9 @@
 //! values or bounds. It only leaves the walls' own eyes alone, and remembers what it has seen.
 
 use std::collections::HashMap;
-use yose::board::{Colour, Point, Points, Position};
-use yose::go::immortal_stones;
-use yose::go::variants::coupon::Stack;
+use yose::internals::board::{Colour, Point, Points, Position};
+use yose::internals::go::immortal_stones;
+use yose::internals::go::variants::coupon::Stack;
 
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub struct State {

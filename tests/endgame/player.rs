@@ -1,15 +1,15 @@
 //! The engine's exact play, in whole games.
 
 use super::cases::{cases, joined};
-use yose::board::{Colour, Position, Size};
-use yose::endgame::sample::Recipe;
-use yose::engine::catalogue::Variant;
-use yose::engine::player::{Decision, Manners, Player, Resources};
-use yose::game::{Game, Known};
-use yose::go::variants::coupon::Coupon;
-use yose::go::{Go, Rules};
-use yose::random::Random;
-use yose::search::Limits;
+use yose::internals::board::{Colour, Position, Size};
+use yose::internals::endgame::sample::Recipe;
+use yose::internals::engine::catalogue::Variant;
+use yose::internals::engine::player::{Decision, Manners, Player, Resources};
+use yose::internals::game::{Game, Known};
+use yose::internals::go::variants::coupon::Coupon;
+use yose::internals::go::{Go, Rules};
+use yose::internals::random::Random;
+use yose::internals::search::Limits;
 
 fn player(variant: &str) -> Box<dyn Player> {
     Variant::named(variant).unwrap().player(Resources { threads: 1, memory_mb: 256, seed: 1 })

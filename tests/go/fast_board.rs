@@ -1,12 +1,12 @@
 //! The search's board against the referee's slow and obvious one.
 
 use crate::{at, diagram};
-use yose::board::Colour::{Black, White};
-use yose::board::{Bitboard, FastBoard, LARGE, MEDIUM, NOWHERE, Points, SMALL, Size};
-use yose::eval::go::{House, Line, Setup};
-use yose::game::Action;
-use yose::go::{Go, Ko, Rules};
-use yose::random::Random;
+use yose::internals::board::Colour::{Black, White};
+use yose::internals::board::{Bitboard, FastBoard, LARGE, MEDIUM, NOWHERE, Points, SMALL, Size};
+use yose::internals::eval::go::{House, Line, Setup};
+use yose::internals::game::Action;
+use yose::internals::go::{Go, Ko, Rules};
+use yose::internals::random::Random;
 
 fn assert_same<const W: usize>(board: &FastBoard<W>, go: &Go) {
     let position = go.position();

@@ -2,11 +2,11 @@
 
 use crate::{diagram, points};
 use std::collections::HashSet;
-use yose::board::Colour::{Black, White};
-use yose::board::{Points, Position, Size};
-use yose::eval::go::playout;
-use yose::go::{immortal_stones, in_seki, pass_alive_area};
-use yose::random::Random;
+use yose::internals::board::Colour::{Black, White};
+use yose::internals::board::{Points, Position, Size};
+use yose::internals::eval::go::playout;
+use yose::internals::go::{immortal_stones, in_seki, pass_alive_area};
+use yose::internals::random::Random;
 
 /// The Black stones that survive every run of White moves.
 fn survivors(start: Position) -> Points {

@@ -7,8 +7,8 @@ mod playouts;
 mod rules;
 mod search;
 
-use yose::board::{Colour, Point, Points, Position};
-use yose::go::{Go, Rules};
+use yose::internals::board::{Colour, Point, Points, Position};
+use yose::internals::go::{Go, Rules};
 
 fn at(name: &str) -> Point {
     name.parse().unwrap()
@@ -28,7 +28,7 @@ fn game(rows: &str, to_move: Colour, rules: Rules, komi: f64) -> Go {
 
 /// Plays legal moves in turn.
 fn play(go: &mut Go, moves: &str) {
-    use yose::game::Game;
+    use yose::internals::game::Game;
     for name in moves.split_whitespace() {
         let action = go.parse_action(name).unwrap();
         go.attempt(go.to_move().into(), action).unwrap();

@@ -1,15 +1,15 @@
 //! The engine's play: tactics, and how it ends a game.
 
 use crate::{game, play, points};
-use yose::board::Colour::{Black, White};
-use yose::board::{Points, Size};
-use yose::engine::catalogue::Variant;
-use yose::engine::player::go::GoPlayer;
-use yose::engine::player::{Decision, Manners, Player, Resources};
-use yose::eval::go::{House, Patterns};
-use yose::game::{Action, Game, Known};
-use yose::go::{Go, Rules, fixed_handicap};
-use yose::search::Limits;
+use yose::internals::board::Colour::{Black, White};
+use yose::internals::board::{Points, Size};
+use yose::internals::engine::catalogue::Variant;
+use yose::internals::engine::player::go::GoPlayer;
+use yose::internals::engine::player::{Decision, Manners, Player, Resources};
+use yose::internals::eval::go::{House, Patterns};
+use yose::internals::game::{Action, Game, Known};
+use yose::internals::go::{Go, Rules, fixed_handicap};
+use yose::internals::search::Limits;
 
 const RESOURCES: Resources = Resources { threads: 1, memory_mb: 32, seed: 1 };
 const PLAYS_ON: Manners = Manners { resign_below: None, capture_dead: false };

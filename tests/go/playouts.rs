@@ -1,11 +1,11 @@
 //! What playouts and priors know.
 
 use crate::{at, diagram, points};
-use yose::board::Colour::{self, Black, White};
-use yose::board::{Bitboard, FastBoard, Point, Position, SMALL, Size};
-use yose::eval::go::{playout, priors};
-use yose::eval::playout::{Playout, Recent, is_bad_self_atari};
-use yose::random::Random;
+use yose::internals::board::Colour::{self, Black, White};
+use yose::internals::board::{Bitboard, FastBoard, Point, Position, SMALL, Size};
+use yose::internals::eval::go::{playout, priors};
+use yose::internals::eval::playout::{Playout, Recent, is_bad_self_atari};
+use yose::internals::random::Random;
 
 /// In how many of 200 playouts, which follow a move at `last`, `owner` ends up with `point`.
 fn kept(rows: &str, to_move: Colour, last: &str, owner: Colour, point: &str) -> usize {

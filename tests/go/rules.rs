@@ -1,10 +1,10 @@
 //! Ko, suicide, the count and handicaps under each set of rules.
 
 use crate::{at, game, play, points};
-use yose::board::Colour::{Black, White};
-use yose::board::{Points, Size};
-use yose::game::Game;
-use yose::go::{Go, Rules, fixed_handicap, free_handicap};
+use yose::internals::board::Colour::{Black, White};
+use yose::internals::board::{Points, Size};
+use yose::internals::game::Game;
+use yose::internals::go::{Go, Rules, fixed_handicap, free_handicap};
 
 const ALL: [Rules; 6] = [
     Rules::CHINESE,

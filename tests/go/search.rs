@@ -2,11 +2,13 @@
 
 use std::sync::atomic::Ordering;
 use std::time::Duration;
-use yose::board::Size;
-use yose::engine::bench::self_play;
-use yose::game::{Action, Seat};
-use yose::random::Random;
-use yose::search::{Coverage, Limits, Outcome, Report, Restriction, Search, Simulation, Style};
+use yose::internals::board::Size;
+use yose::internals::engine::bench::self_play;
+use yose::internals::game::{Action, Seat};
+use yose::internals::random::Random;
+use yose::internals::search::{
+    Coverage, Limits, Outcome, Report, Restriction, Search, Simulation, Style,
+};
 
 /// Take one to three from a heap; whoever takes the last wins. A multiple of four is lost.
 struct Heap {

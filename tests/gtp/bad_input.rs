@@ -1,8 +1,8 @@
 //! Bad input is refused with its cause, changes nothing and never ends the engine.
 
-use yose::engine::catalogue::entries;
-use yose::gtp::commands::COMMANDS;
-use yose::random::Random;
+use yose::internals::engine::catalogue::entries;
+use yose::internals::gtp::commands::COMMANDS;
+use yose::internals::random::Random;
 
 use crate::client::{Client, QUICK};
 

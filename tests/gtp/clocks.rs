@@ -2,13 +2,13 @@
 
 use std::time::Duration;
 
-use yose::engine::Engine;
-use yose::engine::catalogue::Variant;
-use yose::engine::clock::TimeControl;
-use yose::engine::record::Record;
-use yose::engine::settings::Settings;
-use yose::game::Seat;
-use yose::search::{Allowance, Limits};
+use yose::internals::engine::Engine;
+use yose::internals::engine::catalogue::Variant;
+use yose::internals::engine::clock::TimeControl;
+use yose::internals::engine::record::Record;
+use yose::internals::engine::settings::Settings;
+use yose::internals::game::Seat;
+use yose::internals::search::{Allowance, Limits};
 
 use crate::client::{Client, ENDLESS};
 

@@ -1,7 +1,7 @@
 //! `protocol.md` is complete, and its examples are true.
 
-use yose::engine::settings::PARAMETERS;
-use yose::gtp::commands::COMMANDS;
+use yose::internals::engine::settings::PARAMETERS;
+use yose::internals::gtp::commands::COMMANDS;
 
 use crate::client::{Client, QUICK};
 

@@ -1,7 +1,7 @@
 //! Whole games, and the traps that clients have found in other engines.
 
 use serde_json::json;
-use yose::engine::catalogue::entries;
+use yose::internals::engine::catalogue::entries;
 
 use crate::client::Client;
 

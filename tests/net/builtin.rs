@@ -2,15 +2,15 @@
 
 use crate::middle_game;
 use std::sync::Arc;
-use yose::board::{Colour, Position, Size};
-use yose::engine::Engine;
-use yose::engine::catalogue::Variant;
-use yose::engine::level::Level;
-use yose::engine::player::Manners;
-use yose::engine::settings::Settings;
-use yose::eval::net::{Evaluator, Judgement, Kernels, Net, Scene, Symmetry};
-use yose::game::{Seat, Turn};
-use yose::go::{Ko, Rules};
+use yose::internals::board::{Colour, Position, Size};
+use yose::internals::engine::Engine;
+use yose::internals::engine::catalogue::Variant;
+use yose::internals::engine::level::Level;
+use yose::internals::engine::player::Manners;
+use yose::internals::engine::settings::Settings;
+use yose::internals::eval::net::{Evaluator, Judgement, Kernels, Net, Scene, Symmetry};
+use yose::internals::game::{Seat, Turn};
+use yose::internals::go::{Ko, Rules};
 
 fn judge(scene: &Scene, kernels: Kernels) -> Judgement {
     let mut evaluator = Evaluator::new(Arc::new(Net::builtin(kernels)));

@@ -1,10 +1,10 @@
 //! What a net is shown of a position.
 
 use crate::{features, play_at_random};
-use yose::board::{Colour, Point, Points, Size};
-use yose::eval::net::Scene;
-use yose::go::{Go, Rules, pass_alive_area};
-use yose::random::Random;
+use yose::internals::board::{Colour, Point, Points, Size};
+use yose::internals::eval::net::Scene;
+use yose::internals::go::{Go, Rules, pass_alive_area};
+use yose::internals::random::Random;
 
 fn game(diagram: &str, rules: Rules, moves: &str) -> Go {
     let mut go = Go::from_position(diagram.parse().unwrap(), Colour::Black, rules, 7.5);

@@ -4,8 +4,8 @@ use crate::twin::Shape;
 use crate::{evaluator, file, middle_game};
 use flate2::{Compression, write::GzEncoder};
 use std::io::Write;
-use yose::eval::net::{BadNet, Judgement, Kernels, Net, Scene, Symmetry};
-use yose::random::Random;
+use yose::internals::eval::net::{BadNet, Judgement, Kernels, Net, Scene, Symmetry};
+use yose::internals::random::Random;
 
 fn text() -> String {
     String::from_utf8(file(Shape { binary: false, version: 15, ..Shape::SMALL })).unwrap()

@@ -2,9 +2,9 @@
 
 use crate::twin::{Kind::*, Shape};
 use crate::{evaluator, features, file, middle_game};
-use yose::board::Point;
-use yose::eval::net::{Kernels, Raw, Scene, Symmetry};
-use yose::go::Go;
+use yose::internals::board::Point;
+use yose::internals::eval::net::{Kernels, Raw, Scene, Symmetry};
+use yose::internals::go::Go;
 
 fn numbers(raw: &Raw) -> Vec<f32> {
     [&raw.policy[..], &raw.optimistic, &raw.ownership, &raw.outcome, &raw.score].concat()

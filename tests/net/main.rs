@@ -9,10 +9,10 @@ mod twin;
 
 use std::sync::Arc;
 use twin::Shape;
-use yose::board::{Point, Size};
-use yose::eval::net::{Evaluator, Features, Kernels, Net, Scene};
-use yose::go::{Go, Rules};
-use yose::random::Random;
+use yose::internals::board::{Point, Size};
+use yose::internals::eval::net::{Evaluator, Features, Kernels, Net, Scene};
+use yose::internals::go::{Go, Rules};
+use yose::internals::random::Random;
 
 /// A model file of this shape.
 fn file(shape: Shape) -> Vec<u8> {

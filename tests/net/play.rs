@@ -41,7 +41,7 @@ fn the_policy_is_the_raw_one_in_the_plain_orientation_even_after_a_search() {
     );
     let raw = [field(&replies[4], "policy"), field(&replies[4], "policyPass")].concat();
     let policy: Value = serde_json::from_str(&replies[5][2..]).unwrap();
-    let size: yose::board::Size = "6x4".parse().unwrap();
+    let size: yose::internals::board::Size = "6x4".parse().unwrap();
     let names = size.points().map(|point| point.to_string()).chain(["pass".into()]);
     assert_eq!((raw.len(), errors.as_str()), (25, ""));
     for (name, raw) in names.zip(raw) {

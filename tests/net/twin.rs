@@ -4,8 +4,8 @@
 //! one position. So a file comes with the outputs that it must give.
 
 use std::io::Write;
-use yose::eval::net::{Features, GLOBALS, PLANES, Raw};
-use yose::random::Random;
+use yose::internals::eval::net::{Features, GLOBALS, PLANES, Raw};
+use yose::internals::random::Random;
 
 /// For each point in reading order, its channels.
 type Tensor = Vec<Vec<f32>>;

@@ -4,7 +4,7 @@ use crate::{MISTAKE, game};
 use serde_json::{Value, json};
 use std::fs;
 use std::process::Command;
-use yose::sgf::{self, Tree};
+use yose::internals::sgf::{self, Tree};
 
 const TINY: &str = "(;SZ[4];B[bb];W[cc])";
 

@@ -3,14 +3,14 @@
 use crate::{MISTAKE, game};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
-use yose::board::Colour;
-use yose::engine::catalogue::Variant;
-use yose::engine::record::Record;
-use yose::engine::review::{Review, Reviewer, action_name};
-use yose::engine::settings::Settings;
+use yose::internals::board::Colour;
+use yose::internals::engine::catalogue::Variant;
+use yose::internals::engine::record::Record;
+use yose::internals::engine::review::{Review, Reviewer, action_name};
+use yose::internals::engine::settings::Settings;
 
 fn record(sgf: &str) -> Record {
-    let tree = yose::sgf::read_first(sgf.as_bytes()).unwrap();
+    let tree = yose::internals::sgf::read_first(sgf.as_bytes()).unwrap();
     Record::from_sgf(&tree, &Variant::default(), None).unwrap()
 }
 

@@ -4,8 +4,8 @@ mod command;
 mod judging;
 mod net;
 
-use yose::board::{Colour, Position};
-use yose::engine::record::point_name;
+use yose::internals::board::{Colour, Position};
+use yose::internals::engine::record::point_name;
 
 /// A gote of 3 at B9, and Black's sente of 3 at H1. Black gets both by playing H1 first.
 const BOARD: &str =

@@ -1,13 +1,13 @@
 //! What the built-in net makes of the whole board, and of Coupon Go. These positions are plain
 //! to any net; `.ci/checks/temperature` has the opening, which takes a good one.
 
-use yose::board::Colour;
-use yose::cli::Shared;
-use yose::engine::Engine;
-use yose::engine::catalogue::Variant;
-use yose::engine::player::{Endgame, Manners};
-use yose::engine::record::Event;
-use yose::engine::settings::Settings;
+use yose::internals::board::Colour;
+use yose::internals::cli::Shared;
+use yose::internals::engine::Engine;
+use yose::internals::engine::catalogue::Variant;
+use yose::internals::engine::player::{Endgame, Manners};
+use yose::internals::engine::record::Event;
+use yose::internals::engine::settings::Settings;
 
 /// Both sides are settled, though no wall passes Benson's test.
 const SETTLED: &str =

@@ -3,7 +3,7 @@
 use encoding_rs::{
     BIG5, EUC_JP, EUC_KR, Encoding, GBK, ISO_2022_JP, SHIFT_JIS, UTF_8, WINDOWS_1251, WINDOWS_1252,
 };
-use yose::sgf::{self, Tree};
+use yose::internals::sgf::{self, Tree};
 
 /// Names that end in, or hold, a byte equal to `\` or `]` where the encoding allows one.
 const NAMES: [(&Encoding, &str); 9] = [

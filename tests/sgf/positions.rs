@@ -1,7 +1,7 @@
 //! Text diagrams as people save them.
 
-use yose::engine::catalogue::Variant;
-use yose::engine::record::{position, stones};
+use yose::internals::engine::catalogue::Variant;
+use yose::internals::engine::record::{position, stones};
 
 fn read(text: &str) -> Result<String, String> {
     let loaded = position::parse(text.as_bytes(), &Variant::default(), None);

@@ -5,10 +5,10 @@
 use std::path::Path;
 
 use serde_json::{Value, json};
-use yose::board::{Colour, Points};
-use yose::engine::catalogue::Variant;
-use yose::engine::record::position::{self, Loaded};
-use yose::go::{Go, Rules};
+use yose::internals::board::{Colour, Points};
+use yose::internals::engine::catalogue::Variant;
+use yose::internals::engine::record::position::{self, Loaded};
+use yose::internals::go::{Go, Rules};
 
 fn try_load(bytes: impl AsRef<[u8]>, before_move: Option<usize>) -> Result<Loaded, String> {
     position::parse(bytes.as_ref(), &Variant::default(), before_move).map_err(|bad| bad.to_string())

@@ -2,7 +2,7 @@
 
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
-use yose::sgf::{self, Error, Tree, Value};
+use yose::internals::sgf::{self, Error, Tree, Value};
 
 /// The first game as it is written back, without the line breaks and the `CA` that writing adds.
 fn tidied(text: &str) -> String {

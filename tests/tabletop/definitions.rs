@@ -1,10 +1,10 @@
 //! The definitions that users write.
 
 use crate::{after, random_game};
-use yose::engine::catalogue::Variant;
-use yose::game::{Game, Options};
-use yose::random::Random;
-use yose::tabletop::{Definition, LOST, Tabletop, built_in};
+use yose::internals::engine::catalogue::Variant;
+use yose::internals::game::{Game, Options};
+use yose::internals::random::Random;
+use yose::internals::tabletop::{Definition, LOST, Tabletop, built_in};
 
 const MANUAL: &str = include_str!("../../docs/game-definitions.md");
 

@@ -8,10 +8,10 @@ mod player;
 mod rules;
 mod sliding;
 
-use yose::engine::catalogue::Variant;
-use yose::game::Game;
-use yose::random::Random;
-use yose::tabletop::Tabletop;
+use yose::internals::engine::catalogue::Variant;
+use yose::internals::game::Game;
+use yose::internals::random::Random;
+use yose::internals::tabletop::Tabletop;
 
 /// The start of the game that `words` name, as in `janggi swap_first=left`.
 fn start(words: &str) -> Tabletop {

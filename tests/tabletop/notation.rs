@@ -1,8 +1,8 @@
 //! Chinese notation and WXF.
 
 use crate::{after, at, random_game, start};
-use yose::game::Game;
-use yose::tabletop::Tabletop;
+use yose::internals::game::Game;
+use yose::internals::tabletop::Tabletop;
 
 fn read(game: &Tabletop, text: &str) -> String {
     game.parse_action(text).map_or_else(|bad| bad.0, |action| game.action_name(action))

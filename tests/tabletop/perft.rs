@@ -1,7 +1,7 @@
 //! Move counts in positions of every game.
 
 use crate::{after, start};
-use yose::game::Game;
+use yose::internals::game::Game;
 
 #[test]
 fn every_count_is_right() {
@@ -20,5 +20,5 @@ fn every_count_is_right() {
         games.insert(name);
     }
     assert!(wrong.is_empty(), "{wrong:#?}");
-    assert_eq!(games.len(), yose::tabletop::built_in().len());
+    assert_eq!(games.len(), yose::internals::tabletop::built_in().len());
 }

@@ -1,13 +1,13 @@
 //! The solvers, and the player that uses them.
 
 use crate::{after, at, start};
-use yose::engine::player::Resources;
-use yose::engine::player::tabletop::TabletopPlayer;
-use yose::game::{Game, Seat};
-use yose::random::Random;
-use yose::search::Limits;
-use yose::solve::{Finding, Problem, Solution, Verdict};
-use yose::tabletop::Tabletop;
+use yose::internals::engine::player::Resources;
+use yose::internals::engine::player::tabletop::TabletopPlayer;
+use yose::internals::game::{Game, Seat};
+use yose::internals::random::Random;
+use yose::internals::search::Limits;
+use yose::internals::solve::{Finding, Problem, Solution, Verdict};
+use yose::internals::tabletop::Tabletop;
 
 fn player(threads: usize, seed: u64) -> TabletopPlayer {
     TabletopPlayer::new(Resources { threads, memory_mb: 64, seed })

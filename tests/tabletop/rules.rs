@@ -1,10 +1,10 @@
 //! Endings, options, secrets and positions, which counts of moves do not show.
 
 use crate::{after, at, attempt, random_game, start};
-use yose::engine::catalogue::Variant;
-use yose::engine::record::result_text;
-use yose::game::{Game, Refusal, Seat, Turn};
-use yose::tabletop::{Tabletop, built_in};
+use yose::internals::engine::catalogue::Variant;
+use yose::internals::engine::record::result_text;
+use yose::internals::game::{Game, Refusal, Seat, Turn};
+use yose::internals::tabletop::{Tabletop, built_in};
 
 fn result(game: &Tabletop) -> String {
     format!("{} by {}", result_text(game, game.standing()), game.ending().unwrap_or("nothing"))

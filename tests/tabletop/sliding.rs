@@ -1,6 +1,6 @@
 //! Sliding-block puzzles.
 
-use yose::solve::sliding::{Puzzle, Unsolved, Way};
+use yose::internals::solve::sliding::{Puzzle, Unsolved, Way};
 
 const MEMORY: usize = 64 << 20;
 

@@ -2,9 +2,9 @@
 
 use crate::{attempt, variant};
 use serde_json::Value;
-use yose::board::{Point, Points};
-use yose::engine::record::{Record, position};
-use yose::game::{Tried, Turn};
+use yose::internals::board::{Point, Points};
+use yose::internals::engine::record::{Record, position};
+use yose::internals::game::{Tried, Turn};
 
 fn check(cases: &str) {
     let cases: Vec<Value> = serde_json::from_str(cases).unwrap();

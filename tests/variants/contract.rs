@@ -3,14 +3,14 @@
 use crate::variant;
 use std::collections::BTreeSet;
 use std::time::Duration;
-use yose::engine::Engine;
-use yose::engine::catalogue::{self, Variant};
-use yose::engine::player::{Manners, Resources};
-use yose::engine::record::{self, Event, Record, Try, position};
-use yose::engine::settings::Settings;
-use yose::game::{Action, Game, Known, Seat, Turn};
-use yose::random::Random;
-use yose::search::Limits;
+use yose::internals::engine::Engine;
+use yose::internals::engine::catalogue::{self, Variant};
+use yose::internals::engine::player::{Manners, Resources};
+use yose::internals::engine::record::{self, Event, Record, Try, position};
+use yose::internals::engine::settings::Settings;
+use yose::internals::game::{Action, Game, Known, Seat, Turn};
+use yose::internals::random::Random;
+use yose::internals::search::Limits;
 
 /// Options that change the rules, beside each game's defaults.
 const OPTIONS: &[&str] = &[

@@ -6,8 +6,8 @@ mod fronts;
 mod players;
 mod rules;
 
-use yose::engine::catalogue::Variant;
-use yose::game::{Game, Refusal, Tried};
+use yose::internals::engine::catalogue::Variant;
+use yose::internals::game::{Game, Refusal, Tried};
 
 /// A variant from its name and options, as in `paper size=5 komi=0`.
 fn variant(words: &str) -> Variant {

@@ -3,14 +3,14 @@
 use crate::{play, start, start_at, variant};
 use std::collections::{BTreeSet, HashMap};
 use std::time::{Duration, Instant};
-use yose::board::{Colour, Points, Position, Size};
-use yose::engine::player::{Decision, Manners, Resources};
-use yose::game::{Game, Known, Turn};
-use yose::go::Go;
-use yose::go::variants::Phantom;
-use yose::random::Random;
-use yose::search::{Allowance, Limits};
-use yose::solve::capture::{Solver, Verdict};
+use yose::internals::board::{Colour, Points, Position, Size};
+use yose::internals::engine::player::{Decision, Manners, Resources};
+use yose::internals::game::{Game, Known, Turn};
+use yose::internals::go::Go;
+use yose::internals::go::variants::Phantom;
+use yose::internals::random::Random;
+use yose::internals::search::{Allowance, Limits};
+use yose::internals::solve::capture::{Solver, Verdict};
 
 fn decide(name: &str, game: &dyn Game, limits: &Limits, seed: u64) -> Decision {
     let mut player = variant(name).player(Resources { threads: 1, memory_mb: 24, seed });
@@ -70,7 +70,12 @@ fn the_capture_solver_and_the_proofs_of_the_search_agree_with_plain_minimax() {
         let Some(seat) = game.turn().mover() else { continue };
         let (truth, position) = (wins(&*game, &mut known), *game.part::<Go>().unwrap().position());
         // A restriction, even an idle one, keeps the solver out of it.
-        let idle = yose::search::Restriction { seat, actions: Vec::new(), allow: false, depth: 0 };
+        let idle = yose::internals::search::Restriction {
+            seat,
+            actions: Vec::new(),
+            allow: false,
+            depth: 0,
+        };
         let limits = Limits { playouts: Some(2000), restrictions: vec![idle], ..Limits::default() };
         if let Some(proven) = decide("capture", &*game, &limits, 1).report.proven_win {
             assert_eq!(proven, truth, "{position:?}");

@@ -2,8 +2,8 @@
 
 use crate::{attempt, play, start, start_at, variant};
 use std::time::Duration;
-use yose::board::Points;
-use yose::game::{Game, Refusal, Seat, Tried, Turn};
+use yose::internals::board::Points;
+use yose::internals::game::{Game, Refusal, Seat, Tried, Turn};
 
 const BLACK: Seat = Seat(0);
 const WHITE: Seat = Seat(1);

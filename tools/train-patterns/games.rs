@@ -1,10 +1,10 @@
 //! The training games, and a walk through their positions.
 
 use std::io::{self, BufRead};
-use yose::board::{Bitboard, Colour, EMPTY, FastBoard, MEDIUM, Position, Size};
-use yose::engine::record::parse_point;
-use yose::eval::playout::Recent;
-use yose::sgf;
+use yose::internals::board::{Bitboard, Colour, EMPTY, FastBoard, MEDIUM, Position, Size};
+use yose::internals::engine::record::parse_point;
+use yose::internals::eval::playout::Recent;
+use yose::internals::sgf;
 
 pub type Board = FastBoard<MEDIUM>;
 pub type Cells = Bitboard<MEDIUM>;

@@ -16,10 +16,10 @@ use games::{Cells, Game};
 use playouts::Playouts;
 use priors::Priors;
 use std::io;
-use yose::eval::prior::weigh;
-use yose::eval::weights::Weights;
-use yose::game::Action;
-use yose::random::Random;
+use yose::internals::eval::prior::weigh;
+use yose::internals::eval::weights::Weights;
+use yose::internals::game::Action;
+use yose::internals::random::Random;
 
 /// The share of positions from which the priors learn. Playouts learn from all.
 const PRIOR_SHARE: f32 = 0.3;

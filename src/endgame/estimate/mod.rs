@@ -90,14 +90,6 @@ impl Estimator {
         self.estimate(game, hints, proved, &budget)
     }
 
-    /// The walls that an analysis would assume, with regions of at most so many empty points.
-    pub fn layout(&mut self, go: &Go, hints: &Hints, most_empty: usize) -> Layout {
-        let survey = Survey::new(go, hints, self.evaluator.as_deref_mut());
-        let zones = Zones::new(&survey, hints, Vec::new());
-        let carved = zones.carve(zones.whole(), |zone| zone.empty().len() <= most_empty);
-        zones.layout(carved.iter().map(|zone| zones.core(zone).0).collect())
-    }
-
     /// A region's value by the selective tree alone, to set beside the exact solver's.
     pub fn guess(region: &Region, position: &Position, budget: &Budget) -> Result<Value, Halt> {
         Ok(Appraisal::new(&Zone::of(region, position), 0, None, budget.step_limit, budget)?.value)

@@ -35,7 +35,7 @@ pub fn endgame(session: &mut Session, words: &[&str]) -> Reply {
         added.map_err(|cause| format!("{}: {cause}", excerpt(name)))?;
     }
     let stop = moves::limits(session, session.engine.seat_to_move()).stop;
-    Ok(show(&session.engine.endgame_with(&hints, None, stop)?))
+    Ok(show(&session.engine.endgame(&hints, None, stop)?))
 }
 
 /// The regions, with squares on the stones that are assumed to live and crosses on the dead.

@@ -1,9 +1,9 @@
 //! The professional games, split as for the pattern prior: that is an input of the net, so a game
 //! that it learnt from would be no fair test.
 
-use yose::board::{Colour, Point, Size};
-use yose::engine::record::parse_point;
-use yose::sgf;
+use yose::internals::board::{Colour, Point, Size};
+use yose::internals::engine::record::parse_point;
+use yose::internals::sgf;
 
 /// An even game, up to its first pass or irregular move.
 pub struct Game {

@@ -14,9 +14,9 @@ use std::error::Error;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use stories::Teller;
-use yose::board::Size;
-use yose::eval::net::{Evaluator, Kernels, Net};
-use yose::random::{Random, scatter};
+use yose::internals::board::Size;
+use yose::internals::eval::net::{Evaluator, Kernels, Net};
+use yose::internals::random::{Random, scatter};
 
 /// The points in one chunk, which make its cost about the same on every board.
 const CHUNK_POINTS: usize = 400_000;

@@ -14,8 +14,8 @@
 
 use std::io;
 use std::path::Path;
-use yose::board::{Point, Size};
-use yose::eval::net::{Features, Judgement, Symmetry};
+use yose::internals::board::{Point, Size};
+use yose::internals::eval::net::{Features, Judgement, Symmetry};
 
 const FORMAT: &[u8; 24] = b"yose labels, format 1  \n";
 

@@ -3,10 +3,10 @@
 
 use crate::games::{Game, Games};
 use crate::sheet::Sheet;
-use yose::board::{Colour, Point, Position, Size};
-use yose::eval::net::{Evaluator, Judgement, Scene, Symmetry, prior_planes};
-use yose::go::{Rules, free_handicap};
-use yose::random::Random;
+use yose::internals::board::{Colour, Point, Position, Size};
+use yose::internals::eval::net::{Evaluator, Judgement, Scene, Symmetry, prior_planes};
+use yose::internals::go::{Rules, free_handicap};
+use yose::internals::random::Random;
 
 /// One position in so many of a professional game is labelled.
 const RECORD_STEP: usize = 16;

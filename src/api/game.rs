@@ -1,0 +1,113 @@
+//! A game with its referee and its record.
+
+use std::fmt;
+
+use super::Error;
+use crate::engine::catalogue::{self, Variant};
+use crate::engine::record::{Event, Record, Try, position};
+use crate::game::{self, Tried, Turn};
+
+/// Any game that `yose games` lists, under a strict referee who sees everything.
+///
+/// Seats are `B` and `W` in a game of two, and `chance` rolls dice and turns cards.
+///
+/// ```
+/// let mut game = yose::Game::new("go", &[("size", "9")])?;
+/// for action in ["A2", "A1", "B1"] {
+///     game.play(action)?;
+/// }
+/// assert_eq!(game.pieces("B"), ["B1", "A2"]);
+/// assert!(game.pieces("W").is_empty(), "A1 was captured");
+/// assert!(game.play("A1").is_err(), "suicide");
+///
+/// let again = yose::Game::read(game.to_sgf()?.as_bytes())?;
+/// assert_eq!(again.to_move(), Some("W"));
+///
+/// assert_eq!(yose::Game::new("xiangqi", &[])?.actions().len(), 44);
+/// # Ok::<(), yose::Error>(())
+/// ```
+#[derive(Clone)]
+pub struct Game {
+    pub(super) record: Record,
+    state: Box<dyn game::Game>,
+}
+
+impl Game {
+    /// The names of all games.
+    pub fn names() -> Vec<&'static str> {
+        catalogue::entries().iter().map(|entry| entry.name).collect()
+    }
+
+    /// Starts a game, with options as `--set` takes them.
+    pub fn new(name: &str, options: &[(&str, &str)]) -> Result<Self, Error> {
+        let mut variant = Variant::named(name).map_err(Error::new)?;
+        for (option, value) in options {
+            variant.options.set(option, value).map_err(Error::new)?;
+        }
+        Ok(Self { state: variant.start().map_err(Error::new)?, record: Record::new(variant) })
+    }
+
+    /// Reads the main line of an SGF record, or a diagram of `X`, `O` and `.`, in any common encoding.
+    pub fn read(file: &[u8]) -> Result<Self, Error> {
+        let loaded = position::parse(file, &Variant::default(), None).map_err(Error::new)?;
+        Ok(Self { record: loaded.record, state: loaded.game })
+    }
+
+    /// The record, with all that is hidden from the players.
+    pub fn to_sgf(&self) -> Result<String, Error> {
+        Ok(self.record.to_sgf().map_err(Error::new)?.to_string())
+    }
+
+    /// The board's width and height.
+    pub fn size(&self) -> (usize, usize) {
+        let size = self.state.view(None).size;
+        (size.width(), size.height())
+    }
+
+    /// The points that hold a colour of stone or a kind of piece, named as in `yose-state`.
+    pub fn pieces(&self, kind: &str) -> Vec<String> {
+        let kinds = self.state.view(None).stones.into_iter().filter(|(name, _)| *name == kind);
+        kinds.flat_map(|(_, points)| points.iter()).map(|point| point.to_string()).collect()
+    }
+
+    /// The seat to act; none once the game is over.
+    pub fn to_move(&self) -> Option<&'static str> {
+        self.state.turn().mover().map(|seat| self.state.seat_name(seat))
+    }
+
+    /// What that seat may try.
+    pub fn actions(&self) -> Vec<String> {
+        let (_, actions) = self.state.choices().unzip();
+        actions.into_iter().flatten().map(|action| self.state.action_name(action)).collect()
+    }
+
+    /// Makes that seat's move, or refuses an illegal one. It is false for a try that is recorded
+    /// but that something hidden stopped, as in Phantom Go.
+    pub fn play(&mut self, action: &str) -> Result<bool, Error> {
+        let seat = self.state.turn().mover().ok_or_else(|| Error::new(game::Refusal::Over))?;
+        let action = self.state.parse_action(action).map_err(Error::new)?;
+        let tried = self.state.attempt(seat, action).map_err(Error::new)?;
+        self.record.events.push(Event::Try(Try::new(seat, action)));
+        self.record.result = None;
+        Ok(tried == Tried::Played)
+    }
+
+    /// The first seat's lead, with komi and with every stone alive; 0 in a game without points.
+    pub fn score(&self) -> f64 {
+        self.state.standing().score
+    }
+
+    /// The seats that have won by the rules' own count, which takes every stone as alive. It is
+    /// empty after a draw, and none while the game goes on.
+    pub fn winners(&self) -> Option<Vec<&'static str>> {
+        let winners = (self.state.turn() == Turn::Over).then(|| self.state.standing().winners)?;
+        Some(winners.iter().map(|seat| self.state.seat_name(seat)).collect())
+    }
+}
+
+impl fmt::Debug for Game {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        let (name, tries) = (self.record.variant.entry.name, self.record.tries().count());
+        out.debug_struct("Game").field("name", &name).field("tries", &tries).finish()
+    }
+}
