@@ -23,12 +23,6 @@ pub trait Simulation: Send {
         true
     }
 
-    /// The outcome of chance, where the state that was drawn fixes it. Otherwise the search draws
-    /// one by the weights of the options.
-    fn fated(&self) -> Option<Action> {
-        None
-    }
-
     fn play(&mut self, action: Action);
 
     /// Judges the position, finished or not. The simulation is restarted before it is used again,

@@ -129,11 +129,8 @@ impl<'a> Walker<'a> {
             let Some(children) = self.children(ground, index, mover, visits) else { break };
             let simulation = &self.simulation;
             let chosen = match mover {
-                Seat::CHANCE => match simulation.fated() {
-                    Some(action) => arena.find(children, action),
-                    None => Some(draw(arena, children, &mut self.random))
-                        .filter(|&child| simulation.allows(arena.nodes[child].action())),
-                },
+                Seat::CHANCE => Some(draw(arena, children, &mut self.random))
+                    .filter(|&child| simulation.allows(arena.nodes[child].action())),
                 _ if style.hidden => {
                     select(arena, style, children, visits, |action| simulation.allows(action))
                 }

@@ -7,7 +7,7 @@ mod setup;
 pub use line::Line;
 pub(crate) use patterns::in_size_class;
 pub use patterns::{Patterns, playout, priors};
-pub use setup::{Count, House, Setup};
+pub use setup::{House, Setup};
 
 use crate::search::{Simulation, Style};
 

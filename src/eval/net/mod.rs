@@ -22,7 +22,7 @@ pub use features::{Features, GLOBALS, PLANES, prior_planes};
 pub use file::BadNet;
 pub use forward::Raw;
 pub use guide::Guide;
-pub use kernels::{BadKernels, Kernels, Profile, Stage};
+pub use kernels::{Kernels, Profile, Stage};
 pub use report::RawReport;
 pub use scene::{Choices, Scene};
 

@@ -6,7 +6,7 @@
 mod deck;
 mod step;
 
-pub use deck::{Card, DECK};
+pub use deck::DECK;
 pub use step::Step;
 
 use super::cardie;

@@ -6,7 +6,7 @@
 
 mod stack;
 
-pub use stack::{BadStack, Stack};
+pub use stack::Stack;
 
 use crate::board::{ByColour, Colour, Point, Points, Position};
 use crate::cgt::Rational;
