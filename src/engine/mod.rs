@@ -6,13 +6,13 @@ pub mod clock;
 mod coupons;
 mod endgame;
 mod finish;
+mod hearsay;
 pub mod level;
 pub mod net;
 pub mod net_bench;
 pub mod player;
 pub mod record;
 pub mod review;
-mod seated;
 pub mod settings;
 mod table;
 pub mod tally;
@@ -42,5 +42,5 @@ pub struct Engine {
     last_move: Option<(Seat, player::Decision)>,
     /// Whether the last change to the game was the engine's own move.
     expects_reply: bool,
-    hearsay: Option<seated::Hearsay>,
+    hearsay: Option<hearsay::Hearsay>,
 }

@@ -46,3 +46,22 @@ pub struct Limits {
     /// How often to report progress.
     pub report_every: Option<Duration>,
 }
+
+impl Limits {
+    /// What is left of these limits once `spent` has gone on other work.
+    pub fn after(&self, spent: Duration) -> Self {
+        let time = self.time.map(|Allowance { usual, most, saves }| {
+            let [usual, most] = [usual, most].map(|time| time.saturating_sub(spent));
+            Allowance { usual, most, saves }
+        });
+        Self { time, ..self.clone() }
+    }
+
+    /// `parts` in `of` of the limits of a move, for one of its several searches.
+    pub fn share(&self, parts: u32, of: u32) -> Self {
+        let time = self.time.map(|time| Allowance::fixed(time.usual * parts / of));
+        let playouts =
+            self.playouts.map(|all| (all / u64::from(of)).saturating_mul(parts.into()).max(1));
+        Self { playouts, time, ..self.clone() }
+    }
+}

@@ -7,7 +7,7 @@ use crate::endgame::{Budget, thread_pool};
 use crate::game::{Action, Game, Known};
 use crate::go::variants::coupon::{Coupon, Stack};
 use crate::go::{Go, Scoring};
-use crate::search::{Allowance, Candidate, Limits, Report};
+use crate::search::{Candidate, Limits, Report};
 use rustc_hash::FxHashMap;
 use std::time::{Duration, Instant};
 
@@ -162,11 +162,7 @@ impl Player for ExactPlayer {
             decision.report.elapsed = start.elapsed();
             return decision;
         }
-        let time = limits.time.map(|Allowance { usual, most, saves }| {
-            let [usual, most] = [usual, most].map(|time| time.saturating_sub(start.elapsed()));
-            Allowance { usual, most, saves }
-        });
-        self.inner.decide(known, &Limits { time, ..limits.clone() }, manners, progress)
+        self.inner.decide(known, &limits.after(start.elapsed()), manners, progress)
     }
 
     fn analyse(

@@ -27,8 +27,7 @@ impl Player for GenericPlayer {
         _: Manners,
         progress: &mut dyn FnMut(&Report),
     ) -> Decision {
-        let report = self.analyse(known, limits, progress);
-        Decision { action: report.candidates.first().map(|best| best.action), report }
+        Decision::best(self.analyse(known, limits, progress))
     }
 
     fn analyse(

@@ -67,6 +67,21 @@ pub struct Decision {
     pub report: Report,
 }
 
+impl Decision {
+    /// The report's first candidate.
+    fn best(report: Report) -> Self {
+        Self { action: report.candidates.first().map(|best| best.action), report }
+    }
+
+    /// The first candidate that the referee lists, or failing that any action that it does.
+    fn best_legal(report: Report, known: &Known) -> Self {
+        let listed = known.game().actions(known.seat());
+        let best =
+            report.candidates.iter().map(|best| best.action).find(|best| listed.contains(best));
+        Self { action: best.or(listed.first().copied()), report }
+    }
+}
+
 /// A player keeps what it has learnt between calls, and sees for itself whether that still applies:
 /// it need not be told of moves, undos or new games. `progress` is called on the caller's thread.
 pub trait Player: Send {

@@ -5,7 +5,7 @@ use super::{Decision, Manners, Player, Resources};
 use crate::board::Points;
 use crate::game::{Action, Game, Known, Seat};
 use crate::random::Random;
-use crate::search::{Allowance, Limits, Report};
+use crate::search::{Limits, Report};
 use crate::solve::{AlphaBeta, Finding, Problem, Root, Solution, Verdict};
 use crate::tabletop::{Move, Tabletop};
 use std::sync::atomic::Ordering;
@@ -77,11 +77,7 @@ impl TabletopPlayer {
             moves.retain(|mv| best.contains(mv));
             solved = solution.value(rules, state);
         }
-        let mut limits = limits.clone();
-        limits.time = limits.time.map(|Allowance { usual, most, saves }| {
-            let [usual, most] = [usual, most].map(|time| time.saturating_sub(start.elapsed()));
-            Allowance { usual, most, saves }
-        });
+        let limits = limits.after(start.elapsed());
         // Among perfect moves, a short search is enough to set the opponent some problems.
         let most_depth = if solved.is_some() { most_depth.or(Some(12)) } else { most_depth };
         let root = Root { state, history: game.history(), moves, most_depth };
@@ -142,8 +138,7 @@ impl Player for TabletopPlayer {
             playouts: if is_forced { Some(1) } else { limits.playouts },
             ..limits.clone()
         };
-        let report = self.analyse(known, &limits, progress);
-        Decision { action: report.candidates.first().map(|best| best.action), report }
+        Decision::best(self.analyse(known, &limits, progress))
     }
 
     fn analyse(

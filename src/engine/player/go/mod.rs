@@ -2,7 +2,6 @@
 
 mod adviser;
 mod ending;
-mod steered;
 mod survey;
 
 pub use adviser::Adviser;
@@ -14,11 +13,10 @@ use crate::eval::go::{GoEvaluator, House, Setup};
 use crate::game::{Action, Game, Known};
 use crate::go::Go;
 use crate::random::Random;
-use crate::search::{Allowance, Limits, Report, Search};
+use crate::search::{Allowance, Coverage, Limits, Report, Search, Steered};
 use adviser::Advice;
 use ending::{Ending, is_hopeless};
 use std::time::{Duration, Instant};
-use steered::Steered;
 pub use survey::decided;
 use survey::{Care, Survey};
 
@@ -85,15 +83,17 @@ impl GoPlayer {
         let is_hurried = limits.time.is_some_and(|time| time.usual < HURRIED);
         let care = if is_hurried { Care::Glance } else { Care::Full };
         let ending = Ending::new(&*self.evaluator, setup, captures || setup.counts_as_is(), care);
-
         let advice = advice(self);
-
-        let less = |time: Duration| time.saturating_sub(start.elapsed());
-        let time = limits.time.map(|t| Allowance { usual: less(t.usual), most: less(t.most), ..t });
+        let steer = |options: &mut Vec<(Action, f32)>| {
+            let count = options.len();
+            ending.steer(options);
+            advice.as_ref().inspect(|advice| advice.steer(options));
+            if options.len() == count { Coverage::Complete } else { Coverage::Partial }
+        };
         let mut report = self.search.run(
             &self.evaluator.style(setup),
-            &|| Box::new(Steered::new(self.evaluator.simulation(setup), &ending, advice.as_ref())),
-            &Limits { time, ..limits.clone() },
+            &|| Box::new(Steered::new(self.evaluator.simulation(setup), steer)),
+            &limits.after(start.elapsed()),
             progress,
         );
         let chosen = ending.choose(setup, &report);

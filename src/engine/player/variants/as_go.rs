@@ -32,11 +32,7 @@ impl Player for AsGo {
         _: Manners,
         progress: &mut dyn FnMut(&Report),
     ) -> Decision {
-        let report = self.analyse(known, limits, progress);
-        let listed = known.game().actions(known.seat());
-        let best =
-            report.candidates.iter().map(|best| best.action).find(|best| listed.contains(best));
-        Decision { action: best.or(listed.first().copied()), report }
+        Decision::best_legal(self.analyse(known, limits, progress), known)
     }
 
     fn analyse(

@@ -1,7 +1,7 @@
 //! The player of Batoo. The search chooses stones; bases, bids, the hidden move and the scan are
 //! decided here, by searching what would follow from each.
 
-use super::searcher::{Searcher, share_of};
+use super::searcher::Searcher;
 use crate::board::{Colour, Point, Points};
 use crate::engine::player::{Decision, Manners, Player, Resources};
 use crate::eval::go::priors;
@@ -60,7 +60,7 @@ impl Schemer {
 
     /// Half of what the first move is worth: at that price either outcome is as good.
     fn bid(&mut self, game: &Batoo, colour: Colour, limits: &Limits) -> Report {
-        let (game, half) = (game.unbid(colour), share_of(limits, 1, 2));
+        let (game, half) = (game.unbid(colour), limits.share(1, 2));
         let (first, second) =
             (self.search(&game, colour, &half), self.search(&game, !colour, &half));
         let bid = ((first.score + second.score) / 2.0 + self.random.fraction())
@@ -111,9 +111,8 @@ impl Schemer {
         let (game, colour) = (batoo(known), known.seat().colour());
         let may_hide = game.hidden[colour] == Hidden::Unused;
         let may_scan = game.is_hiding(!colour) && !game.scanned[colour];
-        let (sides, aside) =
-            (2 * (u32::from(may_hide) + u32::from(may_scan)), share_of(limits, 1, 8));
-        let report = self.inner.analyse(known, &share_of(limits, 8 - sides, 8), progress);
+        let (sides, aside) = (2 * (u32::from(may_hide) + u32::from(may_scan)), limits.share(1, 8));
+        let report = self.inner.analyse(known, &limits.share(8 - sides, 8), progress);
         let Some(&Candidate { action, score, .. }) = report.candidates.first() else {
             return report;
         };
@@ -143,7 +142,7 @@ impl Player for Schemer {
             Phase::Play => self.play(known, limits, progress),
             _ => self.analyse(known, limits, progress),
         };
-        Decision { action: report.candidates.first().map(|best| best.action), report }
+        Decision::best(report)
     }
 
     fn analyse(

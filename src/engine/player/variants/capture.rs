@@ -1,7 +1,7 @@
 //! The player of Capture Go: the exact solver where it may finish, and otherwise the search.
 
 use super::as_inner_does;
-use super::searcher::{Searcher, share_of};
+use super::searcher::Searcher;
 use crate::board::Size;
 use crate::engine::player::{Decision, Manners, Player, Resources};
 use crate::eval::variants::capture::{simulation, style};
@@ -76,11 +76,7 @@ impl Player for Captor {
         _: Manners,
         progress: &mut dyn FnMut(&Report),
     ) -> Decision {
-        let report = self.analyse(known, limits, progress);
-        let listed = known.game().actions(known.seat());
-        let best =
-            report.candidates.iter().map(|best| best.action).find(|best| listed.contains(best));
-        Decision { action: best.or(listed.first().copied()), report }
+        Decision::best_legal(self.analyse(known, limits, progress), known)
     }
 
     fn analyse(
@@ -90,7 +86,7 @@ impl Player for Captor {
         progress: &mut dyn FnMut(&Report),
     ) -> Report {
         // An analysis without a limit must not go silent for longer than a proof of 5×5 takes.
-        let (start, mut share) = (Instant::now(), share_of(limits, 1, 2));
+        let (start, mut share) = (Instant::now(), limits.share(1, 2));
         share.playouts = share.playouts.or(share.time.is_none().then_some(1 << 20));
         let Some((verdict, nodes)) = self.solve(known, &share) else {
             return self.inner.analyse(known, limits, progress);
@@ -108,7 +104,7 @@ impl Player for Captor {
                     .for_each(|choice| (choice.winrate, choice.lcb) = (0.0, 0.0));
                 Report { winrate: 0.0, proven_win: Some(false), elapsed: start.elapsed(), ..report }
             }
-            None => self.inner.analyse(known, &share_of(limits, 1, 2), progress),
+            None => self.inner.analyse(known, &limits.share(1, 2), progress),
         }
     }
 }

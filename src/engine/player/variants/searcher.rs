@@ -2,9 +2,11 @@
 
 use crate::board::Points;
 use crate::engine::player::{Decision, Manners, Player, Resources};
-use crate::game::{Action, Known, Seat, Turn};
+use crate::game::{Action, Known, Turn};
 use crate::random::Random;
-use crate::search::{Candidate, Coverage, Limits, Outcome, Report, Search, Simulation, Style};
+use crate::search::{
+    Candidate, Coverage, Limits, Outcome, Report, Search, Simulation, Steered, Style,
+};
 
 /// The playouts that tell which stones are dead.
 const SURVEYS: usize = 256;
@@ -27,53 +29,14 @@ impl Searcher {
     }
 }
 
-/// A simulation whose first options are those that the referee lists, since it knows no superko.
-struct Refereed {
-    inner: Box<dyn Simulation>,
-    listed: Vec<Action>,
-    is_at_root: bool,
-}
-
-impl Refereed {
-    fn new(inner: Box<dyn Simulation>, known: &Known) -> Self {
-        Self { inner, listed: known.game().actions(known.seat()), is_at_root: true }
-    }
-}
-
-impl Simulation for Refereed {
-    fn restart(&mut self, random: &mut Random) {
-        self.inner.restart(random);
-        self.is_at_root = true;
-    }
-
-    fn mover(&self) -> Option<Seat> {
-        self.inner.mover()
-    }
-
-    fn options(&mut self, options: &mut Vec<(Action, f32)>) -> Coverage {
-        let coverage = self.inner.options(options);
-        if self.is_at_root && options.iter().any(|option| self.listed.contains(&option.0)) {
-            options.retain(|option| self.listed.contains(&option.0));
+/// `simulation` held at the root to the actions that the referee lists, since it knows no superko.
+fn refereed<'a>(simulation: Box<dyn Simulation>, listed: &'a [Action]) -> Box<dyn Simulation + 'a> {
+    Box::new(Steered::new(simulation, move |options: &mut Vec<(Action, f32)>| {
+        if options.iter().any(|option| listed.contains(&option.0)) {
+            options.retain(|option| listed.contains(&option.0));
         }
-        coverage
-    }
-
-    fn allows(&self, action: Action) -> bool {
-        self.inner.allows(action)
-    }
-
-    fn play(&mut self, action: Action) {
-        self.inner.play(action);
-        self.is_at_root = false;
-    }
-
-    fn evaluate(&mut self, random: &mut Random, outcome: &mut Outcome) {
-        self.inner.evaluate(random, outcome);
-    }
-
-    fn add_ownership(&self, sums: &mut [f32]) {
-        self.inner.add_ownership(sums);
-    }
+        Coverage::Complete
+    }))
 }
 
 /// Whether passing does as well as the best action, so that playing on would only try patience.
@@ -113,9 +76,8 @@ impl Player for Searcher {
         progress: &mut dyn FnMut(&Report),
     ) -> Report {
         self.search.forget();
-        let simulation = self.simulation;
-        let simulate =
-            || -> Box<dyn Simulation> { Box::new(Refereed::new(simulation(known), known)) };
+        let (simulation, listed) = (self.simulation, known.game().actions(known.seat()));
+        let simulate = || refereed(simulation(known), &listed);
         let mut report = self.search.run(&(self.style)(known), &simulate, limits, progress);
         let pass = report.candidates.iter().position(|choice| choice.action == Action::PASS);
         if let Some(pass) =
@@ -127,17 +89,17 @@ impl Player for Searcher {
     }
 
     fn policy(&mut self, known: &Known) -> Vec<(Action, f32)> {
-        let (mut simulation, mut options) =
-            (Refereed::new((self.simulation)(known), known), Vec::new());
+        let listed = known.game().actions(known.seat());
+        let (mut simulation, mut options) = ((self.simulation)(known), Vec::new());
         simulation.restart(&mut Random::new(0));
         simulation.options(&mut options);
         let weight = |action| {
             options.iter().find(|option| option.0 == action).map_or(0.0, |option| option.1)
         };
-        let total: f32 = simulation.listed.iter().map(|&action| weight(action)).sum();
-        let even = 1.0 / simulation.listed.len() as f32;
+        let total: f32 = listed.iter().map(|&action| weight(action)).sum();
+        let even = 1.0 / listed.len() as f32;
         let share = |action| if total > 0.0 { weight(action) / total } else { even };
-        simulation.listed.iter().map(|&action| (action, share(action))).collect()
+        listed.iter().map(|&action| (action, share(action))).collect()
     }
 
     /// None where a stone is unseen, and none in a game whose playouts name no owners.
@@ -170,12 +132,4 @@ impl Player for Searcher {
     fn forget(&mut self) {
         self.search.forget();
     }
-}
-
-/// `parts` in `of` of the limits of a move, for one of its several searches.
-pub fn share_of(limits: &Limits, parts: u32, of: u32) -> Limits {
-    let time = limits.time.map(|time| crate::search::Allowance::fixed(time.usual * parts / of));
-    let playouts =
-        limits.playouts.map(|all| (all / u64::from(of)).saturating_mul(parts.into()).max(1));
-    Limits { playouts, time, ..limits.clone() }
 }

@@ -1,29 +1,23 @@
-//! A simulation whose choice at the root is steered towards ending the game well.
+//! A simulation whose options at the root are its player's to change.
 
-use super::adviser::Advice;
-use super::ending::Ending;
+use super::{Coverage, Outcome, Simulation};
 use crate::game::{Action, Seat};
 use crate::random::Random;
-use crate::search::{Coverage, Outcome, Simulation};
 
-pub struct Steered<'a> {
+pub struct Steered<'a, F> {
     inner: Box<dyn Simulation + 'a>,
-    ending: &'a Ending,
-    advice: Option<&'a Advice>,
+    steer: F,
     is_at_root: bool,
 }
 
-impl<'a> Steered<'a> {
-    pub fn new(
-        inner: Box<dyn Simulation + 'a>,
-        ending: &'a Ending,
-        advice: Option<&'a Advice>,
-    ) -> Self {
-        Self { inner, ending, advice, is_at_root: true }
+impl<'a, F: Fn(&mut Vec<(Action, f32)>) -> Coverage> Steered<'a, F> {
+    /// `steer` drops or reweighs the root's options, and says whether those left cover the rest.
+    pub fn new(inner: Box<dyn Simulation + 'a>, steer: F) -> Self {
+        Self { inner, steer, is_at_root: true }
     }
 }
 
-impl Simulation for Steered<'_> {
+impl<F: Fn(&mut Vec<(Action, f32)>) -> Coverage + Send> Simulation for Steered<'_, F> {
     fn restart(&mut self, random: &mut Random) {
         self.inner.restart(random);
         self.is_at_root = true;
@@ -35,12 +29,12 @@ impl Simulation for Steered<'_> {
 
     fn options(&mut self, options: &mut Vec<(Action, f32)>) -> Coverage {
         let coverage = self.inner.options(options);
-        let count = options.len();
-        if self.is_at_root {
-            self.ending.steer(options);
-            self.advice.inspect(|advice| advice.steer(options));
-        }
-        if options.len() == count { coverage } else { Coverage::Partial }
+        let is_narrowed = self.is_at_root && (self.steer)(options) == Coverage::Partial;
+        if is_narrowed { Coverage::Partial } else { coverage }
+    }
+
+    fn allows(&self, action: Action) -> bool {
+        self.inner.allows(action)
     }
 
     fn play(&mut self, action: Action) {
