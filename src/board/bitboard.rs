@@ -308,6 +308,23 @@ set_operator!(BitOr bitor, BitOrAssign bitor_assign, |a, b| a | b);
 set_operator!(BitXor bitxor, BitXorAssign bitxor_assign, |a, b| a ^ b);
 set_operator!(Sub sub, SubAssign sub_assign, |a, b| a & !b);
 
+/// Evaluates `$body` with the constant `$W` set to the smallest size class that fits `$size`.
+macro_rules! in_size_class {
+    ($size:expr, $W:ident => $body:expr) => {
+        if $crate::board::Bitboard::<{ $crate::board::SMALL }>::fits($size) {
+            const $W: usize = $crate::board::SMALL;
+            $body
+        } else if $crate::board::Bitboard::<{ $crate::board::MEDIUM }>::fits($size) {
+            const $W: usize = $crate::board::MEDIUM;
+            $body
+        } else {
+            const $W: usize = $crate::board::LARGE;
+            $body
+        }
+    };
+}
+pub(crate) use in_size_class;
+
 #[cfg(test)]
 mod tests {
     use super::*;

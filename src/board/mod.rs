@@ -13,6 +13,7 @@ mod position;
 mod size;
 mod tuned;
 
+pub(crate) use bitboard::in_size_class;
 pub use bitboard::{Bitboard, LARGE, MEDIUM, Points, SMALL};
 pub use colour::{ByColour, Colour};
 pub use fast::{EDGE, EMPTY, FastBoard, NOWHERE, stone};

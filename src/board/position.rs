@@ -73,6 +73,14 @@ impl Position {
         }
     }
 
+    /// This board with any stones on `dead` taken off.
+    #[must_use]
+    pub fn without(&self, dead: Points) -> Self {
+        let mut board = *self;
+        board.fill(dead & self.occupied(), None);
+        board
+    }
+
     /// The chain of the stone at `point`; nothing if there is no stone.
     pub fn chain(&self, point: Point) -> Points {
         let chain_of = |colour| Points::single(point).flood(self.stones[colour]);

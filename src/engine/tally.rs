@@ -47,8 +47,7 @@ impl Engine {
             return None;
         }
         let (whole, go) = (stones(game, None), game.part::<Go>());
-        let mut board = whole;
-        board.fill(dead, None);
+        let board = whole.without(dead);
         let void = go.filter(|go| !go.rules.seki_scores).map_or(Points::EMPTY, |_| in_seki(&board));
         let territory = ByColour::from_fn(|colour| board.territory(colour) - void);
         let row = |name, points: &dyn Fn(Colour) -> f64| (name, ByColour::from_fn(points));

@@ -1,7 +1,9 @@
 //! The options of a game: what it offers, and what was chosen.
 
+use crate::text::excerpt;
 use std::collections::BTreeMap;
 use std::fmt::Display;
+use std::ops::RangeInclusive;
 use std::str::FromStr;
 
 /// One option that a game offers.
@@ -18,6 +20,12 @@ pub enum BadOption {
     Unknown { name: String, valid: String },
     #[error("option {name}: {cause}")]
     Value { name: &'static str, cause: String },
+}
+
+impl BadOption {
+    pub fn value(name: &'static str, cause: impl Into<String>) -> Self {
+        Self::Value { name, cause: cause.into() }
+    }
 }
 
 /// A value, as text, for each option of one game.
@@ -64,15 +72,38 @@ impl Options {
     }
 
     pub fn get<T: FromStr<Err: Display>>(&self, name: &'static str) -> Result<T, BadOption> {
-        let bad = |cause: T::Err| BadOption::Value { name, cause: cause.to_string() };
+        let bad = |cause: T::Err| BadOption::value(name, cause.to_string());
         self.text(name).parse().map_err(bad)
     }
 
     /// The value of an option that is a finite number.
     pub fn number(&self, name: &'static str) -> Result<f64, BadOption> {
         let text = self.text(name);
-        let bad = || BadOption::Value { name, cause: format!("{text:.40} is not a number") };
+        let bad = || BadOption::value(name, format!("{text:.40} is not a number"));
         text.parse().ok().filter(|number: &f64| number.is_finite()).ok_or_else(bad)
+    }
+
+    /// The value of an option that is a whole number in `range`.
+    pub fn whole(&self, name: &'static str, range: RangeInclusive<u32>) -> Result<u32, BadOption> {
+        let text = self.text(name);
+        text.parse().ok().filter(|number| range.contains(number)).ok_or_else(|| {
+            let (least, most, text) = (range.start(), range.end(), excerpt(text));
+            BadOption::value(name, format!("{text:?} is not a whole number from {least} to {most}"))
+        })
+    }
+
+    /// The meaning of an option that is one of a few words.
+    pub fn one_of<T: Copy>(&self, name: &'static str, words: &[(&str, T)]) -> Result<T, BadOption> {
+        let text = self.text(name);
+        let found = words.iter().find(|word| word.0.eq_ignore_ascii_case(text));
+        found.map(|word| word.1).ok_or_else(|| {
+            let valid = words.iter().map(|word| word.0).collect::<Vec<_>>().join(", ");
+            BadOption::value(name, format!("{:?} is not one of {valid}", excerpt(text)))
+        })
+    }
+
+    pub fn flag(&self, name: &'static str) -> Result<bool, BadOption> {
+        self.one_of(name, &[("true", true), ("false", false)])
     }
 
     fn setting(&self, name: &str) -> Option<&'static Setting> {

@@ -16,8 +16,7 @@ impl Go {
 
     /// Black's lead once the stones on `dead` are taken off, with komi and compensation.
     pub fn count(&self, dead: Points) -> f64 {
-        let mut board = *self.position();
-        board.fill(dead & board.occupied(), None);
+        let board = self.position().without(dead);
         let void = if self.rules.seki_scores { Points::EMPTY } else { in_seki(&board) };
         let points = |colour| {
             let stones = match self.rules.scoring {

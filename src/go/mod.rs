@@ -8,6 +8,7 @@ mod rules;
 mod seki;
 mod spelling;
 pub mod variants;
+mod vertex;
 
 pub use benson::{immortal_stones, pass_alive_area};
 pub use handicap::{fixed_handicap, free_handicap};

@@ -1,6 +1,6 @@
 //! A game of Go as its referee keeps it: the board, the history that ko needs, and the prisoners.
 
-use super::{Ko, Rules};
+use super::{Ko, Rules, vertex};
 use crate::board::{ByColour, Colour, Point, Points, Position, Removed, Size};
 use crate::game::{
     Action, BadAction, BadOption, Game, Options, Refusal, Seat, Setting, Standing, Tried, Turn,
@@ -32,25 +32,6 @@ pub struct Go {
     /// Passes in a row.
     passes: u32,
     prisoners: ByColour<u32>,
-}
-
-impl From<Point> for Action {
-    fn from(point: Point) -> Self {
-        Self(point.index() as u16)
-    }
-}
-
-impl From<Option<Point>> for Action {
-    fn from(point: Option<Point>) -> Self {
-        point.map_or(Self::PASS, Self::from)
-    }
-}
-
-impl Action {
-    /// The point of a Go move. Variants number their other actions from [`Point::LIMIT`] up.
-    pub fn point(self) -> Option<Point> {
-        Point::from_index(self.0.into())
-    }
 }
 
 impl Go {
@@ -192,7 +173,8 @@ impl Go {
     pub fn play(&mut self, colour: Colour, point: Option<Point>) -> Result<Removed, Refusal> {
         let mut removed = Removed::default();
         if let Some(point) = point {
-            (self.position, removed) = self.after(colour, point).map_err(illegal(point))?;
+            (self.position, removed) =
+                self.after(colour, point).map_err(|why| vertex::illegal(point, why))?;
             self.hash = self.hash_after(colour, point, removed);
         }
         let takes_ko = point.is_some_and(|point| {
@@ -227,10 +209,6 @@ impl Go {
     }
 }
 
-fn illegal(point: Point) -> impl Fn(&str) -> Refusal {
-    move |objection| Refusal::Illegal(format!("{point} {objection}"))
-}
-
 impl Game for Go {
     fn turn(&self) -> Turn {
         if self.passes >= 2 { Turn::Over } else { Turn::of(self.to_move.into()) }
@@ -240,7 +218,7 @@ impl Game for Go {
         if self.turn().mover() != Some(seat) {
             return Vec::new();
         }
-        self.legal_points(self.to_move).iter().map(Action::from).chain([Action::PASS]).collect()
+        vertex::moves_on(self.legal_points(self.to_move))
     }
 
     fn attempt(&mut self, seat: Seat, action: Action) -> Result<Tried, Refusal> {
@@ -250,7 +228,7 @@ impl Game for Go {
         if let Some(point) = action.point()
             && let Some(objection) = self.objection(self.to_move, point)
         {
-            return Err(illegal(point)(objection));
+            return Err(vertex::illegal(point, objection));
         }
         self.force(seat, action)
     }
@@ -310,18 +288,11 @@ impl Game for Go {
     }
 
     fn parse_action(&self, text: &str) -> Result<Action, BadAction> {
-        if text.eq_ignore_ascii_case("pass") {
-            return Ok(Action::PASS);
-        }
-        match text.parse::<Point>() {
-            Ok(point) if self.size().contains(point) => Ok(point.into()),
-            Ok(point) => Err(BadAction(format!("illegal move: {point} is off the board"))),
-            Err(bad) => Err(BadAction(bad.to_string())),
-        }
+        vertex::parse_move(self.size(), text)
     }
 
     fn action_name(&self, action: Action) -> String {
-        action.point().map_or_else(|| "pass".into(), |point| point.to_string())
+        vertex::move_name(action)
     }
 
     fn view(&self, _viewer: Option<Seat>) -> View {

@@ -5,7 +5,6 @@ mod patterns;
 mod setup;
 
 pub use line::Line;
-pub(crate) use patterns::in_size_class;
 pub use patterns::{Patterns, playout, priors};
 pub use setup::{House, Setup};
 

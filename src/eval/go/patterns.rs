@@ -1,30 +1,14 @@
 //! The evaluator that needs no net: learnt priors in the tree, and a playout at each leaf.
 
 use super::{GoEvaluator, Line, Setup};
-use crate::board::{Bitboard, Colour, FastBoard, Grid, NOWHERE, Point, Position, tuned};
+use crate::board::{
+    Bitboard, Colour, FastBoard, Grid, NOWHERE, Point, Position, in_size_class, tuned,
+};
 use crate::eval::playout::{Playout, Recent};
 use crate::eval::prior::weigh;
 use crate::game::{Action, Seat};
 use crate::random::Random;
 use crate::search::{Coverage, Outcome, Simulation, Style};
-
-/// Evaluates `$body` with the constant `$W` set to the smallest size class that fits `$size`.
-macro_rules! in_size_class {
-    ($size:expr, $W:ident => $body:expr) => {
-        if $crate::board::Bitboard::<{ $crate::board::SMALL }>::fits($size) {
-            const $W: usize = $crate::board::SMALL;
-            $body
-        } else if $crate::board::Bitboard::<{ $crate::board::MEDIUM }>::fits($size) {
-            const $W: usize = $crate::board::MEDIUM;
-            $body
-        } else {
-            const $W: usize = $crate::board::LARGE;
-            $body
-        }
-    };
-}
-
-pub(crate) use in_size_class;
 
 pub struct Patterns;
 

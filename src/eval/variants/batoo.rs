@@ -3,8 +3,8 @@
 
 use super::course::{Course, area_lead};
 use super::{area_style, game_of};
-use crate::board::{Bitboard, Colour, Point};
-use crate::eval::go::{in_size_class, priors};
+use crate::board::{Bitboard, Colour, Point, in_size_class};
+use crate::eval::go::priors;
 use crate::eval::playout::Playout;
 use crate::game::{Action, Known, Seat};
 use crate::go::variants::Batoo;

@@ -2,8 +2,7 @@
 //! lets the tree prove results; playouts capture, run from atari and read ladders.
 
 use super::{action_at, game_of};
-use crate::board::{Bitboard, ByColour, Colour, FastBoard, NOWHERE, Point};
-use crate::eval::go::in_size_class;
+use crate::board::{Bitboard, ByColour, Colour, FastBoard, NOWHERE, Point, in_size_class};
 use crate::eval::playout::Recent;
 use crate::eval::prior::weigh;
 use crate::game::{Action, Known, Seat};

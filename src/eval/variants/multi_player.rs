@@ -3,8 +3,8 @@
 
 use super::light::Light;
 use super::{action_at, add_pass, area_style, game_of, position_of};
-use crate::board::{Bitboard, Colour, Point, Size};
-use crate::eval::go::{in_size_class, priors};
+use crate::board::{Bitboard, Colour, Point, Size, in_size_class};
+use crate::eval::go::priors;
 use crate::game::{Action, Known, Seat};
 use crate::go::variants::MultiPlayer;
 use crate::go::variants::multi_player::MOST_COLOURS;

@@ -3,8 +3,7 @@
 
 use super::course::{Course, area_lead};
 use super::{area_style, game_of};
-use crate::board::{Bitboard, Colour};
-use crate::eval::go::in_size_class;
+use crate::board::{Bitboard, Colour, in_size_class};
 use crate::eval::playout::Playout;
 use crate::game::{Action, Known, Seat};
 use crate::go::Go;

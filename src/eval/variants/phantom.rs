@@ -6,8 +6,7 @@
 
 use super::course::{Course, area_lead};
 use super::{action_at, area_style, game_of, position_of};
-use crate::board::{Bitboard, Colour, Size};
-use crate::eval::go::in_size_class;
+use crate::board::{Bitboard, Colour, Size, in_size_class};
 use crate::eval::playout::Playout;
 use crate::game::{Action, Known, Seat};
 use crate::go::variants::Phantom;

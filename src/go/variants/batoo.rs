@@ -7,13 +7,14 @@ mod tries;
 
 pub use step::{HIGHEST_BID, Step};
 
-use super::common::{self, bad_option, check_turn};
+use super::common::{self, check_turn};
 use crate::board::{ByColour, Colour, Point, Points, Position, Size};
 use crate::game::{
     Action, BadAction, BadOption, Game, Options, Refusal, Seat, Setting, Standing, Tried, Turn,
     View,
 };
 use crate::go::Go;
+use crate::go::vertex;
 use crate::random::Random;
 
 pub const BASES: usize = 3;
@@ -104,15 +105,15 @@ impl Batoo {
         let size = options.get("size")?;
         let marks = |name, standard| {
             let chosen = Some(options.text(name)).filter(|&text| text != standard);
-            let points = chosen.map(|list| common::parse_points(size, list)).transpose();
-            points.map_err(|bad| bad_option(name, bad.0.trim_start_matches("illegal move: ")))
+            let points = chosen.map(|list| vertex::parse_points(size, list)).transpose();
+            points.map_err(|bad| BadOption::value(name, bad.0.trim_start_matches("illegal move: ")))
         };
         let map = [marks("plus", STANDARD_MAP[0])?, marks("minus", STANDARD_MAP[1])?];
         let firsts = [("random", None), ("B", Some(Colour::Black)), ("W", Some(Colour::White))];
-        let tie_first = common::one_of(options, "tie_first", &firsts)?;
+        let tie_first = options.one_of("tie_first", &firsts)?;
         let game = Self::starting(&Position::new(size), map, tie_first);
         match (game.plus & game.minus).first() {
-            Some(point) => Err(bad_option("plus", format!("{point} is a minus point too"))),
+            Some(point) => Err(BadOption::value("plus", format!("{point} is a minus point too"))),
             None => Ok(game),
         }
     }
@@ -232,7 +233,7 @@ impl Batoo {
             (Step::Base(point), _) => {
                 self.pick(mover, point);
                 if self.picked.0 == [BASES; 2] {
-                    shown = ByColour::from_fn(|colour| common::list(self.bases[!colour]));
+                    shown = ByColour::from_fn(|colour| vertex::list(self.bases[!colour]));
                     self.show_bases();
                 }
             }
@@ -257,7 +258,7 @@ impl Batoo {
         let revealed = Colour::BOTH.into_iter().filter(|&colour| !self.is_hiding(colour));
         let revealed: Points = revealed.filter_map(|colour| secrets[colour]).collect();
         if !revealed.is_empty() {
-            shown = ByColour::from_fn(|_| common::list(revealed));
+            shown = ByColour::from_fn(|_| vertex::list(revealed));
         }
         (tried, shown)
     }
@@ -354,7 +355,7 @@ impl Game for Batoo {
     }
 
     fn standing_without(&self, dead: Points) -> Standing {
-        let board = common::without(self.go.position(), dead);
+        let board = self.go.position().without(dead);
         let total = |colour| {
             let area = board.stones(colour) | (board.territory(colour) - self.minus);
             let bases = (self.bases[colour] & board.stones(colour)).len() as i32;

@@ -2,12 +2,13 @@
 //!
 //! Nothing is secret from one who remembers, so an engine is told the moves and plays ordinary Go.
 
-use super::common::{self, as_in_go, check_turn, colour_of, move_of};
+use super::common::{self, as_in_go, check_turn, colour_of};
 use crate::board::{ByColour, Colour, Points, Position};
 use crate::game::{
     Action, BadOption, Game, Options, Refusal, Seat, Setting, Standing, Tried, Turn, View,
 };
 use crate::go::Go;
+use crate::go::vertex::{self, move_of};
 
 /// What a player who lacks full sight is shown, made from the true view.
 pub(super) type Veil = fn(View) -> View;
@@ -43,7 +44,7 @@ impl Blind {
             view.stones.iter_mut().for_each(|(_, stones)| *stones = Points::EMPTY);
             view
         };
-        let blind = common::one_of(options, "blind", &who)?;
+        let blind = options.one_of("blind", &who)?;
         Self::veiled(options, ByColour(blind.map(|is_blind| is_blind.then_some(no_stones))))
     }
 
@@ -54,7 +55,7 @@ impl Blind {
         Ok(Self {
             go: Go::from_options(options)?,
             veils,
-            limit: common::whole(options, Self::LIMIT.name, 0..=1000)?,
+            limit: options.whole(Self::LIMIT.name, 0..=1000)?,
             illegal_moves: ByColour::default(),
             taken: 0,
         })
@@ -87,7 +88,7 @@ impl Game for Blind {
         match self.limit {
             _ if self.turn().mover() != Some(seat) => Vec::new(),
             0 => self.go.actions(seat),
-            _ => common::moves_on(self.go.size().all()),
+            _ => vertex::moves_on(self.go.size().all()),
         }
     }
 
@@ -139,7 +140,7 @@ impl Game for Blind {
     }
 
     fn view(&self, viewer: Option<Seat>) -> View {
-        let last = self.go.moves().last().map(|last| common::move_name(last.point.into()));
+        let last = self.go.moves().last().map(|last| vertex::move_name(last.point.into()));
         let view = self.go.view(viewer).with("last_move", last).with("last_took", self.taken);
         let view = view.with("illegal_moves", common::json_pair(self.illegal_moves));
         match viewer.and_then(|seat| self.veils[seat.colour()]) {

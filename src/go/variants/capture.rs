@@ -24,8 +24,8 @@ impl Capture {
     pub fn new(options: &Options) -> Result<Self, BadOption> {
         Ok(Self {
             go: Go::new(options.get("size")?, Rules { agreed_dead: false, ..common::RULES }, 0.0),
-            target: common::whole(options, "target", 1..=1000)?,
-            may_pass: common::flag(options, "pass")?,
+            target: options.whole("target", 1..=1000)?,
+            may_pass: options.flag("pass")?,
         })
     }
 

@@ -10,13 +10,14 @@ pub use deck::DECK;
 pub use step::Step;
 
 use super::cardie;
-use super::common::{self, check_turn, illegal, smothered};
+use super::common::{self, check_turn, smothered};
 use crate::board::{ByColour, Colour, Point, Points, Position};
 use crate::game::{
     Action, BadAction, BadOption, Game, Options, Refusal, Seat, Setting, Standing, Tried, Turn,
     View,
 };
 use crate::go::Go;
+use crate::go::vertex::{self, illegal};
 use crate::text::excerpt;
 use std::sync::Arc;
 use step::WORDS;
@@ -86,7 +87,7 @@ impl Cards {
             phase: Phase::Choose,
             piles: ByColour::default(),
             passes: 0,
-            decks: common::whole(options, "decks", 1..=100)? as u16,
+            decks: options.whole("decks", 1..=100)? as u16,
             seen: Vec::new(),
         };
         game.place(&game.position.clone(), Colour::Black.into());
@@ -134,7 +135,7 @@ impl Cards {
     fn can_remove(&self, named: Points) -> bool {
         let rest = self.position.stones(!self.to_move) - named;
         if named.len() == REMOVALS || rest.is_empty() {
-            return !self.seen.contains(&common::without(&self.position, named).zobrist());
+            return !self.seen.contains(&self.position.without(named).zobrist());
         }
         rest.iter().any(|point| self.can_remove(named | Points::single(point)))
     }
@@ -202,7 +203,7 @@ impl Cards {
                 named.insert(point);
                 self.phase = Phase::Remove { named };
                 if named.len() == REMOVALS || named == self.position.stones(!self.to_move) {
-                    self.show(common::without(&self.position, named));
+                    self.show(self.position.without(named));
                     self.end_turn(false);
                 }
             }
@@ -290,13 +291,13 @@ impl Game for Cards {
     }
 
     fn standing_without(&self, dead: Points) -> Standing {
-        Standing::by_score(common::area_lead(&common::without(&self.position, dead)) - self.komi)
+        Standing::by_score(common::area_lead(&self.position.without(dead)) - self.komi)
     }
 
     fn parse_action(&self, text: &str) -> Result<Action, BadAction> {
         let (size, lower) = (self.position.size(), text.to_ascii_lowercase());
         let step = match lower.split_whitespace().collect::<Vec<_>>()[..] {
-            ["remove", vertex] => Step::Remove(common::parse_point(size, vertex)?),
+            ["remove", vertex] => Step::Remove(vertex::parse_point(size, vertex)?),
             // To place none of a roll is to pass, and may be said so.
             ["pass"] if matches!(self.phase, Phase::Stones { any_placed: false, .. }) => Step::Stop,
             [word] | ["chance", word] => {
@@ -311,7 +312,7 @@ impl Game for Cards {
                             "unknown card {word:?}; the cards are {valid}"
                         )));
                     }
-                    None => Step::Stone(common::parse_point(size, word)?),
+                    None => Step::Stone(vertex::parse_point(size, word)?),
                 }
             }
             _ => return Err(BadAction(format!("unknown action {:?}", excerpt(text)))),

@@ -1,11 +1,10 @@
-//! What the variants share: the common rules, reading options and actions, and leaning on Go.
+//! What the variants share: the common rules, and leaning on Go.
 
-use crate::board::{Bitboard, ByColour, Colour, Point, Points, Position, Size};
-use crate::game::{Action, BadAction, BadOption, Options, Refusal, Seat, Turn, View};
+use crate::board::{Bitboard, ByColour, Colour, Points, Position, Size};
+use crate::game::{Action, BadOption, Options, Refusal, Seat, Turn, View};
+use crate::go::vertex::parse_points;
 use crate::go::{Compensation, Go, Rules};
-use crate::text::excerpt;
 use serde_json::{Value, json};
-use std::ops::RangeInclusive;
 
 /// Area scoring and positional superko, without suicide or anything for a handicap.
 pub const RULES: Rules = Rules { compensation: Compensation::None, ..Rules::CHINESE };
@@ -56,100 +55,12 @@ pub fn empty_board(options: &Options) -> Result<Go, BadOption> {
     Ok(Go::new(options.get("size")?, RULES, options.number("komi")?))
 }
 
-pub fn bad_option(name: &'static str, cause: impl Into<String>) -> BadOption {
-    BadOption::Value { name, cause: cause.into() }
-}
-
-/// The value of an option that is a whole number in `range`.
-pub fn whole(
-    options: &Options,
-    name: &'static str,
-    range: RangeInclusive<u32>,
-) -> Result<u32, BadOption> {
-    let text = options.text(name);
-    text.parse().ok().filter(|number| range.contains(number)).ok_or_else(|| {
-        let (least, most, text) = (range.start(), range.end(), excerpt(text));
-        bad_option(name, format!("{text:?} is not a whole number from {least} to {most}"))
-    })
-}
-
-/// The meaning of an option that is one of a few words.
-pub fn one_of<T: Copy>(
-    options: &Options,
-    name: &'static str,
-    words: &[(&str, T)],
-) -> Result<T, BadOption> {
-    let text = options.text(name);
-    words.iter().find(|word| word.0.eq_ignore_ascii_case(text)).map(|word| word.1).ok_or_else(
-        || {
-            let valid: Vec<_> = words.iter().map(|word| word.0).collect();
-            bad_option(name, format!("{:?} is not one of {}", excerpt(text), valid.join(", ")))
-        },
-    )
-}
-
-pub fn flag(options: &Options, name: &'static str) -> Result<bool, BadOption> {
-    one_of(options, name, &[("true", true), ("false", false)])
-}
-
-/// The items of a list, parted by commas or spaces. `none` is the empty list.
-pub fn items(text: &str) -> impl Iterator<Item = &str> {
-    text.split([',', ' ']).filter(|item| !item.is_empty() && !item.eq_ignore_ascii_case("none"))
-}
-
-pub fn parse_point(size: Size, text: &str) -> Result<Point, BadAction> {
-    match text.parse::<Point>() {
-        Ok(point) if size.contains(point) => Ok(point),
-        Ok(point) => Err(BadAction(format!("illegal move: {point} is off the board"))),
-        Err(bad) => Err(BadAction(bad.to_string())),
-    }
-}
-
-pub fn parse_points(size: Size, list: &str) -> Result<Points, BadAction> {
-    items(list).map(|item| parse_point(size, item)).collect()
-}
-
-/// Reads a vertex or `pass`.
-pub fn parse_move(size: Size, text: &str) -> Result<Action, BadAction> {
-    if text.eq_ignore_ascii_case("pass") {
-        return Ok(Action::PASS);
-    }
-    parse_point(size, text).map(Action::from)
-}
-
-pub fn move_name(action: Action) -> String {
-    action.point().map_or_else(|| "pass".into(), |point| point.to_string())
-}
-
-/// The point of an action that must be a stone on this board or, with no point, a pass.
-pub fn move_of(size: Size, action: Action) -> Result<Option<Point>, Refusal> {
-    match action.point() {
-        Some(point) if !size.contains(point) => Err(illegal(point, "is off the board")),
-        None if action != Action::PASS => Err(Refusal::Illegal("not a move of this game".into())),
-        point => Ok(point),
-    }
-}
-
-/// A stone on each of `points`, and a pass.
-pub fn moves_on(points: Points) -> Vec<Action> {
-    points.iter().map(Action::from).chain([Action::PASS]).collect()
-}
-
-/// The points as a list that [`parse_points`] reads.
-pub fn list(points: Points) -> String {
-    points.iter().map(|point| point.to_string()).collect::<Vec<_>>().join(",")
-}
-
 pub fn json_points(points: Points) -> Value {
     points.iter().map(|point| point.to_string()).collect()
 }
 
 pub fn json_pair<T: Into<Value>>(ByColour([black, white]): ByColour<T>) -> Value {
     json!({"B": black.into(), "W": white.into()})
-}
-
-pub fn illegal(point: Point, objection: &str) -> Refusal {
-    Refusal::Illegal(format!("{point} {objection}"))
 }
 
 pub fn check_turn(turn: Turn, seat: Seat) -> Result<(), Refusal> {
@@ -170,13 +81,6 @@ pub fn colour_of(seat: Seat) -> Result<Colour, Refusal> {
 #[inline]
 pub fn smothered<const W: usize>(stones: Bitboard<W>, empty: Bitboard<W>) -> Bitboard<W> {
     stones - (stones & empty.neighbours()).flood(stones)
-}
-
-/// The board with the stones on `dead` taken off.
-pub fn without(position: &Position, dead: Points) -> Position {
-    let mut board = *position;
-    board.fill(dead & board.occupied(), None);
-    board
 }
 
 /// Black's area less White's, with every stone alive.

@@ -1,12 +1,13 @@
 //! Go for up to six colours, alone or in teams, after Robert Jasiek's rules.
 
-use super::common::{self, bad_option, check_turn, illegal, move_of, smothered};
+use super::common::{check_turn, smothered};
 use crate::board::{Bitboard, Colour, LARGE, Point, Points, Position, Size};
 use crate::game::{
     Action, BadAction, BadOption, Game, Options, Refusal, Seat, Seats, Setting, Standing, Tried,
     Turn, View,
 };
 use crate::go::Go;
+use crate::go::vertex::{self, illegal, move_of};
 use crate::random::scatter;
 use crate::text::excerpt;
 
@@ -105,12 +106,13 @@ impl MultiPlayer {
     ];
 
     pub fn new(options: &Options) -> Result<Self, BadOption> {
-        let players = common::whole(options, "players", 2..=MOST_COLOURS as u32)? as usize;
+        let players = options.whole("players", 2..=MOST_COLOURS as u32)? as usize;
         let table = Table {
             players,
-            team: teams(options.text("teams"), players).map_err(|why| bad_option("teams", why))?,
-            joined: common::one_of(options, "alliance", &[("score", false), ("chains", true)])?,
-            suicide: common::flag(options, "suicide")?,
+            team: teams(options.text("teams"), players)
+                .map_err(|why| BadOption::value("teams", why))?,
+            joined: options.one_of("alliance", &[("score", false), ("chains", true)])?,
+            suicide: options.flag("suicide")?,
         };
         Ok(Self::starting(table, &Position::new(options.get("size")?), 0))
     }
@@ -162,7 +164,7 @@ impl MultiPlayer {
 fn teams(list: &str, players: usize) -> Result<[usize; MOST_COLOURS], String> {
     let mut team = std::array::from_fn(|colour| colour);
     let mut named = Vec::new();
-    for group in common::items(list) {
+    for group in vertex::items(list) {
         let first = named.len();
         for name in group.split('+') {
             let colour = NAMES[..players].iter().position(|own| own.eq_ignore_ascii_case(name));
@@ -214,7 +216,7 @@ impl Game for MultiPlayer {
             return Vec::new();
         }
         let is_legal = |&point: &Point| self.after(self.to_move, point).is_ok();
-        common::moves_on(self.empty().iter().filter(is_legal).collect())
+        vertex::moves_on(self.empty().iter().filter(is_legal).collect())
     }
 
     fn attempt(&mut self, seat: Seat, action: Action) -> Result<Tried, Refusal> {
@@ -286,11 +288,11 @@ impl Game for MultiPlayer {
         if text.eq_ignore_ascii_case("resign") {
             return Ok(Self::RESIGN);
         }
-        common::parse_move(self.size, text)
+        vertex::parse_move(self.size, text)
     }
 
     fn action_name(&self, action: Action) -> String {
-        if action == Self::RESIGN { "resign".into() } else { common::move_name(action) }
+        if action == Self::RESIGN { "resign".into() } else { vertex::move_name(action) }
     }
 
     fn view(&self, _viewer: Option<Seat>) -> View {

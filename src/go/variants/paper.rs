@@ -3,12 +3,13 @@
 //! Go's own board serves. A marked chain comes off it, which makes its points liberties for good.
 //! Only the chains that surrounded it touch those points, so Go's count gives them to the right side.
 
-use super::common::{self, as_in_go, check_turn, colour_of, illegal, move_of};
+use super::common::{self, as_in_go, check_turn, colour_of};
 use crate::board::{Points, Position};
 use crate::game::{
     Action, BadOption, Game, Options, Refusal, Seat, Setting, Standing, Tried, View,
 };
 use crate::go::Go;
+use crate::go::vertex::{self, illegal, move_of};
 
 #[derive(Clone, Debug)]
 pub struct Paper {
@@ -35,7 +36,7 @@ impl Game for Paper {
         if self.turn().mover() != Some(seat) {
             return Vec::new();
         }
-        common::moves_on(self.go.position().empty() - self.marked)
+        vertex::moves_on(self.go.position().empty() - self.marked)
     }
 
     fn attempt(&mut self, seat: Seat, action: Action) -> Result<Tried, Refusal> {

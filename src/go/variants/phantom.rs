@@ -6,13 +6,14 @@ mod news;
 pub use memory::Memory;
 pub use news::News;
 
-use super::common::{self, check_turn, colour_of, illegal, move_of};
+use super::common::{self, check_turn, colour_of};
 use crate::board::{ByColour, Colour, LARGE, Point, Points, Position, Size};
 use crate::game::{
     Action, BadAction, BadOption, Game, Options, Refusal, Seat, Setting, Standing, Tried, Turn,
     View,
 };
 use crate::go::Go;
+use crate::go::vertex::{self, illegal, move_of};
 use crate::random::Random;
 
 #[derive(Clone, Debug)]
@@ -57,9 +58,9 @@ impl Phantom {
 
     pub fn new(options: &Options) -> Result<Self, BadOption> {
         let calls = Calls {
-            reasons: common::one_of(options, "feedback", &[("reason", true), ("plain", false)])?,
-            captures: common::one_of(options, "captures", &[("both", true), ("victim", false)])?,
-            atari: common::flag(options, "atari")?,
+            reasons: options.one_of("feedback", &[("reason", true), ("plain", false)])?,
+            captures: options.one_of("captures", &[("both", true), ("victim", false)])?,
+            atari: options.flag("atari")?,
         };
         Ok(Self::starting(common::empty_board(options)?, calls))
     }
@@ -162,7 +163,7 @@ impl Game for Phantom {
             return Vec::new();
         }
         let memory = &self.memories[self.to_move];
-        common::moves_on(self.size().all() - memory.own - memory.refused)
+        vertex::moves_on(self.size().all() - memory.own - memory.refused)
     }
 
     fn attempt(&mut self, seat: Seat, action: Action) -> Result<Tried, Refusal> {

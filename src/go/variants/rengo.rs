@@ -40,9 +40,9 @@ impl Rengo {
         let ways = [("penalty", true), ("refuse", false)];
         Ok(Self {
             go: Go::from_options(options)?,
-            seats: 2 * common::whole(options, "team_size", 2..=8)? as u8,
+            seats: 2 * options.whole("team_size", 2..=8)? as u8,
             next: 0,
-            penalises: common::one_of(options, "out_of_turn", &ways)?,
+            penalises: options.one_of("out_of_turn", &ways)?,
             penalties: ByColour::default(),
         })
     }

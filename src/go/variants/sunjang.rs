@@ -63,7 +63,7 @@ impl Sunjang {
         if go.size() == Size::square(19) {
             go.set_up(common::set_up(go.size(), SET_UP), Colour::White);
         }
-        let seki_scores = common::one_of(options, "seki", &[("count", true), ("void", false)])?;
+        let seki_scores = options.one_of("seki", &[("count", true), ("void", false)])?;
         Ok(Self { go, count: Count { seki_scores } })
     }
 }
@@ -83,7 +83,7 @@ impl Game for Sunjang {
     }
 
     fn standing_without(&self, dead: Points) -> Standing {
-        let board = common::without(self.go.position(), dead);
+        let board = self.go.position().without(dead);
         Standing::by_score(self.count.lead(&board) - self.go.komi)
     }
 

@@ -1,11 +1,12 @@
 //! Tibetan Go: set-up stones, a ban on points just emptied, and bonuses for corners and centre.
 
-use super::common::{self, as_in_go, bad_option, check_turn, colour_of, illegal, move_of};
+use super::common::{self, as_in_go, check_turn, colour_of};
 use crate::board::{Colour, Point, Points, Position, Size};
 use crate::game::{
     Action, BadOption, Game, Options, Refusal, Seat, Setting, Standing, Tried, View,
 };
 use crate::go::Go;
+use crate::go::vertex::{illegal, move_of};
 
 const SET_UP: [&str; 2] = ["C15 L15 P11 C7 G3 P3", "G15 P15 C11 P7 C3 L3"];
 
@@ -67,14 +68,14 @@ impl Tibetan {
         let size = go.size();
         if !has_centre(size) {
             let cause = format!("unacceptable size {size}: Tibetan Go needs odd sides, as in 17");
-            return Err(bad_option("size", cause));
+            return Err(BadOption::value("size", cause));
         }
         let stones = if size == Size::square(17) { SET_UP } else { ["", ""] };
         go.set_up(common::set_up(size, stones), Colour::White);
         let bonuses = Bonuses {
             corners: options.number("corner_bonus")?,
             centre: options.number("centre_bonus")?,
-            centre_needs_corners: common::flag(options, "centre_needs_corners")?,
+            centre_needs_corners: options.flag("centre_needs_corners")?,
         };
         Ok(Self { go, bonuses, emptied: Points::EMPTY })
     }
@@ -127,7 +128,7 @@ impl Game for Tibetan {
     }
 
     fn standing_without(&self, dead: Points) -> Standing {
-        let board = common::without(self.go.position(), dead);
+        let board = self.go.position().without(dead);
         Standing::by_score(self.bonuses.lead(&board) - self.go.komi)
     }
 

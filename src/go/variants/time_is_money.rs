@@ -1,6 +1,6 @@
 //! Time is money: Go on a fixed allowance of time, of which what is left scores points.
 
-use super::common::{self, as_in_go, bad_option};
+use super::common::{self, as_in_go};
 use crate::board::{ByColour, Colour, Points};
 use crate::game::{
     Action, BadOption, Game, Options, Refusal, Seat, Setting, Standing, Tried, Turn, View,
@@ -31,7 +31,7 @@ impl TimeIsMoney {
     pub fn new(options: &Options) -> Result<Self, BadOption> {
         let seconds = |name| match options.number(name)? {
             seconds @ 0.001..=1e7 => Ok(Duration::from_secs_f64(seconds)),
-            _ => Err(bad_option(name, "expected from 0.001 to 10000000 seconds")),
+            _ => Err(BadOption::value(name, "expected from 0.001 to 10000000 seconds")),
         };
         Ok(Self {
             go: common::empty_board(options)?,

@@ -59,9 +59,7 @@ impl Survey {
 
     /// The board without its dead stones.
     pub fn cleared(&self) -> Position {
-        let mut cleared = self.position;
-        cleared.fill(self.dead, None);
-        cleared
+        self.position.without(self.dead)
     }
 }
 

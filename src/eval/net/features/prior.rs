@@ -1,8 +1,7 @@
 //! The pattern prior as an input. It costs a few percent of a small net's time, and tells it what
 //! millions of professional moves say of each shape.
 
-use crate::board::{Bitboard, FastBoard, NOWHERE, Points};
-use crate::eval::go::in_size_class;
+use crate::board::{Bitboard, FastBoard, NOWHERE, Points, in_size_class};
 use crate::eval::net::{Choices, Scene};
 use crate::eval::playout::Recent;
 use crate::eval::prior::weigh;

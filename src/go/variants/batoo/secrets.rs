@@ -9,6 +9,7 @@ use crate::board::{ByColour, Colour, Point, Points};
 use crate::game::{BadAction, Game, Seat, Turn, View};
 use crate::go::Go;
 use crate::go::variants::common::{self, check_turn};
+use crate::go::vertex;
 use crate::random::Random;
 use crate::text::excerpt;
 
@@ -150,12 +151,12 @@ impl Batoo {
                 self.attempt(mover, Step::parse(size, event)?.into()).map_err(|_| bad())?;
             }
             (Phase::Play, _) => {
-                let shown = common::parse_points(size, shown)?;
+                let shown = vertex::parse_points(size, shown)?;
                 self.follow_play(knower, event, shown).ok_or_else(bad)?;
             }
         }
         if self.phase == Phase::Bases && self.picked.0 == [BASES; 2] {
-            self.bases[!knower] = common::parse_points(size, shown)?;
+            self.bases[!knower] = vertex::parse_points(size, shown)?;
             (self.bases[!knower].len() == BASES).then(|| self.show_bases()).ok_or_else(bad)?;
         } else if self.bids.0.iter().all(Option::is_some) {
             let bid = shown.parse().ok().filter(|&bid| bid <= HIGHEST_BID).ok_or_else(bad)?;

@@ -2,7 +2,7 @@
 
 use crate::board::{Colour, Point, Size};
 use crate::game::{Action, BadAction};
-use crate::go::variants::common::parse_point;
+use crate::go::vertex::parse_point;
 use crate::text::excerpt;
 use std::fmt;
 

@@ -3,7 +3,7 @@
 use super::{Batoo, Hidden, Phase, Step};
 use crate::board::{Colour, Point, Points};
 use crate::game::{Refusal, Tried};
-use crate::go::variants::common::illegal;
+use crate::go::vertex::illegal;
 
 impl Batoo {
     /// The points that look empty to the mover.

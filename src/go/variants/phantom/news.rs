@@ -2,7 +2,7 @@
 
 use crate::board::{ByColour, Colour, Point, Points, Size};
 use crate::game::BadAction;
-use crate::go::variants::common;
+use crate::go::vertex;
 use crate::text::excerpt;
 use std::fmt;
 
@@ -36,7 +36,7 @@ impl fmt::Display for News {
                 point.map_or(Ok(()), |point| write!(out, "{point} "))?;
                 write!(out, "played")?;
                 if !captured.is_empty() {
-                    write!(out, " captured {}", common::list(captured))?;
+                    write!(out, " captured {}", vertex::list(captured))?;
                 } else if taken > 0 {
                     write!(out, " captured {taken}")?;
                 }
@@ -57,10 +57,10 @@ impl News {
             ["pass"] => return Ok(Self::Pass),
             ["refused"] => return Ok(Self::Refused(None)),
             ["played", ref calls @ ..] => (None, calls),
-            [vertex, "played", ref calls @ ..] => (Some(common::parse_point(size, vertex)?), calls),
+            [vertex, "played", ref calls @ ..] => (Some(vertex::parse_point(size, vertex)?), calls),
             [vertex, word] => {
                 let reason = REASONS.into_iter().find(|&reason| reason == word).ok_or_else(bad)?;
-                return Ok(Self::Refused(Some((common::parse_point(size, vertex)?, reason))));
+                return Ok(Self::Refused(Some((vertex::parse_point(size, vertex)?, reason))));
             }
             _ => return Err(bad()),
         };
@@ -72,11 +72,11 @@ impl News {
                         count.parse().ok().filter(|&count| count < size.area()).ok_or_else(bad)?;
                 }
                 ["captured", list] => {
-                    captured = common::parse_points(size, list)?;
+                    captured = vertex::parse_points(size, list)?;
                     taken = captured.len();
                 }
                 ["atari", list] => {
-                    for name in common::items(list) {
+                    for name in vertex::items(list) {
                         atari[Colour::parse(name).ok_or_else(bad)?] = true;
                     }
                 }
