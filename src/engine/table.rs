@@ -82,8 +82,9 @@ impl Engine {
     ) -> Result<T, E> {
         let (game, events, random) =
             (self.game.clone(), self.record.events.len(), self.random.clone());
+        let result = self.record.result.clone();
         changes(self).inspect_err(|_| {
-            (self.game, self.random) = (game, random);
+            (self.game, self.random, self.record.result) = (game, random, result);
             self.record.events.truncate(events);
         })
     }
