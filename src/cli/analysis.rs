@@ -11,7 +11,7 @@ use crate::wire::{Input, Output};
 pub fn run(args: &kata::Args, shared: &Shared) -> Result<(), Failure> {
     let config = Config::read(args)?;
     let mut shared = shared.clone();
-    config.supply(&mut shared);
+    config.supply(&mut shared)?;
     let view = config.get("reportAnalysisWinratesAs").unwrap_or("BLACK");
     let view = view.parse().map_err(Failure::Job)?;
     let engine = Engine::new(shared.variant()?, shared.settings(config.settings()?)?)?;

@@ -54,7 +54,7 @@ fn winrate(text: &str) -> Result<f32, String> {
 pub fn run(args: Args, shared: &Shared) -> Result<(), Failure> {
     let config = Config::read(&args.kata)?;
     let mut shared = shared.clone();
-    config.supply(&mut shared);
+    config.supply(&mut shared)?;
     let mut settings = shared.settings(config.settings()?)?;
     settings.as_go = args.as_go;
     settings.endgame = args.endgame;

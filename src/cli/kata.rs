@@ -1,21 +1,37 @@
 //! The flags and config files that GUIs pass to KataGo, so that Yose can stand in its place.
 
 use std::ffi::OsString;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::{Failure, Shared};
 use crate::engine::settings::{Parameter, Settings};
-use crate::text;
+use crate::go::{Rules, Scoring};
+use crate::text::{self, excerpt};
 
 /// KataGo's flags, which have one dash.
-const FLAGS: [&str; 6] = [
+const FLAGS: [&str; 7] = [
     "-model",
     "-human-model",
     "-config",
     "-override-config",
+    "-override-version",
     "-analysis-threads",
     "-quit-without-waiting",
 ];
+
+/// The keys that spell out rules one by one, and the fields of `kata-get-rules` that they set.
+const RULE_KEYS: [(&str, &str); 7] = [
+    ("koRule", "ko"),
+    ("scoringRule", "scoring"),
+    ("taxRule", "tax"),
+    ("multiStoneSuicideLegal", "suicide"),
+    ("hasButton", "hasButton"),
+    ("whiteHandicapBonus", "whiteHandicapBonus"),
+    ("friendlyPassOk", "friendlyPassOk"),
+];
+
+/// How many files may include one another in a chain.
+const DEEPEST_INCLUDE: usize = 8;
 
 #[derive(clap::Args, Clone, Debug, Default, PartialEq)]
 #[command(next_help_heading = "KataGo's options, also with one dash")]
@@ -33,6 +49,9 @@ pub struct Args {
     /// More such settings
     #[arg(long, value_name = "KEY=VALUE,...")]
     override_config: Vec<String>,
+    /// The version to tell clients
+    #[arg(long, value_name = "TEXT")]
+    override_version: Option<String>,
     /// Taken and not used: all threads search one position at a time
     #[arg(long, value_name = "N")]
     analysis_threads: Option<u32>,
@@ -49,31 +68,76 @@ pub fn respell(word: OsString) -> OsString {
     }
 }
 
+/// One `KEY = VALUE`, and where it stands.
+struct Entry {
+    key: String,
+    value: String,
+    place: String,
+}
+
+impl Entry {
+    fn parse(text: &str, place: String) -> Result<Self, Failure> {
+        let Some((key, value)) = text.split_once('=') else {
+            let text = excerpt(text);
+            return Err(Failure::job(format!("{place}: expected KEY = VALUE, not {text:?}")));
+        };
+        Ok(Self { key: key.trim().to_owned(), value: unquoted(value).to_owned(), place })
+    }
+
+    fn is(&self, key: &str) -> bool {
+        self.key.eq_ignore_ascii_case(key)
+    }
+
+    fn fault(&self, cause: impl std::fmt::Display) -> Failure {
+        Failure::job(format!("{}: {}: {cause}", self.place, self.key))
+    }
+}
+
+fn unquoted(text: &str) -> &str {
+    text.trim().trim_matches(['"', '\''])
+}
+
+/// Adds the entries of a file, and of those that it includes.
+fn read_file(path: &Path, depth: usize, entries: &mut Vec<Entry>) -> Result<(), Failure> {
+    let text = text::read(path).map_err(|cause| Failure::in_file(path, cause))?;
+    for (number, line) in (1..).zip(text.lines()) {
+        let line = line.split('#').next().unwrap_or_default().trim();
+        let place = format!("{}, line {number}", path.display());
+        match line.strip_prefix("@include") {
+            Some(_) if depth == DEEPEST_INCLUDE => {
+                let cause = format!("includes go deeper than the limit of {DEEPEST_INCLUDE} files");
+                return Err(Failure::job(format!("{place}: {cause}")));
+            }
+            Some(name) => {
+                let name = unquoted(name.trim_start().trim_start_matches('='));
+                read_file(&path.parent().unwrap_or(path).join(name), depth + 1, entries)?;
+            }
+            None if line.is_empty() => {}
+            None => entries.push(Entry::parse(line, place)?),
+        }
+    }
+    Ok(())
+}
+
 /// What KataGo's flags ask for.
 pub struct Config {
     model: Option<String>,
-    /// Each key with its value and where that stands. The last one counts.
-    entries: Vec<(String, String, String)>,
+    /// Of those with one key, the last counts.
+    entries: Vec<Entry>,
 }
 
 impl Config {
     pub fn read(args: &Args) -> Result<Self, Failure> {
         let mut entries = Vec::new();
-        let mut add = |entry: &str, place: String| {
-            if let Some((key, value)) = entry.split_once('=') {
-                let value = value.trim().trim_matches('"');
-                entries.push((key.trim().to_owned(), value.to_owned(), place));
-            }
-        };
         for path in &args.config {
-            let text = text::read(path).map_err(|cause| Failure::in_file(path, cause))?;
-            for (number, line) in (1..).zip(text.lines()) {
-                let entry = line.split('#').next().unwrap_or_default();
-                add(entry, format!("{}, line {number}", path.display()));
-            }
+            read_file(path, 1, &mut entries)?;
         }
-        for entry in args.override_config.iter().flat_map(|list| list.split(',')) {
-            add(entry, "-override-config".into());
+        let overrides = args.override_config.iter().flat_map(|list| list.split(','));
+        for entry in overrides.filter(|entry| !entry.trim().is_empty()) {
+            entries.push(Entry::parse(entry, "-override-config".into())?);
+        }
+        if let Some(version) = &args.override_version {
+            entries.push(Entry::parse(&format!("version={version}"), "-override-version".into())?);
         }
         // Some GUIs start no engine unless the model's file exists.
         let is_empty = |path: &&PathBuf| path.metadata().is_ok_and(|file| file.len() == 0);
@@ -81,24 +145,62 @@ impl Config {
         Ok(Self { model: model.map(|path| path.to_string_lossy().into_owned()), entries })
     }
 
+    fn entry(&self, key: &str) -> Option<&Entry> {
+        self.entries.iter().rfind(|entry| entry.is(key))
+    }
+
     pub fn get(&self, key: &str) -> Option<&str> {
-        self.entries.iter().rfind(|entry| entry.0 == key).map(|entry| entry.1.as_str())
+        self.entry(key).map(|entry| entry.value.as_str())
     }
 
     /// Fills in the shared flags that were not given.
-    pub fn supply(&self, shared: &mut Shared) {
+    pub fn supply(&self, shared: &mut Shared) -> Result<(), Failure> {
         shared.net = shared.net.take().or(self.model.clone());
-        shared.usual_rules = self.get("rules").map(str::to_owned);
+        // The word is read as KataGo means it, and its `chinese` has no superko.
+        let word = |rules: Rules| rules.word().replace("chinese", "chinese-kgs");
+        shared.usual_rules = self.rules()?.map(word);
+        Ok(())
+    }
+
+    /// The rules, whether they are named or spelt out.
+    fn rules(&self) -> Result<Option<Rules>, Failure> {
+        let mut found = None;
+        for entry in &self.entries {
+            if entry.is("rules") {
+                found = Some(Rules::from_kata_name(&entry.value).map_err(|bad| entry.fault(bad))?);
+            } else if let Some(&(_, field)) = RULE_KEYS.iter().find(|keys| entry.is(keys.0)) {
+                let rules = found.get_or_insert(Rules::TROMP_TAYLOR);
+                rules.amend(field, &entry.value).map_err(|cause| entry.fault(cause))?;
+                if field == "scoring" && self.entry("taxRule").is_none() {
+                    rules.seki_scores = rules.scoring == Scoring::Area;
+                }
+            }
+        }
+        Ok(found)
     }
 
     pub fn settings(&self) -> Result<Settings, Failure> {
         let mut settings = Settings::default();
         let cores = settings.resources.threads;
-        for (key, value, place) in &self.entries {
-            if let Some(parameter) = Parameter::named(key) {
-                let set = (parameter.set)(&mut settings, value);
-                set.map_err(|cause| Failure::job(format!("{place}: {key}: {cause}")))?;
+        let (mut visits, mut playouts) = (None, None);
+        for entry in &self.entries {
+            let Some(parameter) = Parameter::named(&entry.key) else { continue };
+            (parameter.set)(&mut settings, &entry.value).map_err(|cause| entry.fault(cause))?;
+            match parameter.name {
+                "maxVisits" => visits = settings.playouts,
+                "maxPlayouts" => playouts = settings.playouts,
+                _ => {}
             }
+        }
+        settings.playouts = visits.into_iter().chain(playouts).min();
+        if let Some(entry) = self.entry("resignThreshold")
+            && self.entry("resignBelow").is_none()
+        {
+            // KataGo's scale runs from -1 for a sure loss to 1 for a sure win.
+            let value = entry.value.parse::<f64>().ok().filter(|at| (-1.0..=0.0).contains(at));
+            let value = value.ok_or_else(|| entry.fault("expected a number from -1 to 0"))?;
+            let below = &mut settings.manners.resign_below;
+            *below = below.and(Some(((1.0 + value) / 2.0) as f32));
         }
         // Configs made for a graphics card ask for many more threads than there are cores.
         settings.resources.threads = settings.resources.threads.min(cores);

@@ -37,6 +37,36 @@ fn katagos_flags_and_config_are_taken() {
 }
 
 #[test]
+fn a_config_may_include_another_and_spell_its_rules_out() {
+    let folder = tempfile::tempdir().unwrap();
+    let write = |name: &str, text: &str| {
+        let path = folder.path().join(name);
+        std::fs::write(&path, text).unwrap();
+        path.to_str().unwrap().to_owned()
+    };
+    write("my rules.cfg", "koRule = SIMPLE\nSCORINGRULE = TERRITORY\nmaxVisits = 7\n");
+    let text = "@include 'my rules.cfg'\nmaxPlayouts = 90\nresignThreshold = -0.5\n";
+    let config = write("gtp.cfg", text);
+    let mut client = Client::new(&["gtp", "-config", &config, "-override-version", "0.17"]);
+    let values = ["maxVisits", "resignBelow", "version"];
+    assert_eq!(
+        values.map(|name| client.run(&format!("kata-get-param {name}"))),
+        ["7", "0.25", "0.17"]
+    );
+    let rules = client.run("kata-get-rules");
+    assert!(["SIMPLE", "TERRITORY", "SEKI"].iter().all(|word| rules.contains(word)), "{rules}");
+    for (text, cause) in [
+        ("@include bad.cfg", "line 1: includes go deeper"),
+        ("\nmaxVisits: 5", "line 2: expected KEY = VALUE"),
+        ("rules = klingon", "line 1: rules: unknown rules"),
+    ] {
+        let output = yose(&["gtp", "-config", &write("bad.cfg", text)]).output().unwrap();
+        let said = String::from_utf8_lossy(&output.stderr);
+        assert!(output.status.code() == Some(1) && said.contains(cause), "{text}: {said}");
+    }
+}
+
+#[test]
 fn the_log_holds_the_seed_and_both_sides_of_the_traffic() {
     let mut client = Client::new(&["--log", "traffic.log", "--seed", "42"]);
     client.ask("7 play b Z99");
