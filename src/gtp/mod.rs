@@ -32,6 +32,8 @@ pub struct Session {
     plays_for_gogui: bool,
     /// What the user was last told about the net.
     notice: Option<String>,
+    /// What the client last gave as `maxVisits` and as `maxPlayouts`. The lower one holds.
+    playout_caps: [Option<u64>; 2],
 }
 
 impl Session {
@@ -45,6 +47,7 @@ impl Session {
             has_quit: false,
             plays_for_gogui: false,
             notice: None,
+            playout_caps: [None; 2],
         }
     }
 
@@ -73,7 +76,8 @@ impl Session {
         let (command, has_comment) =
             line.text.split_once('#').map_or((&*line.text, false), |parts| (parts.0, true));
         let command = command.replace(|letter: char| letter.is_control() && letter != '\t', "");
-        let mut words: &[&str] = &command.split_whitespace().collect::<Vec<_>>();
+        // Other spaces, such as the ideographic one, belong to the names of files.
+        let mut words: &[&str] = &command.split_ascii_whitespace().collect::<Vec<_>>();
         let is_cut = line.is_cut && !has_comment;
         if words.is_empty() && !is_cut {
             return;

@@ -145,3 +145,27 @@ fn a_record_that_leaves_a_border_open_is_finished_before_it_is_counted() {
     assert_eq!(client.run("final_score"), "B+6.5");
     assert_eq!(client.run("printsgf"), before);
 }
+
+#[test]
+fn an_ideographic_space_is_part_of_a_files_name() {
+    let mut client = Client::after("name");
+    std::fs::write(client.folder.path().join("第一局\u{3000}黑.sgf"), "(;SZ[5];B[aa])").unwrap();
+    assert_eq!(client.run("loadsgf 第一局\u{3000}黑.sgf;list_stones b"), "A5");
+}
+
+#[test]
+fn lifting_the_limit_on_playouts_keeps_the_one_on_visits() {
+    let mut client =
+        Client::after("kata-set-param maxVisits 9;kata-set-param maxPlayouts 1125899906842624");
+    assert_eq!(client.run("kata-get-param maxVisits"), "9");
+    assert_eq!(client.run("kata-set-param maxVisits 20;kata-get-param maxVisits"), "20");
+}
+
+#[test]
+fn the_net_is_asked_about_either_colour_without_a_change_of_turn() {
+    let mut client = Client::after("boardsize 9;play b E5");
+    let (before, white) = (client.run("printsgf"), client.run("kata-raw-nn 0"));
+    assert_eq!(client.run("kata-raw-nn w 0"), white);
+    assert_ne!(client.run("kata-raw-nn b 0"), white);
+    assert_eq!(client.run("printsgf"), before);
+}

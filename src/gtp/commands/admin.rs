@@ -61,8 +61,15 @@ pub fn set_parameter(session: &mut Session, words: &[&str]) -> Reply {
     if INERT.contains(&name) {
         words::number(&value)?;
     } else {
-        let set = (parameter(name)?.set)(&mut session.engine.settings, value.trim_matches('"'));
+        let (parameter, settings) = (parameter(name)?, &mut session.engine.settings);
+        let set = (parameter.set)(settings, value.trim_matches('"'));
         set.map_err(|cause| format!("{name}: {cause}"))?;
+        // LizzieYzy sets one of these, and lifts the other.
+        if let Some(cap) = ["maxVisits", "maxPlayouts"].iter().position(|&it| it == parameter.name)
+        {
+            session.playout_caps[cap] = settings.playouts;
+            settings.playouts = session.playout_caps.into_iter().flatten().min();
+        }
     }
     Ok(String::new())
 }

@@ -79,7 +79,7 @@ pub static COMMANDS: &[Command] = &[
     row("kata-analyze", ANALYZE, analysis::kata_analyze),
     row("lz-genmove_analyze", ANALYZE, analysis::lz_genmove),
     row("kata-genmove_analyze", ANALYZE, analysis::kata_genmove),
-    row("kata-raw-nn", "0..7|all [OPTIMISM]", net::raw_outputs),
+    row("kata-raw-nn", "[COLOUR] 0..7|all [OPTIMISM]", net::raw_outputs),
     row("stop", "", admin::stop),
     row("kgs-game_over", "", admin::stop),
     row("clear_cache", "", admin::clear_cache),

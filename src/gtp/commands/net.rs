@@ -1,10 +1,18 @@
 //! What the net says before any search.
 
+use crate::engine::record::Event;
 use crate::eval::net::{Evaluator, Symmetry};
 use crate::gtp::words::{self, Usage};
 use crate::gtp::{Reply, Session};
 
 pub fn raw_outputs(session: &mut Session, words: &[&str]) -> Reply {
+    let engine = &mut session.engine;
+    let (seat, words) = match words {
+        [colour, rest @ ..] if engine.seat(colour).is_some() => {
+            (words::seat(engine, colour)?, rest)
+        }
+        _ => (engine.seat_to_move(), words),
+    };
     let (which, optimism) = match words {
         [which] => (which, Evaluator::USUAL_OPTIMISM),
         [which, optimism] => (which, words::number(optimism)? as f32),
@@ -19,5 +27,12 @@ pub fn raw_outputs(session: &mut Session, words: &[&str]) -> Reply {
         Err(_) if which.eq_ignore_ascii_case("all") => &all,
         Err(_) => return Err(Usage.into()),
     };
-    Ok(session.engine.raw_reports(symmetries, optimism)?.join("\n"))
+    if seat == engine.seat_to_move() {
+        return Ok(engine.raw_reports(symmetries, optimism)?.join("\n"));
+    }
+    let record = engine.record().clone();
+    engine.push(Event::Turn(seat))?;
+    let reports = engine.raw_reports(symmetries, optimism);
+    engine.rewrite(record)?;
+    Ok(reports?.join("\n"))
 }
