@@ -70,6 +70,21 @@ fn lines_are_cleaned_as_the_specification_says() {
 }
 
 #[test]
+fn a_script_may_be_in_utf16_or_a_code_page() {
+    let name = "中国围棋甲级联赛";
+    let script = format!("kata-set-param name {name}\r\nname\r\n");
+    let utf16 = |order: fn(u16) -> [u8; 2]| -> Vec<u8> {
+        format!("\u{feff}{script}").encode_utf16().flat_map(order).collect()
+    };
+    let gbk = encoding_rs::GBK.encode(&script).0.into_owned();
+    for bytes in [utf16(u16::to_le_bytes), utf16(u16::to_be_bytes), gbk] {
+        let mut client = Client::new(&QUICK);
+        client.write(bytes);
+        assert_eq!(client.finish().join("\n"), format!("= \n\n= {name}\n"));
+    }
+}
+
+#[test]
 fn an_overlong_line_is_refused_whole() {
     let mut client = Client::new(&QUICK);
     let reply = client.ask(&format!("5 komi 1{}name", " ".repeat(3 << 20)));
