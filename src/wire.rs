@@ -146,6 +146,11 @@ impl Input {
         Some(line)
     }
 
+    /// Waits for the next line, and tells whether it is one of `words`. It stays to be read.
+    pub fn next_is(&self, words: &[&str]) -> bool {
+        self.wait_for_input().lines.front().is_some_and(|line| words.contains(&line.text.trim()))
+    }
+
     /// Ends the input from this side.
     pub fn hang_up(&self) {
         lock(&self.0.0).ended = Some(Instant::now());

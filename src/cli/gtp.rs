@@ -5,10 +5,11 @@ use std::time::Duration;
 
 use super::kata::{self, Config};
 use super::shared::seconds;
-use super::{Failure, Shared};
+use super::{Failure, Shared, uci};
 use crate::engine::Engine;
 use crate::engine::player::Endgame;
 use crate::gtp::Session;
+use crate::uci::GREETINGS;
 use crate::wire::{Input, Output};
 
 #[derive(clap::Args, Clone, Debug, Default, PartialEq)]
@@ -67,7 +68,11 @@ pub fn run(args: Args, shared: &Shared) -> Result<(), Failure> {
     settings.version = args.gtp_version.unwrap_or(settings.version);
     let engine = Engine::new(shared.variant()?, settings)?;
     let log = shared.open_log(engine.settings.resources.seed)?;
-    Session::new(engine, Input::new(io::stdin(), log.clone()), Output::new(io::stdout(), log))
-        .run();
+    let (input, output) = (Input::new(io::stdin(), log.clone()), Output::new(io::stdout(), log));
+    // Xiangqi GUIs take a program's file, and pass it no arguments.
+    if input.next_is(&GREETINGS) {
+        return uci::take_over(&shared, engine.settings, &input, output);
+    }
+    Session::new(engine, input, output).run();
     Ok(())
 }

@@ -17,12 +17,29 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, shared: &Shared) -> Result<(), Failure> {
-    let mut shared = shared.clone();
-    shared.variant.get_or_insert_with(|| "xiangqi".into());
+    let shared = with_a_board_game(shared);
     let settings = shared.settings(Settings::default())?;
     let log = shared.open_log(settings.resources.seed)?;
     let output = Output::new(io::stdout(), log.clone());
     let session = Session::new(shared.variant()?, settings, args.first_rank, output);
     session.map_err(Failure::usage)?.run(&Input::new(io::stdin(), log));
     Ok(())
+}
+
+/// Answers a client that was expected to speak GTP, and began in UCI.
+pub fn take_over(
+    shared: &Shared,
+    settings: Settings,
+    input: &Input,
+    output: Output,
+) -> Result<(), Failure> {
+    let session = Session::new(with_a_board_game(shared).variant()?, settings, None, output);
+    session.map_err(Failure::usage)?.run(input);
+    Ok(())
+}
+
+fn with_a_board_game(shared: &Shared) -> Shared {
+    let mut shared = shared.clone();
+    shared.variant.get_or_insert_with(|| "xiangqi".into());
+    shared
 }

@@ -13,6 +13,8 @@ use crate::text::excerpt;
 use crate::wire::{Input, Line, Output, lock};
 use go::{Request, Search};
 
+/// The words with which clients begin.
+pub const GREETINGS: [&str; 3] = ["uci", "ucci", "ucicyclone"];
 const MOST_THREADS: usize = 1024;
 const MOST_HASH_MB: usize = 4096;
 /// A count cannot be stopped, so it is refused if the first moves promise more than this.
@@ -121,7 +123,7 @@ impl Session {
                 }
             }
             "debug" | "register" | "probe" => {}
-            "uci" | "ucci" | "ucicyclone" => self.greet(command),
+            _ if GREETINGS.contains(&command) => self.greet(command),
             "ucinewgame" | "setoption" | "position" | "banmoves" | "go" | "d" => {
                 self.end_search(false);
                 self.obey_at_rest(command, words)?;
@@ -180,6 +182,9 @@ impl Session {
         let variants: String = offered.map(|entry| format!(" var {}", entry.name)).collect();
         let (threads, hash, variant) =
             (self.settings.resources.threads, self.hash_mb, self.variant.entry.name);
+        // Some GUIs send every default back, which must not fix the ranks.
+        let first_rank =
+            if self.ranks_are_fixed { self.dialect.first_rank.to_string() } else { "auto".into() };
         let (name, version) = (&self.settings.name, &self.settings.version);
         self.say(&format!("id name {name} {version}\nid author the Yose project"));
         self.say(&match self.dialect.is_ucci {
@@ -193,10 +198,9 @@ impl Session {
                 "option name Threads type spin default {threads} min 1 max {MOST_THREADS}\n\
                  option name Hash type spin default {hash} min 1 max {MOST_HASH_MB}\n\
                  option name Ponder type check default false\n\
-                 option name FirstRank type spin default {} min 0 max 1\n\
+                 option name FirstRank type combo default {first_rank} var auto var 0 var 1\n\
                  option name UCI_Variant type combo default {variant}{variants}\n\
-                 uciok",
-                self.dialect.first_rank
+                 uciok"
             ),
         });
     }
@@ -217,7 +221,11 @@ impl Session {
         match name.to_ascii_lowercase().as_str() {
             "threads" => self.settings.resources.threads = number(1, MOST_THREADS)?,
             "hash" | "hashsize" => self.hash_mb = number(1, MOST_HASH_MB)?,
-            "usemillisec" => self.dialect.uses_milliseconds = matches!(value, "true" | "on"),
+            "usemillisec" => {
+                self.dialect.uses_milliseconds =
+                    ["true", "on"].iter().any(|yes| value.eq_ignore_ascii_case(yes))
+            }
+            "firstrank" if value.eq_ignore_ascii_case("auto") => self.ranks_are_fixed = false,
             "firstrank" => {
                 (self.dialect.first_rank, self.ranks_are_fixed) = (number(0, 1)? as u8, true)
             }

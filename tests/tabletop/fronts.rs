@@ -80,6 +80,20 @@ fn uci_searches_and_follows_the_clients_ranks() {
 }
 
 #[test]
+fn a_gui_may_pass_no_arguments_and_send_every_default_back() {
+    let script = "uci\nsetoption name FirstRank value auto\nposition startpos moves h2e2\n\
+                  go searchmoves h9g7 nodes 100\n";
+    check(&[], script, &["FirstRank type combo default auto", "uciok", "bestmove h9g7"]);
+}
+
+#[test]
+fn the_manuals_uci_example_gives_a_move() {
+    let manual = include_str!("../../docs/uci.md");
+    let (script, _) = manual.split_once("```text").unwrap().1.split_once("```").unwrap();
+    check(&["uci"], script, &["uciok", " pv ", "bestmove"]);
+}
+
+#[test]
 fn uci_spells_janggis_pass_as_the_general_staying() {
     let script = "setoption name UCI_Variant value janggi\nposition startpos moves e2e2\ngo wtime 900 btime 900\n";
     check(&["uci"], script, &["mate 1", "bestmove e9e9"]);
