@@ -57,7 +57,7 @@ impl Request {
             if let Some(entry) = point.and_then(|point| analysis.entry_at(point))
                 && let Ok(value) = &entry.value
             {
-                info["endgameRegion"] = entry.letter.clone().into();
+                info["regionLetter"] = entry.letter.clone().into();
                 info["miaiValue"] = value.thermograph.temperature().to_f64().into();
             }
         }

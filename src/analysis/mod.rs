@@ -88,6 +88,10 @@ impl Server {
         for Fault { field, text } in &query.warnings {
             self.send(&json!({"id": query.id, "field": field, "warning": text}));
         }
+        for field in Fields(message).unknown() {
+            let warning = "unknown field, which is ignored";
+            self.send(&json!({"id": query.id, "field": field, "warning": warning}));
+        }
         self.queue.add(&query).map_err(|text| Fault { field: "analyzeTurns", text })
     }
 

@@ -20,6 +20,14 @@ use crate::text::excerpt;
 /// A search for this many visits is taken to be pondering.
 const ENDLESS: u64 = 1_000_000;
 
+/// The fields that Yose or KataGo reads. Any other is probably misspelt.
+const FIELDS: &str = "id boardXSize boardYSize moves initialStones initialPlayer rules komi \
+    whiteHandicapBonus analyzeTurns maxVisits priority priorities avoidMoves allowMoves \
+    includeOwnership includePolicy includePVVisits analysisPVLen reportDuringSearchEvery \
+    overrideSettings includeEndgame endgameTime endgameRegion endgameAlive endgameDead \
+    includeOwnershipStdev includeMovesOwnership includeMovesOwnershipStdev includeNoResultValue \
+    rootPolicyTemperature rootFpuReductionMax firstReportDuringSearchAfter";
+
 /// For whom win rates, scores and ownership are given.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Viewpoint {
@@ -57,7 +65,13 @@ fn fault<E: ToString>(field: &'static str) -> impl Fn(E) -> Fault {
 #[derive(Clone, Copy)]
 pub struct Fields<'a>(pub &'a Value);
 
-impl Fields<'_> {
+impl<'a> Fields<'a> {
+    /// The fields that no query has.
+    pub fn unknown(self) -> impl Iterator<Item = &'a String> {
+        let names = self.0.as_object().into_iter().flat_map(Map::keys);
+        names.filter(|name| !FIELDS.split(' ').any(|known| known == name.as_str()))
+    }
+
     pub fn optional<T: DeserializeOwned>(self, field: &'static str) -> Result<Option<T>, Fault> {
         Option::deserialize(&self.0[field]).map_err(fault(field))
     }
@@ -179,6 +193,7 @@ fn rules(asked: &Value, usual: Rules, warnings: &mut Vec<Fault>) -> Result<Rules
         }),
         name => match plain(name).to_ascii_lowercase().replace([' ', '_'], "-").as_str() {
             "aga-button" => *name = "aga".into(),
+            "ancient-territory" => *name = "japanese".into(),
             "stone-scoring" | "ancient-area" => {
                 let area = Rules::from_kata_name("chinese").map_err(|bad| bad.to_string())?;
                 *name = Rules { compensation: Compensation::None, ..area }.to_json();

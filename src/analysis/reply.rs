@@ -27,6 +27,7 @@ pub fn position(
     let values = |visits: u64, winrate: f32, score: f32| {
         json!({
             "visits": visits,
+            "weight": visits,
             "winrate": share(winrate),
             "utility": lead(2.0 * winrate - 1.0),
             "scoreLead": lead(score),
@@ -44,9 +45,13 @@ pub fn position(
         info["order"] = order.into();
         info["prior"] = figure(candidate.prior).into();
         info["lcb"] = share(candidate.lcb).into();
+        info["utilityLcb"] = lead(2.0 * candidate.lcb - 1.0).into();
+        info["edgeVisits"] = candidate.visits.into();
+        info["edgeWeight"] = candidate.visits.into();
         info["pv"] = steps.clone().map(|step| spoken_name(game, step.0)).collect();
         if query.includes_line_visits {
             info["pvVisits"] = steps.map(|step| step.1).collect();
+            info["pvEdgeVisits"] = info["pvVisits"].clone();
         }
         info
     };

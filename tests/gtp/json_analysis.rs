@@ -142,3 +142,23 @@ fn quitting_without_waiting_drops_the_queue() {
     (0..2).for_each(|_| send(&mut client, json!({"maxVisits": 900_000, "boardXSize": 19})));
     assert!(client.finish().iter().any(|line| line.contains("noResults")));
 }
+
+#[test]
+fn a_misspelt_field_gets_a_warning_and_katagos_own_get_none() {
+    let mut client = start(&[]);
+    let query = json!({"maxvisits": 5, "includeMovesOwnership": true, "includePVVisits": true});
+    let warning = ask(&mut client, query);
+    assert!(warning["field"] == "maxvisits" && warning["warning"].is_string(), "{warning}");
+    let best = &read(&mut client)["moveInfos"][0];
+    assert!(best["utilityLcb"].is_number() && best["pvEdgeVisits"].is_array(), "{best}");
+    assert_eq!(best["edgeVisits"], best["visits"]);
+}
+
+#[test]
+fn the_manuals_query_is_answered() {
+    let manual = include_str!("../../docs/analysis.md");
+    let (query, _) = manual.split_once("echo '").unwrap().1.split_once('\'').unwrap();
+    let mut client = start(&[]);
+    client.write(format!("{query}\n"));
+    assert_eq!(read(&mut client)["rootInfo"]["currentPlayer"], "W");
+}
