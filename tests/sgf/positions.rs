@@ -20,6 +20,7 @@ fn dress_makes_no_difference() {
         "   A B C D\n 3 X O . . 3\n 2 . X + . 2   WHITE (O) has captured 0 stones\n 1 . . . O 1\n   A B C D",
         "$$B\n$$ +---------+\n$$ | X O . . |\n$$ | . X , . |\n$$ | . . . O |\n$$ +---------+",
         "```text\nXO..\n.X..\n...O\n```",
+        "X,O,.,.\n.,X,.,.\n.,.,.,O",
         "●○··\n·●··\n···○",
     ] {
         assert_eq!(read(text).as_deref(), Ok("X O . .\n. X . .\n. . . O\n"), "{text}");
@@ -28,7 +29,17 @@ fn dress_makes_no_difference() {
 
 #[test]
 fn a_caption_may_give_white_the_move() {
-    for (caption, seat) in [("", 0), ("$$W", 1), ("White to play.", 1), ("How to play?", 0)] {
+    for (caption, seat) in [
+        ("", 0),
+        ("$$W", 1),
+        ("White to play.", 1),
+        ("How to play?", 0),
+        ("**White  to\tmove**", 1),
+        ("White’s turn", 1),
+        ("To move: W", 1),
+        ("第3题 白先", 1),
+        ("Black to play. With White to play it is seki", 0),
+    ] {
         let text = format!("{caption}\nXO..\n.X..");
         let loaded = position::parse(text.as_bytes(), &Variant::default(), None).unwrap();
         assert_eq!(loaded.game.turn().mover().unwrap().0, seat, "{caption}");
@@ -51,4 +62,10 @@ fn a_damaged_row_is_never_skipped() {
         let said = read(text).unwrap_err();
         assert!(said.contains(message), "{text}: {said}");
     }
+}
+
+#[test]
+fn the_letters_of_the_columns_may_include_i() {
+    let rows = "X..............\n..............O";
+    assert_eq!(read(&format!("ABCDEFGHIJKLMNO\n{rows}")).unwrap(), read(rows).unwrap());
 }

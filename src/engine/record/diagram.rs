@@ -19,7 +19,7 @@ pub fn parse(text: &str) -> Result<Position, String> {
     };
     let width = lines.clone().find(|line| is_row(&line.2)).map(|line| line.2.len());
     let width = width.ok_or("found neither an SGF game nor a diagram (rows of X, O and dots)")?;
-    let mut rows: Vec<String> = Vec::new();
+    let mut rows: Vec<Vec<char>> = Vec::new();
     let mut prose = None;
     for (number, line, symbols) in lines {
         if !(is_row(&symbols) || symbols.len() == width && is_broken_row(&symbols)) {
@@ -41,16 +41,44 @@ pub fn parse(text: &str) -> Result<Position, String> {
         if rows.len() == Size::MAX {
             return Err(format!("line {number}: a board has at most {} rows", Size::MAX));
         }
-        rows.push(symbols.into_iter().filter_map(point).collect());
+        rows.push(symbols);
     }
+    // A comma is a star point, unless one stands between all the points, as a spreadsheet puts it.
+    let is_parted = |row: &Vec<char>| row.iter().skip(1).step_by(2).all(|&symbol| symbol == ',');
+    let step = if rows.iter().all(is_parted) { 2 } else { 1 };
+    let points = |row: &Vec<char>| row.iter().copied().step_by(step).filter_map(point).collect();
+    let rows: Vec<String> = rows.iter().map(points).collect();
     rows.join("/").parse::<Position>().map_err(|bad| bad.to_string())
 }
 
-/// Black, unless the text around the diagram says that White is to move.
+/// The colour that the text around the diagram first gives the move to, or else Black.
 pub fn to_move(text: &str) -> Colour {
-    let text = format!(" {}", text.to_ascii_lowercase().replace(['\n', '(', '#'], " "));
-    let signs = [" $$w", " white to play", " white to move", " w to play", " w to move"];
-    if signs.iter().any(|sign| text.contains(sign)) { Colour::White } else { Colour::Black }
+    const CAPTIONS: [(&str, &str); 8] = [
+        ("$$b", "b to play"),
+        ("$$w", "w to play"),
+        ("黑先", "b to play"),
+        ("黒先", "b to play"),
+        ("黒番", "b to play"),
+        ("白先", "w to play"),
+        ("白番", "w to play"),
+        ("백선", "w to play"),
+    ];
+    let translate = |text: String, (caption, english): (&str, &str)| {
+        text.replace(caption, &format!(" {english} "))
+    };
+    let text = CAPTIONS.into_iter().fold(text.to_ascii_lowercase(), translate);
+    let mover = |line: &str| {
+        let words = line.split(|letter: char| !letter.is_ascii_alphabetic());
+        let words: Vec<_> = words.filter(|word| !word.is_empty()).collect();
+        (0..words.len()).find_map(|at| match words[at..] {
+            [colour, "to", "play" | "move" | "live" | "kill", ..]
+            | [colour, "s", "turn" | "move", ..]
+            | [colour, "plays" | "moves", "first", ..]
+            | ["to", "play" | "move", colour] => Colour::parse(colour),
+            _ => None,
+        })
+    };
+    text.lines().find_map(mover).unwrap_or(Colour::Black)
 }
 
 fn point(symbol: char) -> Option<char> {
@@ -99,8 +127,10 @@ fn without_number(line: &str) -> &str {
 fn is_decoration(line: &str) -> bool {
     let marks = || line.chars().filter(|symbol| !symbol.is_whitespace());
     let is_edge = marks().all(|symbol| "+-=`─┌┐└┘".contains(symbol)) && marks().any(|s| s != '+');
-    let letters = (0..Size::MAX).map(Point::column_letter);
-    let is_letters = marks().count() <= Size::MAX
-        && marks().zip(letters).all(|(found, letter)| found.eq_ignore_ascii_case(&letter));
+    let spells = |letter: fn(usize) -> char| {
+        marks().count() <= Size::MAX
+            && marks().enumerate().all(|(at, found)| found.eq_ignore_ascii_case(&letter(at)))
+    };
+    let is_letters = spells(Point::column_letter) || spells(|at| char::from(b'A' + at as u8));
     is_edge || is_letters
 }
