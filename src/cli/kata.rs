@@ -134,7 +134,10 @@ impl Config {
         }
         let overrides = args.override_config.iter().flat_map(|list| list.split(','));
         for entry in overrides.filter(|entry| !entry.trim().is_empty()) {
-            entries.push(Entry::parse(entry, "-override-config".into())?);
+            let entry = Entry::parse(entry, "-override-config".into())?;
+            // With no value it takes the key back.
+            entries.retain(|earlier| !earlier.is(&entry.key));
+            entries.extend(Some(entry).filter(|entry| !entry.value.is_empty()));
         }
         if let Some(version) = &args.override_version {
             entries.push(Entry::parse(&format!("version={version}"), "-override-version".into())?);

@@ -25,7 +25,7 @@ fn katagos_flags_and_config_are_taken() {
     std::fs::write(&config, text).unwrap();
     std::fs::write(&model, "").unwrap();
     let [config, model] = [&config, &model].map(|path| path.to_str().unwrap());
-    let more = "ponderingEnabled=true,maxTime=3";
+    let more = "ponderingEnabled=true,maxTime=3,lagBuffer=soon,lagBuffer=";
     let mut client =
         Client::new(&["gtp", "-model", model, "-config", config, "-override-config", more]);
     let values = ["maxVisits", "maxTime", "ponderingEnabled"];
