@@ -21,6 +21,7 @@ fn dress_makes_no_difference() {
         "$$B\n$$ +---------+\n$$ | X O . . |\n$$ | . X , . |\n$$ | . . . O |\n$$ +---------+",
         "```text\nXO..\n.X..\n...O\n```",
         "X,O,.,.\n.,X,.,.\n.,.,.,O",
+        "\u{1b}[1;32mXO\u{1b}[0m..\n.X..\n...O",
         "●○··\n·●··\n···○",
     ] {
         assert_eq!(read(text).as_deref(), Ok("X O . .\n. X . .\n. . . O\n"), "{text}");

@@ -51,6 +51,16 @@ pub fn parse(text: &str) -> Result<Position, String> {
     rows.join("/").parse::<Position>().map_err(|bad| bad.to_string())
 }
 
+/// Text copied from a terminal, without the codes that coloured it.
+pub fn without_colours(text: &str) -> String {
+    let is_parameter = |symbol: char| symbol.is_ascii_digit() || symbol == ';';
+    let mut parts = text.split("\u{1b}[");
+    let first = parts.next().unwrap_or_default();
+    let rest =
+        parts.map(|part| part.trim_start_matches(is_parameter).strip_prefix('m').unwrap_or(part));
+    std::iter::once(first).chain(rest).collect()
+}
+
 /// The colour that the text around the diagram first gives the move to, or else Black.
 pub fn to_move(text: &str) -> Colour {
     const CAPTIONS: [(&str, &str); 8] = [

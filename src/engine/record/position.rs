@@ -34,7 +34,7 @@ pub fn parse(bytes: &[u8], base: &Variant, before_move: Option<usize>) -> Result
         Err(sgf::Error::NoGame) => {}
         Err(error) => return Err(error.into()),
     }
-    let text = text::decode(bytes);
+    let text = diagram::without_colours(&text::decode(bytes));
     let position = diagram::parse(&text).map_err(Error::Content)?;
     let mut record = Record::new(base.clone());
     let options = &mut record.variant.options;
