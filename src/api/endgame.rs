@@ -1,6 +1,7 @@
 //! An endgame's values, as plain data.
 
-use crate::board::{Colour, Point};
+use super::names;
+use crate::board::Colour;
 use crate::cgt::{Rational, Thermograph};
 use crate::endgame::{Analysis, Certainty};
 use crate::game::Game;
@@ -12,7 +13,7 @@ use crate::game::Game;
 /// use std::time::Duration;
 /// use yose::{Certainty, Engine, Game};
 ///
-/// let game = Game::read(b"
+/// let mut game = Game::read(b"
 ///     . X . X O . O .
 ///     X X X X O O O O
 ///     X . . O O O O O")?;
@@ -23,6 +24,9 @@ use crate::game::Game;
 /// assert_eq!(corridor.thermograph.temperature().to_string(), "1/2");
 /// assert_eq!(corridor.certainty, Certainty::Exact);
 /// assert_eq!(endgame.best, ["C1"]);
+///
+/// game.set("coupons", "2,1")?;
+/// assert_eq!(Engine::new().endgame(&game, Duration::from_secs(20))?.best, ["coupon"]);
 /// # Ok::<(), yose::Error>(())
 /// ```
 #[derive(Clone, Debug)]
@@ -81,8 +85,4 @@ impl Endgame {
             best: best.map(|&action| analysis.game.action_name(action)).collect(),
         }
     }
-}
-
-fn names(points: impl Iterator<Item = Point>) -> Vec<String> {
-    points.map(|point| point.to_string()).collect()
 }

@@ -12,7 +12,7 @@ use crate::engine::settings::Settings;
 use crate::eval::net::{Kernels, Net};
 use crate::game::Refusal;
 
-/// Chooses moves and values endgames. It keeps its search from one call to the next, and uses what
+/// Chooses moves and values endgames. It keeps its search from one move to the next, and uses what
 /// still applies.
 ///
 /// ```
@@ -49,7 +49,8 @@ impl Engine {
     }
 
     /// Judges Go positions by a KataGo model file.
-    pub fn net(self, path: &Path) -> Result<Self, Error> {
+    pub fn net(self, path: impl AsRef<Path>) -> Result<Self, Error> {
+        let path = path.as_ref();
         let in_file = |cause| Error(format!("{}: {cause}", path.display()));
         let net = Some(Arc::new(Net::open(path, Kernels::fastest()).map_err(in_file)?));
         let settings = Settings { net, ..self.0.settings };
@@ -91,8 +92,9 @@ impl Engine {
         self
     }
 
-    /// A move for the seat to act, from what that seat may know. It never resigns. For `chance` it
-    /// draws an outcome by the odds, with a win rate of a half and no lead.
+    /// A move for the seat to act, from what that seat may know. It never resigns, and captures
+    /// dead stones before it passes. For `chance` it draws an outcome by the odds, with a win rate
+    /// of a half and no lead.
     pub fn choose(&mut self, game: &Game) -> Result<Choice, Error> {
         let engine = &mut self.0;
         engine.load(game.record.clone()).map_err(Error::new)?;
@@ -105,8 +107,11 @@ impl Engine {
         // `Game` counts every stone as alive.
         let manners = Manners { resign_below: None, capture_dead: true };
         let decision = engine.player().decide(&known, &limits, manners, &mut |_| {});
-        let action = engine.game().action_name(decision.action.expect("it may not resign"));
-        Ok(Choice { action, winrate: decision.report.winrate, lead: decision.report.score })
+        let (action, report) = (decision.action.expect("it may not resign"), decision.report);
+        let chosen = report.candidates.iter().find(|candidate| candidate.action == action);
+        let (winrate, lead) =
+            chosen.map_or((report.winrate, report.score), |chosen| (chosen.winrate, chosen.score));
+        Ok(Choice { action: engine.game().action_name(action), winrate, lead })
     }
 
     /// Values a position of Go or Coupon Go, taking at most about `time`.

@@ -1,27 +1,32 @@
 //! A game with its referee and its record.
 
+use std::collections::BTreeMap;
 use std::fmt;
 
 use super::Error;
+use crate::draw::diagram::diagram;
+use crate::engine::Engine;
 use crate::engine::catalogue::{self, Variant};
 use crate::engine::record::{Event, Record, Try, position};
 use crate::game::{self, Tried, Turn};
 
 /// Any game that `yose games` lists, under a strict referee who sees everything.
 ///
-/// Seats are `B` and `W` in a game of two, and `chance` rolls dice and turns cards.
+/// Seats are `B` and `W` in a game of two, and `chance` rolls dice and turns cards. No clock
+/// runs. `Display` draws the board as `showboard` does.
 ///
 /// ```
 /// let mut game = yose::Game::new("go", &[("size", "9")])?;
 /// for action in ["A2", "A1", "B1"] {
 ///     game.play(action)?;
 /// }
-/// assert_eq!(game.pieces("B"), ["B1", "A2"]);
-/// assert!(game.pieces("W").is_empty(), "A1 was captured");
+/// assert_eq!(game.pieces()["B"], ["B1", "A2"]);
+/// assert!(game.pieces()["W"].is_empty(), "A1 was captured");
 /// assert!(game.play("A1").is_err(), "suicide");
 ///
-/// let again = yose::Game::read(game.to_sgf()?.as_bytes())?;
-/// assert_eq!(again.to_move(), Some("W"));
+/// let mut again = yose::Game::read(game.to_sgf()?.as_bytes())?;
+/// again.undo()?;
+/// assert_eq!(again.moves(), [("B", "A2".into()), ("W", "A1".into())]);
 ///
 /// assert_eq!(yose::Game::new("xiangqi", &[])?.actions().len(), 44);
 /// # Ok::<(), yose::Error>(())
@@ -49,8 +54,47 @@ impl Game {
 
     /// Reads the main line of an SGF record, or a diagram of `X`, `O` and `.`, in any common encoding.
     pub fn read(file: &[u8]) -> Result<Self, Error> {
-        let loaded = position::parse(file, &Variant::default(), None).map_err(Error::new)?;
+        Self::read_before(file, usize::MAX)
+    }
+
+    /// The same, stopping before the move with this number, as `loadsgf` does.
+    pub fn read_before(file: &[u8], number: usize) -> Result<Self, Error> {
+        let loaded =
+            position::parse(file, &Variant::default(), Some(number)).map_err(Error::new)?;
         Ok(Self { record: loaded.record, state: loaded.game })
+    }
+
+    /// Changes an option, such as `komi`, and keeps the moves. Setting `coupons` replaces the stack
+    /// that is left, and makes a game of Go one of Coupon Go.
+    pub fn set(&mut self, option: &str, value: &str) -> Result<(), Error> {
+        self.edit(|table| match option {
+            "coupons" => table.restack(value.parse().map_err(Error::new)?).map_err(Error::new),
+            _ => table.set_option(option, value).map_err(Error::new),
+        })
+    }
+
+    /// Takes back the last try.
+    pub fn undo(&mut self) -> Result<(), Error> {
+        self.edit(|table| table.undo(1).then_some(()).ok_or(Error::new("there is no move to undo")))
+    }
+
+    fn edit(&mut self, change: impl FnOnce(&mut Engine) -> Result<(), Error>) -> Result<(), Error> {
+        let mut table = Engine::new(Variant::default(), Default::default()).map_err(Error::new)?;
+        table.load(self.record.clone()).map_err(Error::new)?;
+        change(&mut table)?;
+        (self.record, self.state) = (table.record().clone(), table.game().duplicate());
+        Ok(())
+    }
+
+    /// Every try so far: its seat and its action.
+    pub fn moves(&self) -> Vec<(&'static str, String)> {
+        let (tries, game) = (self.record.tries(), &self.state);
+        tries.map(|tried| (game.seat_name(tried.seat), game.action_name(tried.action))).collect()
+    }
+
+    /// The result that a record states, such as `W+R`, until a move is made or taken back.
+    pub fn recorded_result(&self) -> Option<&str> {
+        self.record.result.as_deref()
     }
 
     /// The record, with all that is hidden from the players.
@@ -64,10 +108,10 @@ impl Game {
         (size.width(), size.height())
     }
 
-    /// The points that hold a colour of stone or a kind of piece, named as in `yose-state`.
-    pub fn pieces(&self, kind: &str) -> Vec<String> {
-        let kinds = self.state.view(None).stones.into_iter().filter(|(name, _)| *name == kind);
-        kinds.flat_map(|(_, points)| points.iter()).map(|point| point.to_string()).collect()
+    /// The points that hold each colour of stone or kind of piece, named as in `yose-state`.
+    pub fn pieces(&self) -> BTreeMap<&'static str, Vec<String>> {
+        let kinds = self.state.view(None).stones.into_iter();
+        kinds.map(|(kind, points)| (kind, super::names(points.iter()))).collect()
     }
 
     /// The seat to act; none once the game is over.
@@ -102,6 +146,12 @@ impl Game {
     pub fn winners(&self) -> Option<Vec<&'static str>> {
         let winners = (self.state.turn() == Turn::Over).then(|| self.state.standing().winners)?;
         Some(winners.iter().map(|seat| self.state.seat_name(seat)).collect())
+    }
+}
+
+impl fmt::Display for Game {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.write_str(&diagram(&*self.state))
     }
 }
 

@@ -19,3 +19,7 @@ impl Error {
         Self(cause.to_string())
     }
 }
+
+fn names(points: impl Iterator<Item = crate::board::Point>) -> Vec<String> {
+    points.map(|point| point.to_string()).collect()
+}

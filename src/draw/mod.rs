@@ -3,6 +3,7 @@
 
 pub mod board;
 pub mod curves;
+pub mod diagram;
 pub mod endgame;
 pub mod game;
 pub mod goban;

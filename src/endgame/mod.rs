@@ -15,7 +15,7 @@ pub use estimate::{Estimator, Hints};
 pub use play::{Alternative, Play, Step};
 
 /// The grade of an answer, the best first.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Certainty {
     /// Proved, with walls that are unconditionally alive.
     Exact,
@@ -38,6 +38,12 @@ impl Certainty {
     /// A value as a fraction, or as a decimal if it is only an estimate.
     pub fn show(self, value: crate::cgt::Rational) -> String {
         if self == Self::Estimated { format!("{:.2}", value.to_f64()) } else { value.to_string() }
+    }
+}
+
+impl std::fmt::Display for Certainty {
+    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
+        out.pad(self.name())
     }
 }
 

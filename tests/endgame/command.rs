@@ -179,7 +179,7 @@ fn the_analysis_protocol_adds_endgame_values_when_asked() {
     let reply = ask(&query);
     assert_eq!(reply["endgame"]["regions"][0]["best"]["B"][0], "E1", "{reply}");
     assert_eq!(
-        (&reply["rootInfo"]["temperature"], &reply["moveInfos"][0]["miaiValue"]),
+        (&reply["rootInfo"]["endgameTemperature"], &reply["moveInfos"][0]["miaiValue"]),
         (&json!(1.0), &json!(1.0))
     );
     query["endgameTime"] = json!(-1);

@@ -123,3 +123,13 @@ fn random_commands_break_no_game() {
     }
     assert_eq!(client.finish(), [""; 0]);
 }
+
+#[test]
+fn a_refused_sequence_keeps_the_records_result() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&file, "(;SZ[9]RE[B+R];B[ee])").unwrap();
+    let mut client = Client::new(QUICK);
+    client.run(&format!("loadsgf {}", file.path().display()));
+    assert!(client.ask("gogui-play_sequence w A1 b A1").starts_with('?'));
+    assert!(client.run("printsgf").contains("RE[B+R]"));
+}

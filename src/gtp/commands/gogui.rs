@@ -118,7 +118,7 @@ pub fn board(session: &mut Session, _: &[&str]) -> Reply {
     let marked =
         session.engine.game().part().map(crate::go::variants::Paper::marked).unwrap_or_default();
     let symbol = |point| {
-        Some(state::symbol(&view, point))
+        Some(crate::draw::diagram::symbol(&view, point))
             .filter(|&found| "XO.".contains(found) && !marked.contains(point))
     };
     let symbols: Vec<_> =

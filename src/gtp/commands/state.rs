@@ -5,44 +5,19 @@ use std::time::Duration;
 
 use serde_json::{Value, json};
 
-use crate::board::{Point, Points};
+use crate::board::Points;
+use crate::draw::diagram::diagram;
 use crate::engine::record::{self, is_go_like, result_text, side_name};
-use crate::game::{Game, Turn, View};
+use crate::game::{Game, Turn};
 use crate::go::in_seki;
 use crate::gtp::words::{self, Usage, exactly};
 use crate::gtp::{Fault, Reply, Session};
 use crate::random::Random;
-use crate::tabletop::Tabletop;
 use crate::text::excerpt;
 use crate::wire::Cut;
 
-/// The character for the stone at `point`: `X`, `O`, the initial of another kind, or a dot.
-pub fn symbol(view: &View, point: Point) -> char {
-    match view.stones.iter().find(|stones| stones.1.contains(point)).map(|stones| stones.0) {
-        Some("B") => 'X',
-        Some("W") => 'O',
-        name => name.and_then(|name| name.chars().next()).unwrap_or('.'),
-    }
-}
-
 pub fn showboard(session: &mut Session, _: &[&str]) -> Reply {
-    let game = session.engine.game();
-    let turn = game.turn().mover().map(|seat| format!("{} to move", game.seat_name(seat)));
-    let turn = turn.unwrap_or("game over".into());
-    if let Some(game) = game.part::<Tabletop>() {
-        return Ok(format!("\n{}\n{turn}; fen {}", game.picture(None, false), game.fen()));
-    }
-    let view = game.view(None);
-    let columns = 0..view.size.width();
-    let letters: String = columns.clone().flat_map(|at| [' ', Point::column_letter(at)]).collect();
-    let row = |row| {
-        let points = columns.clone().flat_map(|at| [' ', symbol(&view, Point::new(at, row))]);
-        format!("{:2}{} {}\n", row + 1, points.collect::<String>(), row + 1)
-    };
-    let rows: String = (0..view.size.height()).rev().map(row).collect();
-    let details = view.details.iter().map(|(name, value)| format!("; {name} {value}"));
-    let details = details.collect::<String>().replace(['"', '{', '}'], "");
-    Ok(format!("\n  {letters}\n{rows}  {letters}\n{turn}; komi {}{details}", view.komi))
+    Ok(format!("\n{}", diagram(session.engine.game())))
 }
 
 pub fn list_stones(session: &mut Session, words: &[&str]) -> Reply {
@@ -81,8 +56,7 @@ pub fn final_status_list(session: &mut Session, words: &[&str]) -> Reply {
     let index = statuses.iter().position(|known| *known == status).ok_or(Usage)?;
     let dead = session.engine.dead_stones();
     let game = session.engine.game();
-    let mut living = record::stones(game, None);
-    living.fill(dead & living.occupied(), None);
+    let living = record::stones(game, None).without(dead);
     let seki = if is_go_like(game) { in_seki(&living) } else { Points::EMPTY };
     let chains = game.view(None).stones.into_iter().flat_map(|(_, stones)| {
         [stones - dead - seki, stones & dead, stones & seki][index].components()
