@@ -9,12 +9,14 @@ const TINTS: [&str; 6] = ["#e03131", "#1c7ed6", "#2f9e44", "#9c36b5", "#0c8599",
 /// A position and what is marked on it.
 pub struct Diagram<'a> {
     pub position: &'a Position,
-    /// Each has a name, and a tint by its place in the list. In SVG an empty name is not drawn.
+    /// Each has a name for text, and for SVG a tint by its place in the list.
     pub areas: Vec<(&'a str, Points)>,
     /// Stones of a line of play, drawn over the position with their numbers.
     pub numbered: Vec<(Point, Colour, usize)>,
     /// Points to single out, such as the best moves.
     pub ringed: Points,
+    /// Stones that are taken to be dead, which SVG draws faint.
+    pub dead: Points,
 }
 
 /// The tint of the area at an index.
@@ -24,7 +26,8 @@ pub fn tint(index: usize) -> &'static str {
 
 impl<'a> Diagram<'a> {
     pub fn new(position: &'a Position) -> Self {
-        Self { position, areas: Vec::new(), numbered: Vec::new(), ringed: Points::EMPTY }
+        let (ringed, dead) = (Points::EMPTY, Points::EMPTY);
+        Self { position, areas: Vec::new(), numbered: Vec::new(), ringed, dead }
     }
 
     /// Stones as `X` and `O`. In an area they are in lower case, and empty points bear its name.
@@ -58,23 +61,17 @@ impl<'a> Diagram<'a> {
             board.squares(area.1, PITCH, &format!("fill=\"{}\" opacity=\"0.4\"", tint(index)));
         }
         for colour in Colour::BOTH {
-            self.position.stones(colour).iter().for_each(|at| board.stone(at, colour.letter()));
-        }
-        for (index, &(name, points)) in self.areas.iter().enumerate() {
-            for point in points.iter().filter(|_| !name.is_empty()) {
-                let stone = self.position.at(point);
-                if stone.is_none() {
-                    board.disc(point, 10.0, &format!("fill=\"{}\"", tint(index)));
-                }
-                board.label(point, name, stone.map_or("#fff", |colour| ink_on(colour.letter())));
-            }
+            let stones = self.position.stones(colour);
+            (stones - self.dead).iter().for_each(|at| board.stone(at, colour.letter()));
+            (stones & self.dead).iter().for_each(|at| board.faint_stone(at, colour.letter()));
         }
         for &(point, colour, number) in &self.numbered {
             board.stone(point, colour.letter());
             board.label(point, &number.to_string(), ink_on(colour.letter()));
         }
         for point in self.ringed.iter() {
-            board.disc(point, 13.0, "fill=\"none\" stroke=\"#111\" stroke-width=\"2.5\"");
+            board.disc(point, 11.0, "fill=\"none\" stroke=\"#fff\" stroke-width=\"8\"");
+            board.disc(point, 11.0, "fill=\"none\" stroke=\"#12803c\" stroke-width=\"5\"");
         }
         board.svg(title)
     }

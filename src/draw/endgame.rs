@@ -1,6 +1,7 @@
 //! An endgame analysis in words and tables, for the terminal and for the page.
 
 use super::board::Diagram;
+use super::thermograph::Figure;
 use crate::board::{Colour, Point, Points};
 use crate::cgt::Rational;
 use crate::endgame::exact::{Kos, Value};
@@ -22,11 +23,9 @@ pub fn text(analysis: &Analysis) -> String {
 }
 
 /// The board with its regions lettered.
-pub fn diagram(analysis: &Analysis) -> Diagram<'_> {
+fn diagram(analysis: &Analysis) -> Diagram<'_> {
     let areas = analysis.entries.iter().map(|entry| (entry.letter.as_str(), entry.region.points));
-    let best = analysis.play.iter().flat_map(|play| &play.best).take(1);
-    let ringed = best.filter_map(|action| action.point()).collect();
-    Diagram { areas: areas.collect(), ringed, ..Diagram::new(&analysis.layout.position) }
+    Diagram { areas: areas.collect(), ..Diagram::new(&analysis.layout.position) }
 }
 
 pub fn heading(analysis: &Analysis) -> String {
@@ -93,6 +92,13 @@ pub fn kind(value: &Value) -> &'static str {
         "sente-W" => "White's sente",
         other => other,
     }
+}
+
+/// A region's thermograph in SVG, whose labels are decimals if it is an estimate.
+pub fn thermograph(value: &Value, title: &str) -> Option<String> {
+    let mut figure = Figure::new(&value.thermograph).ok()?;
+    figure.is_rough = value.certainty == Certainty::Estimated;
+    Some(figure.svg(title, ["Black", "White"]))
 }
 
 /// What the table cannot say: regions without a value, and all that is assumed.

@@ -1,9 +1,12 @@
 //! An endgame analysis as one page, which needs no other file and runs no script.
 
 use super::board::{Diagram, tint};
-use super::thermograph::Figure;
-use super::{endgame, escape};
+use super::{endgame, escape, regions};
+use crate::board::Points;
 use crate::endgame::Analysis;
+
+const LEGEND: &str = "A region's label stands on the point to play, and shows what a move there \
+    gains: plain if exact, with * if assumed, and with ≈ if estimated. Faint stones are taken to be dead.";
 
 /// A whole page around `body`, which is HTML.
 pub fn frame(title: &str, body: &str) -> String {
@@ -23,9 +26,10 @@ pub fn endgame(analysis: &Analysis, title: &str) -> String {
     let notes =
         endgame::notes(analysis).into_iter().map(|note| format!("<p>{}</p>\n", escape(&note)));
     let body = format!(
-        "<p>{}</p>\n<div class=\"row\">\n{}<dl>\n{}</dl>\n</div>\n<h2>Regions</h2>\n{}{}{}{}",
+        "<p>{}</p>\n<div class=\"row\">\n{}<dl>\n{}</dl>\n</div>\n\
+         <p class=\"aside\">{LEGEND}</p>\n<h2>Regions</h2>\n{}{}{}{}",
         escape(&endgame::heading(analysis)),
-        endgame::diagram(analysis).svg("The position and its regions"),
+        regions::board(analysis, Points::EMPTY).svg("The position and its regions"),
         findings.collect::<String>(),
         table(analysis),
         notes.collect::<String>(),
@@ -62,7 +66,7 @@ fn thermographs(analysis: &Analysis) -> String {
     let figures = analysis.entries.iter().filter_map(|entry| {
         let value = entry.value.as_ref().ok().filter(|value| value.kind() != "settled")?;
         let title = format!("Region {}: {}", entry.letter, endgame::kind(value));
-        Some(Figure::new(&value.thermograph).ok()?.svg(&title, ["Black", "White"]))
+        endgame::thermograph(value, &title)
     });
     let figures: String = figures.collect();
     if figures.is_empty() {
@@ -77,7 +81,7 @@ fn thermographs(analysis: &Analysis) -> String {
 
 /// The stones of the best line, numbered as in a game record.
 fn line(analysis: &Analysis) -> String {
-    let mut diagram = Diagram::new(&analysis.layout.position);
+    let mut diagram = Diagram { dead: analysis.dead, ..Diagram::new(&analysis.layout.position) };
     let (mut taken, mut others) = (diagram.position.occupied(), Vec::new());
     let steps = analysis.play.iter().flat_map(|play| &play.line);
     for ((point, colour), number) in

@@ -2,9 +2,8 @@
 
 use super::board::Diagram;
 use super::page::frame;
-use super::thermograph::Figure;
-use super::{curves, escape};
-use crate::board::Colour;
+use super::{curves, endgame, escape};
+use crate::board::{Colour, Points};
 use crate::engine::record::Record;
 use crate::engine::review::{Lesson, Review, Verdict, action_name, lead_text};
 use crate::game::Action;
@@ -20,7 +19,8 @@ pub fn page(review: &Review, record: &Record, name: &str) -> String {
     let body = format!(
         "<p>{}</p>\n{}<p class=\"aside\">Every figure is an estimate, from {}. A loss under a point \
          is within the noise, and that noise is in the totals too.</p>\n<h2>The course of the \
-         game</h2>\n{}{}{}<p class=\"aside\">The temperature is what a move gains where nothing is \
+         game</h2>\n<div class=\"scroll\">\n{}{}{}</div>\n\
+         <p class=\"aside\">The temperature is what a move gains where nothing is \
          urgent. Point at a chart for a move's figures.</p>\n<h2>The biggest endgame mistakes</h2>\n\
          {}<h2>The biggest mistakes of the whole game</h2>\n{worst}<h2>Every move</h2>\n<details>\
          <summary>Show the table</summary>\n{}</details>\n",
@@ -71,7 +71,7 @@ fn totals(review: &Review, record: &Record) -> String {
             totals.mistakes.to_string(),
         ]
     };
-    let head = ["Player", "Points lost", "A move", "In the endgame", "Moves that lost a point"];
+    let head = ["Player", "Points lost", "Per move", "In the endgame", "Moves that lost a point"];
     table(&head, Colour::BOTH.into_iter().map(row))
 }
 
@@ -97,7 +97,10 @@ fn lessons(review: &Review) -> String {
     } else if review.lessons.is_empty() {
         "<p>None was found.</p>\n".into()
     } else {
-        review.lessons.iter().map(lesson).collect()
+        let legend = "<p class=\"aside\">Shading shows the regions of the two moves, and faint \
+            stones are taken to be dead. <code>yose endgame FILE --move N</code> values the whole \
+            board before move N.</p>\n";
+        [legend.to_owned()].into_iter().chain(review.lessons.iter().map(lesson)).collect()
     }
 }
 
@@ -106,13 +109,13 @@ fn lesson(lesson: &Lesson) -> String {
     let (mut diagram, mut figures) = (Diagram::new(&lesson.position), String::new());
     diagram.numbered.extend(played.point().map(|point| (point, colour, number)));
     diagram.ringed = lesson.better().point().into_iter().collect();
+    diagram.dead = lesson.analysis.as_ref().map_or(Points::EMPTY, |analysis| analysis.dead);
     for action in [lesson.better(), played] {
         let Some((entry, value)) = lesson.region(action) else { continue };
         if diagram.areas.iter().all(|area| area.1 != entry.region.points) {
             diagram.areas.push(("", entry.region.points));
             let title = format!("Around {} ({})", action_name(action), value.certainty.name());
-            let figure = Figure::new(&value.thermograph).ok();
-            figures.extend(figure.map(|figure| figure.svg(&title, ["Black", "White"])));
+            figures.extend(endgame::thermograph(value, &title));
         }
     }
     let words = |action: Action| match action.point() {

@@ -14,6 +14,8 @@ pub struct Figure {
     /// The greatest and the least value.
     edges: [f64; 2],
     top: f64,
+    /// Whether SVG shows decimals, as fractions would claim too much.
+    pub is_rough: bool,
 }
 
 impl Figure {
@@ -33,7 +35,7 @@ impl Figure {
         }
         let across = || walls.iter().flatten().map(|corner| corner.1);
         let edges = [across().fold(0.0, f64::max), across().fold(0.0, f64::min)];
-        Ok(Self { walls, taxes, values, edges, top })
+        Ok(Self { walls, taxes, values, edges, top, is_rough: false })
     }
 
     /// Where a value lies. Floats measure from the mean, which keeps huge means exact enough.
@@ -124,7 +126,7 @@ impl Figure {
             let at = y(tax.to_f64());
             if placed.iter().all(|other| (other - at).abs() > 12.0) {
                 placed.push(at);
-                let (opacity, name) = (if placed.len() == 1 { 1.0 } else { 0.15 }, short(tax));
+                let (opacity, name) = (if placed.len() == 1 { 1.0 } else { 0.15 }, self.short(tax));
                 parts.push(format!(
                     "<path d=\"M{LEFT} {at:.1}H{RIGHT}\" stroke=\"currentColor\" \
                      opacity=\"{opacity}\"/><text x=\"{}\" y=\"{:.1}\" text-anchor=\"end\">{name}</text>",
@@ -135,7 +137,7 @@ impl Figure {
         }
         let mut placed: Vec<(f64, f64)> = Vec::new();
         for &value in &self.values {
-            let (at, name) = (x(self.offset(value)), short(value));
+            let (at, name) = (x(self.offset(value)), self.short(value));
             let reach = 3.6 * name.len() as f64 + 2.0;
             if placed.iter().all(|other| (other.0 - at).abs() > other.1 + reach) {
                 placed.push((at, reach));
@@ -170,14 +172,14 @@ impl Figure {
         ));
         parts.join("\n")
     }
-}
 
-/// A label that fits the margin.
-fn short(value: Rational) -> String {
-    let exact = value.to_string();
-    if exact.len() <= 7 || value.denominator() == 1 {
-        exact
-    } else {
-        format!("≈{:.2}", value.to_f64())
+    /// A label that fits the margin.
+    fn short(&self, value: Rational) -> String {
+        let exact = value.to_string();
+        if value.denominator() == 1 || (exact.len() <= 7 && !self.is_rough) {
+            exact
+        } else {
+            format!("{}{:.2}", if self.is_rough { "" } else { "≈" }, value.to_f64())
+        }
     }
 }

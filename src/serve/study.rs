@@ -14,8 +14,7 @@ use super::searches::Searches;
 use crate::board::{Colour, Point, Points, Size};
 use crate::draw::board::tint;
 use crate::draw::game::{self, Marks};
-use crate::draw::thermograph::Figure;
-use crate::draw::{curves, regions};
+use crate::draw::{curves, endgame, regions};
 use crate::endgame::{Analysis, Entry, Hints};
 use crate::engine::catalogue::Variant;
 use crate::engine::record::position::{self, Loaded};
@@ -240,8 +239,7 @@ fn last_move(game: &Coupon) -> Points {
 }
 
 pub fn thermograph(entry: &Entry) -> Option<String> {
-    let figure = Figure::new(&entry.value.as_ref().ok()?.thermograph).ok()?;
-    Some(figure.svg("", ["Black", "White"]))
+    endgame::thermograph(entry.value.as_ref().ok()?, "")
 }
 
 /// The JSON of `yose endgame`, and its pictures.

@@ -39,8 +39,8 @@ fn a_gote_before_the_sente_loses_three_points() {
     assert_eq!(
         lesson.values(),
         [
-            "The place of H1 is Black's sente, with a miai value of 3 (exact).",
-            "The place of B9 is gote, with a miai value of 3 (exact)."
+            "The region of H1 is Black's sente, with a miai value of 3 (exact).",
+            "The region of B9 is gote, with a miai value of 3 (exact)."
         ]
     );
     assert_eq!(Colour::BOTH.map(|colour| review.totals(colour).mistakes), [1, 0]);

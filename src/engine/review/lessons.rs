@@ -59,19 +59,21 @@ impl Lesson {
             let (miai, grade) = (value.thermograph.temperature(), value.certainty);
             let kind = match value.kind() {
                 "settled" => {
-                    return Some(format!("The place of {point} is settled ({}).", grade.name()));
+                    return Some(format!("The region of {point} is settled ({}).", grade.name()));
                 }
                 "sente-B" => "Black's sente",
                 "sente-W" => "White's sente",
                 kind => kind,
             };
             let (miai, grade) = (grade.show(miai), grade.name());
-            Some(format!("The place of {point} is {kind}, with a miai value of {miai} ({grade})."))
+            Some(format!("The region of {point} is {kind}, with a miai value of {miai} ({grade})."))
         };
         let unvalued = |point| format!("The fight around {point} could not be valued.");
         let first = sentence(better).or(better.point().map(unvalued));
         let second = match letter(played) {
-            Some(_) if letter(played) == letter(better) => Some("Both moves are there.".into()),
+            Some(_) if letter(played) == letter(better) => {
+                Some("Both moves are in that region.".into())
+            }
             _ => sentence(played),
         };
         first.into_iter().chain(second).collect()
