@@ -138,7 +138,7 @@ export function table(regions, chosen, coupon, choose) {
  */
 export function detail(region, coupon, lines) {
   const show = (/** @type {string} */ value) => shown(value, region.certainty)
-  const range = region.range?.temperature.map(value => shown(value, null))
+  const range = region.range?.temperature.map(value => number(value).toFixed(1))
   const facts = [
     [
       t('A move gains'),
@@ -188,6 +188,8 @@ export function detail(region, coupon, lines) {
         t(
           'On the board a region shows what a move gains: plain if exact, with * if assumed, and with ≈ if estimated.',
         ),
+        ' ',
+        t('Faint stones are taken to be dead.'),
       ),
     ),
   ]

@@ -319,6 +319,7 @@ export class Hand {
       this.#bid = slider.valueAsNumber
       confirm.textContent = label()
     })
-    return h('span', {class: 'row bid'}, slider, confirm)
+    const rule = t('The higher bidder starts, and the other player gets that bid in points.')
+    return h('div', {class: 'bid'}, slider, confirm, h('small', {}, rule))
   }
 }

@@ -181,11 +181,20 @@ export function luck({details, news, seats}, shape) {
   return h('div', {class: 'luck'}, die(face), h('span', {}, text))
 }
 
+/** Batoo's secret steps, and what the last base and the last bid bring to light. @param {string} text */
+function secret(text) {
+  const [own, shown] = text.replaceAll(',', ' ').split(' shown ')
+  if (own === 'hidden' && !shown) return t('a hidden stone')
+  if (own === 'base') return shown ? t('bases {}', shown) : t('a secret base')
+  if (own === 'bid') return shown ? `${t('bid')} ${shown}` : t('a secret bid')
+  return shown && /^(base|bid) /.test(own) ? t('{}, against {}', words(own), shown) : null
+}
+
 /** @param {News} line */
 function spoken({seat, text, chinese, coupon}) {
   if (coupon !== null) return `${t('coupon')} ${amount(coupon)}`
   if (chinese) return isChinese() ? chinese : `${text} ${chinese}`
-  return words(text, seat === 'chance').replaceAll(',', ' ')
+  return secret(text) ?? words(text, seat === 'chance').replaceAll(',', ' ')
 }
 
 /**
@@ -238,8 +247,9 @@ export function verdict({result, seats, phase}) {
 }
 
 /** @param {State} state */
-export function count({count: rows, seats}) {
+export function count({count: rows, seats, game}) {
   if (rows.length === 0) return null
+  const other = {batoo: t('Lead in bases and bonus'), coupon: t('Lead in clean-up stones')}[game]
   const line = (/** @type {string} */ name, /** @type {number[]} */ points) =>
     h(
       'tr',
@@ -257,7 +267,9 @@ export function count({count: rows, seats}) {
     h(
       'tbody',
       {},
-      rows.map(([name, ...points]) => line(t(capital(name)), points)),
+      rows.map(([name, ...points]) =>
+        line((name === 'other' && other) || t(capital(name)), points),
+      ),
     ),
     h('tfoot', {}, line(t('Total'), [sum(rows.map(row => row[1])), sum(rows.map(row => row[2]))])),
   )

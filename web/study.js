@@ -262,9 +262,10 @@ class Study {
       `${t('Komi')} ${amount(position.komi)}`,
       captures,
     ]
+    const untitled = position.moves > 0 ? t('A game record') : t('Your own position')
     refill(
       this.#parts.about,
-      h('h2', {}, t(info.GN ?? '') || names || t('Your own position')),
+      h('h2', {}, t(info.GN ?? '') || names || untitled),
       h('small', {}, facts.filter(Boolean).join(' · ')),
     )
     refill(this.#parts.tools, this.tools.controls())

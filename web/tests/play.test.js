@@ -84,6 +84,7 @@ test('in Batoo the hidden stone is in no response to the other seat', async () =
   await control(other, 'scan').click()
   await click(other, 'B2')
   await listed(other, 10)
+  assert.match(await other.locator('.moves').textContent(), /a hidden stone/)
 
   // The point stands in the list of moves to try, as every point that looks empty does.
   const states = received.slice(spent).map(text => JSON.parse(text))
