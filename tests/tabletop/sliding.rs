@@ -45,6 +45,8 @@ fn other_ways_of_drawing_give_the_same_puzzle() {
     for text in [
         "# the classic\n\n1 2 2 3\n1 2 2 3\n4 5 5 6\n4 7 8 6\n9 0 0 10\n",
         "######\n#ABBC#\n#ABBC#\n#DEEF#\n#DGHF#\n#I  J#\n######",
+        "ABBC  \nABBC  \nDEEF  \nDGHF  \nI  J  \n",
+        "  ABBC\n  ABBC \n  DEEF\t\n  DGHF\n  I  J\n",
         "ABBC\n\nABBC\n\nDEEF\n\nDGHF\n\nI..J\n\n",
         "ABBC\nABBC\nDEEF\nDGHF\nI__J\nGoal:\n....\n....\n....\n.BB.\n.BB.",
     ] {
@@ -68,6 +70,7 @@ fn a_bad_drawing_gets_its_line_and_cause() {
         ("AA.\n...\n\n..\n..", "line 4: the goal must be 3x2"),
         ("AA.\n...\n\nA..\nA..", "line 4: the start has no block A of this shape"),
         (&"A........\n".repeat(8), "line 1: a puzzle may have at most 64 cells"),
+        (&"A\n".repeat(40_000), "line 32769: a puzzle's file may have at most 64 KiB"),
     ] {
         let found = moves(text).unwrap_err();
         assert!(found.starts_with(error), "{found}");

@@ -11,6 +11,7 @@ pub struct BadPuzzle {
     pub cause: String,
 }
 
+const MAX_BYTES: usize = 64 << 10;
 const EMPTY: &[&str] = &[".", "_", "-", "0", " ", "．", "·", "空", "　"];
 const WALLS: &[&str] = &["#", "＃"];
 /// Huarong Dao's soldiers, which are separate blocks even where they touch.
@@ -47,7 +48,11 @@ impl<'a> Drawing<'a> {
         let has_gap =
             |rows: &Vec<Vec<&str>>| rows.iter().flatten().any(|mark| EMPTY.contains(mark));
         if !is_even(&rows) && !has_gap(&rows) {
-            let spaced = split(&|row| letters(row).collect());
+            // The margins on either side of the drawing are no cells.
+            let indent = |row: &str| row.chars().take_while(|mark| mark.is_whitespace()).count();
+            let left = lines.iter().map(|line| indent(line.1)).min().unwrap_or(0);
+            let right = lines.iter().map(|line| line.1.trim_end().chars().count()).max();
+            let spaced = split(&|row| letters(row).take(right.unwrap_or(0)).skip(left).collect());
             rows = if is_even(&spaced) { spaced } else { rows };
         }
         let width = rows[0].len();
@@ -116,6 +121,10 @@ impl FromStr for Puzzle {
     type Err = BadPuzzle;
 
     fn from_str(text: &str) -> Result<Self, BadPuzzle> {
+        if text.len() > MAX_BYTES {
+            let line = 1 + text.bytes().take(MAX_BYTES).filter(|&byte| byte == b'\n').count();
+            return bad(line, format!("a puzzle's file may have at most {} KiB", MAX_BYTES >> 10));
+        }
         let is_heading = |row: &str| {
             ["", "start", "goal"]
                 .iter()

@@ -63,7 +63,9 @@ pub struct Slide {
 pub enum Unsolved {
     #[error("the puzzle has no solution: the goal is in none of its {0} positions")]
     Impossible(usize),
-    #[error("no solution lies within the {0} positions that fit in the memory allowed")]
+    #[error(
+        "no solution lies within the {0} positions that fit in the memory allowed; see --memory"
+    )]
     TooLarge(usize),
 }
 
