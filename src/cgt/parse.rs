@@ -14,13 +14,14 @@ impl Games {
     /// | `Tiny(2)`, `Miny(2)` | tinies |
     /// | `a + b`, `a - b`, `-a`, `(a)` | sums, differences and negatives |
     ///
-    /// The signs `↑`, `↓`, `∗`, `±` and `−` are read too.
+    /// The signs `↑`, `↓`, `∗`, `±` and `−` are read too, as are full-width characters.
     pub fn parse(&mut self, text: &str) -> Result<Game> {
         let ascii = |letter| match letter {
             '↑' => '^',
             '↓' => 'v',
             '∗' => '*',
-            '−' => '-',
+            '−' | '–' => '-',
+            '！'..='～' => char::from((u32::from(letter) - u32::from('！')) as u8 + b'!'),
             '\u{feff}' => ' ',
             _ => letter,
         };

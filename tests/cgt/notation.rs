@@ -28,6 +28,8 @@ fn values_print_as_cgsuite_names_them() {
         ("{5/8|7/8}", "3/4"),
         ("{-2*|-2*}", "-2"),
         ("|", "0"),
+        ("｛４，１｜｛０｜－６｝｝", "{4||0|-6}"),
+        ("3 – 1", "2"),
     ] {
         let game = games.parse(text).unwrap();
         assert_eq!(games.display(game).to_string(), name, "{text}");
