@@ -133,11 +133,8 @@ impl Config {
         if text.len() > LARGEST_FILE {
             return Err(Error::at(path, "a match file may not be larger than 1 MiB"));
         }
-        let mut config: Self = toml::from_str(&text).map_err(|error| {
-            let before = error.span().and_then(|span| text.get(..span.start)).unwrap_or_default();
-            let line = before.matches('\n').count() + 1;
-            Error::at(path, format!("line {line}: {:.600}", error.message().trim()))
-        })?;
+        let mut config: Self =
+            toml::from_str(&text).map_err(|error| Error::at(path, explain(&error, &text)))?;
         if let Some(version) = config.version.filter(|&version| version != VERSION) {
             return Err(Error::at(path, format!("version {version}; this Yose reads {VERSION}")));
         }
@@ -150,4 +147,25 @@ impl Config {
         }
         Ok(config)
     }
+}
+
+/// The line and cause of a mistake in `text`, with advice where the cause is hard to see.
+fn explain(error: &toml::de::Error, text: &str) -> String {
+    let before = error.span().and_then(|span| text.get(..span.start)).unwrap_or_default();
+    let index = before.matches('\n').count();
+    let mut cause = error.message().trim().replace("expected f64", "expected a number");
+    for name in ["u32", "u64", "usize"] {
+        cause = cause.replace(&format!("expected {name}"), "expected a whole number");
+    }
+    let is_syntax = text.parse::<toml::Table>().is_err();
+    let line = text.lines().nth(index).filter(|_| is_syntax).unwrap_or_default();
+    let is_lookalike = |letter: char| {
+        "“”‘’＝，［］".contains(letter) || letter.is_whitespace() && !letter.is_ascii()
+    };
+    let advice = match line.chars().find(|&letter| is_lookalike(letter)) {
+        Some(letter) => format!("; type U+{:04X} ({letter}) again in ASCII", u32::from(letter)),
+        None if line.contains('\\') => r"; a path with \ needs single quotes, as in 'C:\go'".into(),
+        None => String::new(),
+    };
+    format!("line {}: {cause:.600}{advice}", index + 1)
 }

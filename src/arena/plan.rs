@@ -64,7 +64,8 @@ impl Plan {
         let move_limit = config.move_limit.unwrap_or((5 * area).max(1000));
         let concurrency = config.concurrency.unwrap_or(1);
         let lag = seconds(config.lag.unwrap_or(USUAL_LAG));
-        let lag = lag.ok_or_else(|| Error::new("lag: expected seconds, such as 0.2"))?;
+        let lag =
+            lag.ok_or_else(|| Error::new("lag: expected seconds, such as 0.2, up to a year"))?;
 
         config.sprt.map_or(Ok(()), |sprt| sprt.check()).map_err(Error)?;
         let is_duel = sides.len() == 2;
@@ -202,7 +203,7 @@ fn engines(config: &Config, game: &dyn Game) -> Result<Vec<Engine>, Error> {
     }
     let patience = |timeout: f64| {
         let timeout = seconds(timeout).filter(|timeout| !timeout.is_zero());
-        timeout.ok_or("timeout: expected seconds above 0".to_owned())
+        timeout.ok_or("timeout: expected seconds above 0, up to a year".to_owned())
     };
     let control = |clock: &super::Scalar| match game.time_left(Seat(0)) {
         Some(_) => Err("clock: this game keeps its own; see its options".to_owned()),

@@ -45,7 +45,7 @@ pub fn parse(text: &str) -> Result<TimeControl, String> {
     read(&text.to_lowercase().replace(' ', "")).ok_or_else(|| {
         format!(
             "{:?} is not a clock; write seconds as in 300 (absolute), 300+5 (Fischer), 300+3x30 \
-             (byo-yomi) or 300+25/600 (Canadian)",
+             (byo-yomi) or 300+25/600 (Canadian), with at most a year and 10000 periods or stones",
             excerpt(text)
         )
     })

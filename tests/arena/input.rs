@@ -29,6 +29,11 @@ fn a_mistake_in_a_file_is_named_with_its_place() {
     for (head, tail, cause) in [
         ("size = 9\ngame = 4\n", "", "m.toml: line 2: unknown field `game`"),
         ("games = 'many'\n", "", "m.toml: line 1: invalid type"),
+        ("games = '2'\n", "", "expected a whole number"),
+        ("size = 9\nout = \"C:\\go\"\n", "", "needs single quotes"),
+        ("rules = “japanese”\n", "", "type U+201C"),
+        ("size\u{a0}= 9\n", "", "type U+00A0"),
+        ("timeout = 4e7\n", "", "up to a year"),
         ("version = 2\n", "", "version 2"),
         ("games = 0\n", "", "games: a match has from 1"),
         ("", "[[engine]]\nname = 'x'", "missing field `command`"),
@@ -69,4 +74,20 @@ fn bad_flags_are_refused_before_any_game() {
         arena.refuses(&format!("--engine mock --engine mock {flags}"), status, cause);
     }
     assert!(!arena.path("out").exists());
+}
+
+#[test]
+fn paths_may_have_spaces_and_chinese_characters() {
+    let arena = Arena::new();
+    let engine = "[[engine]]\ncommand = 'random'\n";
+    arena.write(
+        "围棋 a/比 赛.toml",
+        format!("games = 2\nopenings = ['布 局.sgf']\n{engine}{engine}"),
+    );
+    arena.write("围棋 a/布 局.sgf", "(;SZ[5];B[cc])");
+    assert_eq!(arena.run("'围棋 a/比 赛.toml'")["games"], 2);
+    assert_eq!(arena.run("--merge '围棋 a/比 赛' --out '全 部'")["games"], 2);
+
+    arena.write("my engines/old", "");
+    arena.refuses("--engine 'my engines/old --fast' --engine random", 1, "needs quotes");
 }

@@ -96,11 +96,14 @@ impl Engine {
         let command = self.command(&seeded(&self.words)).map_err(|cause| failed(&cause))?;
         let process = Process::start(command, around.clone()).map_err(|cause| {
             let word = &self.words[0];
-            match cause.kind() == ErrorKind::NotFound && !word.contains(path::is_separator) {
-                true => {
+            match cause.kind() {
+                ErrorKind::NotFound if self.has_split_path() => {
+                    failed(&"a path with spaces needs quotes of its own inside the command")
+                }
+                ErrorKind::NotFound if !word.contains(path::is_separator) => {
                     failed(&format!("not found on the PATH; for a file here, write ./{word:.60}"))
                 }
-                false => failed(&cause),
+                _ => failed(&cause),
             }
         })?;
         let mut contestant: Box<dyn Contestant> = match self.kind {
@@ -111,6 +114,12 @@ impl Engine {
             Ok(()) => Ok(contestant),
             Err(fault) => Err(self.failure("cannot start", &fault, contestant.kill())),
         }
+    }
+
+    /// Whether the first few words, put together again, name a file.
+    fn has_split_path(&self) -> bool {
+        let path = |count: usize| self.config.base.join(self.words[..count].join(" "));
+        (2..=self.words.len().min(8)).any(|count| path(count).is_file())
     }
 
     /// An error that stops the match, with the end of the engine's stderr.
