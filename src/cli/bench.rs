@@ -11,6 +11,9 @@ use std::time::Instant;
 const MOVES: u64 = 10;
 
 #[derive(clap::Args)]
+#[command(after_help = "\
+Here --threads is 1 unless given. Without --net it times playouts, and a search of --playouts a
+move. With --net it times that net, for --seconds and on the board of --set size=N.")]
 pub struct Args {
     /// Print JSON
     #[arg(long)]

@@ -16,6 +16,13 @@ const STEP_LIMIT: u64 = 40_000_000;
 const PRINT_LIMIT: usize = 1_000_000;
 
 #[derive(clap::Args)]
+#[command(after_help = "\
+Notation:
+  3  -7/4  2.5       numbers
+  *  *2  ^  v  ^^*   nimbers, ups and downs
+  {1,*|{0|-6}}       Left's options, a bar, and Right's
+  +-3  Tiny(2)       switches and tinies
+  a + b  a - b       sums and differences")]
 pub struct Args {
     /// A game in CGSuite's notation, such as '{4|{0|-6}} + ^*'; or - for standard input
     #[arg(allow_hyphen_values = true)]

@@ -30,16 +30,16 @@ pub struct Args {
     /// Who is to move [default: as in the record; Black in a diagram]
     #[arg(long, value_name = "B|W", value_parser = |text: &str| Colour::parse(text).ok_or("expected B or W"))]
     to_move: Option<Colour>,
-    /// The stack: a list as 3,2.5,1, a range as 20..0.5 or 20..1:1, or none
+    /// Coupons to play beside: a list as 3,2.5,1, a range as 20..0.5 or 20..1:1, or none
     #[arg(long, value_name = "LIST", allow_hyphen_values = true)]
     coupons: Option<String>,
-    /// Confine play to these vertices or rectangles, as A1:F4,G1 [default: the SQ marks]
+    /// Confine play to these vertices or rectangles, as A1:F4,G1 [default: the SGF's square marks]
     #[arg(long, value_name = "POINTS")]
     region: Vec<String>,
-    /// Stones whose chains are to count as alive
+    /// Stones whose chains are to count as alive, as C3,D7
     #[arg(long, value_name = "POINTS")]
     alive: Vec<String>,
-    /// Stones whose chains are to count as dead
+    /// Stones whose chains are to count as dead, as C3,D7
     #[arg(long, value_name = "POINTS")]
     dead: Vec<String>,
     /// Print one JSON object

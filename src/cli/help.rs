@@ -1,10 +1,37 @@
-//! `yose completions` and `yose manual`: help for the shell, made from the flags themselves.
+//! Help made from the flags themselves: `--help`, `yose completions` and `yose manual`.
 
 use std::path::PathBuf;
 
 use clap::Command;
 
 use super::{Failure, print};
+
+/// Whether the shared flag with this id does anything in a subcommand.
+fn is_heeded(flag: &str, subcommand: &str) -> bool {
+    match subcommand {
+        "cgt" | "completions" | "manual" => false,
+        "slide" => flag == "memory",
+        "games" => ["variant", "variant_file"].contains(&flag),
+        "bench" => ["set", "threads", "playouts", "seconds", "net", "kernels"].contains(&flag),
+        "endgame" => !["variant_file", "playouts", "level", "seed", "log"].contains(&flag),
+        "review" => !["variant_file", "level", "log"].contains(&flag),
+        "play" | "serve" => flag != "log",
+        "match" => flag != "kernels",
+        "uci" => !["rules", "net", "kernels"].contains(&flag),
+        _ => true,
+    }
+}
+
+/// Leaves out of each subcommand's help the shared flags that it takes and ignores.
+pub fn without_idle_flags(program: Command) -> Command {
+    let shared: Vec<_> = program.get_arguments().filter(|it| it.is_global_set()).cloned().collect();
+    program.mut_subcommands(|subcommand| {
+        let name = subcommand.get_name().to_owned();
+        let idle = shared.iter().filter(|flag| !is_heeded(flag.get_id().as_str(), &name));
+        // A subcommand's own copy of a flag takes the place of the global one.
+        subcommand.args(idle.map(|flag| flag.clone().hide(true)))
+    })
+}
 
 #[derive(clap::Args)]
 #[command(after_help = "For bash, add this to ~/.bashrc: source <(yose completions bash)")]

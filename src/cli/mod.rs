@@ -25,13 +25,23 @@ use std::fmt::Display;
 use std::io::{self, Write};
 use std::process::ExitCode;
 
-use clap::{CommandFactory, Parser, Subcommand};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 pub use shared::Shared;
 
 /// A Go engine with exact endgame values and Coupon Go. With no subcommand it speaks GTP.
 #[derive(Parser)]
-#[command(name = "yose", version)]
+#[command(
+    name = "yose",
+    version,
+    after_help = "\
+To begin:
+  yose serve                 a board in the browser
+  yose play --set size=9     a game in the terminal
+  yose help COMMAND          a command's own options
+
+In a Go GUI, give this program's path as the engine. It needs no options."
+)]
 struct Cli {
     #[command(subcommand)]
     command: Option<Command>,
@@ -73,9 +83,15 @@ enum Command {
     Manual(help::Manual),
 }
 
+fn program() -> clap::Command {
+    help::without_idle_flags(Cli::command())
+}
+
 /// Runs the program.
 pub fn main() -> ExitCode {
-    let Cli { command, mut shared, gtp } = Cli::parse_from(std::env::args_os().map(kata::respell));
+    let matches = program().get_matches_from(std::env::args_os().map(kata::respell));
+    let Cli { command, mut shared, gtp } =
+        Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
     if command.is_some() && gtp != gtp::Args::default() {
         let message = "GTP options go after `gtp`, or stand without a subcommand";
         Cli::command().error(clap::error::ErrorKind::ArgumentConflict, message).exit();
@@ -92,8 +108,8 @@ pub fn main() -> ExitCode {
         Command::Cgt(args) => cgt::run(&args),
         Command::Bench(args) => bench::run(&args, &shared),
         Command::Analysis(args) => analysis::run(&args, &shared),
-        Command::Completions(args) => args.run(Cli::command()),
-        Command::Manual(args) => args.run(Cli::command()),
+        Command::Completions(args) => args.run(program()),
+        Command::Manual(args) => args.run(program()),
         Command::Games(args) => games::run(&args, &shared),
     });
     let (status, message) = match result {

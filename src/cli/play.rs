@@ -13,6 +13,10 @@ use crate::text::excerpt;
 
 #[derive(clap::Args, Clone, Debug)]
 #[group(id = "play")]
+#[command(after_help = "\
+Type a move such as d4, or `help` for the rest. Examples:
+  yose play --set size=9 --level 3 --human W
+  yose play --variant xiangqi --chinese")]
 pub struct Args {
     /// The seats that people take, such as W or B,R; or all, or none [default: the first seat]
     #[arg(long, value_name = "SEATS")]

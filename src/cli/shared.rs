@@ -18,10 +18,10 @@ pub struct Shared {
     /// Add the board game that this file defines, and play it unless --variant names another
     #[arg(long, global = true, value_name = "FILE")]
     pub variant_file: Vec<PathBuf>,
-    /// An option of that game, such as size=9 or komi=6.5; may be repeated
+    /// An option of that game, such as size=9 or komi=6.5; `yose games --variant NAME` lists them
     #[arg(long, global = true, value_name = "OPTION=VALUE", value_parser = assignment)]
     pub set: Vec<(String, String)>,
-    /// chinese, japanese, korean, aga, new-zealand or tromp-taylor [default: chinese]
+    /// The rules of Go: chinese, japanese, korean, aga, new-zealand or tromp-taylor [default: chinese]
     #[arg(long, global = true, value_name = "NAME")]
     pub rules: Option<String>,
     /// The rules that a config file names, which yield to `--rules` and to records.
@@ -30,7 +30,7 @@ pub struct Shared {
     /// Search threads [default: one for each core]
     #[arg(long, global = true, value_name = "N", value_parser = value_parser!(u16).range(1..=1024))]
     pub threads: Option<u16>,
-    /// Playouts for each move
+    /// Playouts for each move, in place of a time; in the board games, nodes
     #[arg(long, global = true, value_name = "N", value_parser = value_parser!(u64).range(1..))]
     pub playouts: Option<u64>,
     /// Seconds for each move [default: 2, without a clock or --playouts]
@@ -39,7 +39,7 @@ pub struct Shared {
     /// How well to play, from 1 for a beginner to 10 for full strength [default: 10]
     #[arg(long, global = true, value_name = "1..10")]
     pub level: Option<Level>,
-    /// Megabytes for the search
+    /// Megabytes of memory to stay within, from 16 [default: 512]
     #[arg(long, global = true, value_name = "MB", value_parser = value_parser!(u32).range(1..=1 << 20))]
     pub memory: Option<u32>,
     /// Seed for all chance; with one thread and --playouts, a run repeats exactly
@@ -65,7 +65,9 @@ fn assignment(text: &str) -> Result<(String, String), String> {
 pub fn seconds(text: &str) -> Result<Duration, String> {
     const YEAR: f64 = 365.0 * 86_400.0;
     let seconds = text.parse().ok().filter(|seconds| (0.0..=YEAR).contains(seconds));
-    seconds.map(Duration::from_secs_f64).ok_or("expected seconds, such as 0.5".to_owned())
+    seconds
+        .map(Duration::from_secs_f64)
+        .ok_or("expected seconds, such as 0.5, up to a year".to_owned())
 }
 
 fn positive_seconds(text: &str) -> Result<Duration, String> {

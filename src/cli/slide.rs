@@ -24,7 +24,7 @@ line, shows where blocks must end up.")]
 pub struct Args {
     /// The puzzle, or - for standard input
     file: PathBuf,
-    /// Count each step of one cell as a move [default: a block may go any way in one move]
+    /// Count each step of one cell as a move [default: a block may go any distance in one move]
     #[arg(long)]
     steps: bool,
     /// Draw the puzzle after each move

@@ -37,3 +37,10 @@ fn an_expression_may_start_with_a_minus_but_a_flag_is_no_expression() {
     let bad = cgt(&["{1|", "--json"]);
     assert_eq!((bad.status.code(), bad.stdout.len()), (Some(1), 0));
 }
+
+#[test]
+fn the_help_leaves_out_shared_flags_that_do_nothing_here() {
+    let help = String::from_utf8(cgt(&["--help"]).stdout).unwrap();
+    assert!(help.contains("--cool") && !help.contains("--playouts"), "{help}");
+    assert!(cgt(&["1|0", "--threads", "1"]).status.success());
+}

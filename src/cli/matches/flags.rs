@@ -14,27 +14,29 @@ use crate::os;
 type ForEngine = (usize, String);
 
 #[derive(clap::Args, Debug)]
-#[command(
-    after_help = "--playouts, --seconds, --level, --threads, --memory, --net and --variant-file are passed on to each \
-                        engine that is yose and does not set them itself."
-)]
+#[command(after_help = "\
+--playouts, --seconds, --level, --threads, --memory, --net and --variant-file are passed on to each
+engine that is yose and does not set them itself.
+
+Example:
+  yose match --size 9 --out results --engine \"yose --level 3\" --engine \"gnugo --mode gtp\"")]
 pub struct Args {
     /// A TOML file that describes the match
     #[arg(value_name = "FILE.toml")]
     file: Option<PathBuf>,
-    /// An engine's command line, uci:COMMAND for a UCI engine, or random; give two or more
+    /// An engine's command line, uci:COMMAND for a UCI engine, or random; repeat it for each engine
     #[arg(long, value_name = "COMMAND")]
     engine: Vec<String>,
     /// The folder for games and reports; the same command resumes a match there
     #[arg(long, value_name = "DIR")]
     pub out: Option<PathBuf>,
-    /// Games for each meeting of engines [default: 10; with --sprt, 100000]
+    /// Games for each meeting of engines [default: 5 for each side; with --sprt, 100000]
     #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..))]
     games: Option<u64>,
-    /// The board, such as 9 or 7x11
+    /// The board, such as 9 or 7x11 [default: the game's; 19 in Go]
     #[arg(long, value_name = "N")]
     size: Option<String>,
-    /// The points that White adds
+    /// The points that White adds [default: the game's; 7.5 in Go]
     #[arg(long, value_name = "K", allow_negative_numbers = true)]
     komi: Option<String>,
     /// The stack of Coupon Go, such as 10..0.5
@@ -55,7 +57,7 @@ pub struct Args {
     /// Seconds after which an engine that is not on a clock has hung [default: 120]
     #[arg(long, value_name = "S")]
     timeout: Option<f64>,
-    /// Moves after which a game is judged as it stands [default: 5 a point, at least 1000]
+    /// Moves after which a game is judged as it stands [default: 5 for each point, at least 1000]
     #[arg(long, value_name = "N")]
     move_limit: Option<u32>,
     /// SGF files, diagrams or folders; each opening is played with both colours
