@@ -2,7 +2,7 @@
 //!
 //! Nothing here knows a game's rules. Every property and variation is kept, in order, so that a
 //! file can be read, annotated and written without loss. Nothing recurses, so nesting is limited
-//! only by [`MAX_BYTES`](crate::text::MAX_BYTES).
+//! only by size.
 
 mod encoding;
 mod lex;
@@ -12,7 +12,7 @@ mod write;
 
 pub use encoding::decode;
 pub use parse::{Error, Games, games};
-pub use tree::{Node, NodeId, Property, Tree, Value};
+pub use tree::{Node, NodeId, Tree, Value};
 
 /// Every game in a file's bytes: at least one.
 pub fn read(bytes: &[u8]) -> Result<Vec<Tree>, Error> {

@@ -10,7 +10,15 @@ pub enum Error {
     NoGame,
     #[error("the SGF is cut short: the property on line {line} has no closing \"]\"")]
     CutShort { line: usize },
+    #[error("on line {line} the game passes the limit of {MOST_NODES} nodes")]
+    TooLarge { line: usize },
 }
+
+/// More than the largest file can hold with a move in each. Empty ones cost 50 times their text.
+const MOST_NODES: usize = 5_000_000;
+
+/// A fault, given its line.
+type Fault = fn(usize) -> Error;
 
 /// The games in `text`, parsed one at a time. Text without a game gives [`Error::NoGame`].
 pub fn games(text: &str) -> Games<'_> {
@@ -35,9 +43,9 @@ impl Iterator for Games<'_> {
             return first.then_some(Err(Error::NoGame));
         };
         let mut lexer = Lexer::new(body);
-        let game = parse_game(&mut lexer).map_err(|unread| {
+        let game = parse_game(&mut lexer).map_err(|(fault, unread)| {
             let read = &self.text[..self.text.len() - unread];
-            Error::CutShort { line: 1 + read.matches('\n').count() }
+            fault(1 + read.matches('\n').count())
         });
         self.rest = lexer.rest();
         Some(game)
@@ -71,9 +79,9 @@ pub(super) fn next_game(text: &str) -> Option<&str> {
     })
 }
 
-/// Parses a game whose `(` has been consumed. The error is how many bytes from the end of the text
-/// the unfinished property starts. Closing parentheses may be missing at the end.
-fn parse_game(lexer: &mut Lexer) -> Result<Tree, usize> {
+/// Parses a game whose `(` has been consumed. An error comes with its place, in bytes from the end
+/// of the text. Closing parentheses may be missing at the end.
+fn parse_game(lexer: &mut Lexer) -> Result<Tree, (Fault, usize)> {
     let mut tree = Tree::default();
     // The node being filled: none before the root has begun.
     let mut node: Option<NodeId> = None;
@@ -85,6 +93,9 @@ fn parse_game(lexer: &mut Lexer) -> Result<Tree, usize> {
     loop {
         let unread = lexer.rest().len();
         let Some(token) = lexer.next() else { return Ok(tree) };
+        if tree.node_count().max(branches.len()) > MOST_NODES {
+            return Err((|line| Error::TooLarge { line }, unread));
+        }
         match token {
             Token::Open => branches.push(node),
             Token::Close => match branches.pop() {
@@ -109,7 +120,7 @@ fn parse_game(lexer: &mut Lexer) -> Result<Tree, usize> {
                     property.values.push(Value(escaped));
                 }
             }
-            Token::Unclosed => return Err(unread),
+            Token::Unclosed => return Err((|line| Error::CutShort { line }, unread)),
             Token::Value { .. } | Token::Junk => {}
         }
         in_property = match token {

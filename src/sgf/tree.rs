@@ -118,6 +118,10 @@ impl Default for Tree {
 impl Tree {
     pub const ROOT: NodeId = NodeId(NonZeroU32::MIN);
 
+    pub(super) fn node_count(&self) -> usize {
+        self.entries.len()
+    }
+
     /// Adds an empty node as the last child of `parent`.
     pub fn add_child(&mut self, parent: NodeId) -> NodeId {
         let index = u32::try_from(self.entries.len()).expect("a tree has under 2^32 nodes");

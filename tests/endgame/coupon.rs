@@ -42,9 +42,20 @@ fn a_list_names_a_stack_and_prints_back() {
         assert_eq!((stack.len(), stack.to_string().as_str()), (length, name));
     }
     assert_eq!("20..0.5".parse::<Stack>().unwrap().worth(), 10.into());
-    for bad in
-        ["", "1,2", "0", "-1", "1..2", "3..1:0", "nan", "1e3", "1001", "999..1:0.001", "1,,1"]
-    {
+    for bad in [
+        "",
+        "1,2",
+        "0",
+        "-1",
+        "1..2",
+        "3..1:0",
+        "nan",
+        "1e3",
+        "1001",
+        "999..1:0.001",
+        "1,,1",
+        "9...1",
+    ] {
         assert!(bad.parse::<Stack>().is_err(), "{bad}");
     }
 }

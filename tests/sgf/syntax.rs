@@ -98,3 +98,9 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn a_flood_of_empty_nodes_is_refused() {
+    let flood = format!("(;SZ[9]\n{})", ";".repeat(6_000_000));
+    assert_eq!(sgf::read(flood.as_bytes()).err(), Some(Error::TooLarge { line: 2 }));
+}

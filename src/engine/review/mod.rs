@@ -11,7 +11,7 @@ mod lessons;
 mod study;
 mod turns;
 
-pub use findings::{Review, Totals, Verdict, action_name, lead_text};
+pub use findings::{Review, Verdict, action_name, lead_text};
 pub use lessons::Lesson;
 
 use super::Engine;

@@ -128,6 +128,10 @@ impl FromStr for Stack {
         };
         let mut coupons = Vec::new();
         for item in text.split(',') {
+            // It would read as a range down to a fraction.
+            if item.contains("...") {
+                return Err(BadStack::Syntax(excerpt(item.trim())));
+            }
             let (top, rest) = item.split_once("..").unwrap_or((item, item));
             let (bottom, step) = rest.split_once(':').unwrap_or((rest, "0.5"));
             let (mut coupon, bottom, step) = (number(top)?, number(bottom)?, number(step)?);
