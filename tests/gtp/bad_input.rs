@@ -128,7 +128,7 @@ fn random_commands_break_no_game() {
 fn a_refused_sequence_keeps_the_records_result() {
     let file = tempfile::NamedTempFile::new().unwrap();
     std::fs::write(&file, "(;SZ[9]RE[B+R];B[ee])").unwrap();
-    let mut client = Client::new(QUICK);
+    let mut client = Client::new(&QUICK);
     client.run(&format!("loadsgf {}", file.path().display()));
     assert!(client.ask("gogui-play_sequence w A1 b A1").starts_with('?'));
     assert!(client.run("printsgf").contains("RE[B+R]"));
