@@ -44,9 +44,11 @@ fn an_engine_is_told_only_what_its_player_may_know() {
     let [black, white] =
         ["moves=B2,C4 diary=b", "moves=B2,E5 diary=w"].map(|it| format!("{PLIANT} {it}"));
     assert_eq!(arena.duel(&black, &white, "--variant phantom")[0]["ending"], "count");
-    let (black, white) = (arena.read("b"), arena.read("w"));
+    // The first line names the scratch folder, whose random letters could spell a vertex.
+    let [black, white] = ["b", "w"].map(|it| arena.read(it).split_once('\n').unwrap().1.to_owned());
     assert!(white.contains("yose-seat W") && white.contains("B2 occupied"), "{white}");
-    assert!(!white.contains("C4") && !black.contains("E5") && !black.contains("\nplay"));
+    assert!(!white.contains("C4"), "{white}");
+    assert!(!black.contains("E5") && !black.contains("\nplay"), "{black}");
     assert!(arena.read("out/game-00001.sgf").contains("YA[W B2]"));
 }
 
