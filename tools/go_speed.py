@@ -26,7 +26,9 @@ def run(command: list[str], script: str = "", folder: Path | None = None) -> str
 
 
 def libego_speed(engine: Path, size: int) -> float:
-    found = re.search(r"([\d.]+) kpps$", run([str(engine), "-b", str(8000 // size**2)]), re.M)
+    found = re.search(
+        r"([\d.]+) kpps$", run([str(engine), "-b", str(8000 // size**2)]), re.MULTILINE
+    )
     assert found, "libego printed no speed"
     return 1000 * float(found[1]) * LIBEGO_MOVES[size]
 

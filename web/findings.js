@@ -186,7 +186,7 @@ export function detail(region, coupon, lines) {
         'p',
         {class: 'aside'},
         t(
-          'On the board a region shows what a move gains: plain if exact, with * if assumed, and with ≈ if estimated.',
+          'On the board a region shows what a move gains: plain if exact, with † if assumed, and with ≈ if estimated.',
         ),
         ' ',
         t('Faint stones are taken to be dead.'),

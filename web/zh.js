@@ -304,8 +304,8 @@ export const CHINESE = {
   'How to read this': '怎么看这张图',
   'The height is what a move elsewhere gains. Each wall is the result here if that colour starts, Black minus White. The walls meet at what a move here gains, above the count. An upright wall is sente.':
     '高度是在别处下一手的价值。两条边线分别是黑先、白先时此处的结果（黑减白）。边线相交的高度就是此处一手的价值，交点正下方是此处的目数。竖直的边线表示先手。',
-  'On the board a region shows what a move gains: plain if exact, with * if assumed, and with ≈ if estimated.':
-    '棋盘上各区域标着一手的价值：不带符号的是精确值，带 * 的有前提，带 ≈ 的是估计值。',
+  'On the board a region shows what a move gains: plain if exact, with † if assumed, and with ≈ if estimated.':
+    '棋盘上各区域标着一手的价值：不带符号的是精确值，带 † 的有前提，带 ≈ 的是估计值。',
   'Faint stones are taken to be dead.': '半透明的棋子按死子计算。',
   '{} to move': '轮到{}',
   'About even': '大致持平',

@@ -6,7 +6,7 @@ use crate::board::Points;
 use crate::endgame::Analysis;
 
 const LEGEND: &str = "A region's label stands on the point to play, and shows what a move there \
-    gains: plain if exact, with * if assumed, and with ≈ if estimated. Faint stones are taken to be dead.";
+    gains: plain if exact, with † if assumed, and with ≈ if estimated. Faint stones are taken to be dead.";
 
 /// A whole page around `body`, which is HTML.
 pub fn frame(title: &str, body: &str) -> String {

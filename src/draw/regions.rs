@@ -48,14 +48,14 @@ pub fn board(analysis: &Analysis, last: Points) -> Goban {
     board
 }
 
-/// The letter over the miai value, which has a star if it is assumed and `≈` if it is estimated.
+/// The letter over the miai value, which has `†` if it is assumed and `≈` if it is estimated.
 fn badge(entry: &Entry, ink: &str) -> String {
     let text = entry.value.as_ref().map_or("?".into(), |value| {
         let temperature = value.thermograph.temperature();
         let (exact, rounded) = (temperature.to_string(), format!("≈{:.1}", temperature.to_f64()));
         match value.certainty {
             Certainty::Exact if exact.len() <= 5 => exact,
-            Certainty::Assumed if exact.len() <= 5 => exact + "*",
+            Certainty::Assumed if exact.len() <= 5 => exact + "†",
             _ => rounded,
         }
     });
