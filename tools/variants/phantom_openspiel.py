@@ -79,7 +79,7 @@ def play(args: argparse.Namespace, number: int) -> Outcome:
     with yose.process:
         yose.ask(f"yose-variant phantom size={size} komi=7.5")
         yose.ask(f"yose-seat {SEATS[own]}")
-        spent, passed = [0.0, 0.0], False
+        spent, passed, passes = [0.0, 0.0], False, 0
         refused: set[int] = set()
         while not state.is_terminal():
             mover, before, start = state.current_player(), stones(state, size), time.perf_counter()
@@ -95,6 +95,11 @@ def play(args: argparse.Namespace, number: int) -> Outcome:
             refused = refused | {action} if state.current_player() == mover else set()
             told = observation(vertices[action], before, stones(state, size), mover == own)
             yose.ask(f"yose-observe {SEATS[mover]} {told}")
+            if not refused:
+                passes = passes + 1 if vertices[action] == "pass" else 0
+            # OpenSpiel lets a refused try part two passes. Here they end the game all the same.
+            if passes == 2 and not state.is_terminal():
+                state.apply_action(action)
     return Outcome((state.returns()[own] + 1) / 2, (spent[0], spent[1]))
 
 
