@@ -9,11 +9,11 @@ same command resumes.
 import argparse
 import json
 import shlex
+import statistics
 import subprocess
 import time
 from pathlib import Path
 
-# A later peak may exceed the earlier one by this many megabytes, as some searches are larger.
 SLACK_MB = 8
 SMALL = {
     "coupon": ["size=7", "coupons=4..0.5"],
@@ -39,7 +39,8 @@ def engine_megabytes(runner: int) -> float:
 def soak(options: argparse.Namespace, name: str, is_go: bool) -> tuple[int, bool]:
     """The number of games played, and whether all was well."""
     engine = f"{shlex.quote(options.yose)} --threads 2 --playouts {options.playouts}"
-    command = [options.yose, "match", "--quiet", "--json", "--variant", name, "--clock", "3+0.1"]
+    command = [options.yose, "match", "--quiet", "--json", "--variant", name]
+    command += [] if name == "time-is-money" else ["--clock", "3+0.1"]
     command += ["--games", str(options.games), "--out", str(options.out / name)]
     command += ["--engine", engine] * 2
     for setting in SMALL.get(name, ["size=7"] if is_go else []):
@@ -54,9 +55,11 @@ def soak(options: argparse.Namespace, name: str, is_go: bool) -> tuple[int, bool
         raise SystemExit(f"{name}: the match failed")
     summary = json.loads(output)
     forfeits = sum(entrant["forfeits"] for entrant in summary["engines"])
-    early, peak = max(samples[: len(samples) // 3 + 1]), max(samples)
-    is_well = summary["complete"] and not forfeits and peak <= early + SLACK_MB
-    memory = f"{early:.0f} MB in the first third, {peak:.0f} MB in all"
+    # One large search may come at any time, but a leak lifts the whole of the last third.
+    third = len(samples) // 3 + 1
+    early, late = max(samples[: 2 * third]), statistics.median(samples[-third:])
+    is_well = summary["complete"] and not forfeits and late <= early + SLACK_MB
+    memory = f"peak {early:.0f} MB, then median {late:.0f} MB"
     print(f"{'ok' if is_well else 'FAILED':6} {name:22} {memory}; {summary['endings']}", flush=True)
     return summary["games"], is_well
 

@@ -7,6 +7,11 @@ use crate::eval::net::{Evaluator, Guide, Net, RawReport, Scene, Symmetry};
 use crate::go::Go;
 use std::sync::Arc;
 
+/// What a net needs beside its weights: the kernels' code, and the file if it is built in.
+const NET_OVERHEAD_MB: usize = 2;
+/// One thread's working memory for a small net. A large one's weights dwarf its own.
+const THREAD_MB: usize = 1;
+
 /// Why the net has nothing to say.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum NoNet {
@@ -22,8 +27,9 @@ impl Resources {
     /// The evaluator of Go positions, and what it leaves for the search.
     pub fn shared_with(self, net: Option<&Arc<Net>>) -> (Self, Box<dyn GoEvaluator>) {
         let Some(net) = net else { return (self, Box::new(Patterns)) };
+        let net_mb = net.bytes().div_ceil(1 << 20) + NET_OVERHEAD_MB + self.threads * THREAD_MB;
         // The limit gives way to a net that would leave the search less than a quarter of it.
-        let free = self.memory_mb.saturating_sub(net.bytes() >> 20).max(self.memory_mb / 4);
+        let free = self.memory_mb.saturating_sub(net_mb).max(self.memory_mb / 4);
         let cache_mb = free / 4;
         let memory_mb = (free - cache_mb).max(Self::LEAST_MEMORY_MB);
         (

@@ -16,6 +16,8 @@ use std::time::{Duration, Instant};
 
 /// What the process needs beside the tree: code, pattern tables and buffers.
 const OVERHEAD_MB: usize = 14;
+/// What each further thread needs: its stack, and a heap of its own.
+const HELPER_MB: usize = 1;
 /// A generous time to copy one node, for keeping that work within the clock.
 const COPY_TIME: Duration = Duration::from_nanos(100);
 /// Visits are counted in 32 bits.
@@ -84,7 +86,8 @@ impl Search {
         let helpers = self.pool.as_ref().map_or(0, |_| helpers);
         walkers.extend((0..helpers).map(|_| Walker::new(simulate(), style, self.random.fork())));
 
-        let bytes = self.memory_mb.saturating_sub(OVERHEAD_MB).saturating_mul(1 << 20);
+        let overhead = OVERHEAD_MB + helpers * HELPER_MB;
+        let bytes = self.memory_mb.saturating_sub(overhead).saturating_mul(1 << 20);
         let tree = self.tree.get_or_insert_with(|| Tree::new(bytes));
         let mut run = Run::new(limits, start, style);
         loop {

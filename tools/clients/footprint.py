@@ -51,12 +51,14 @@ def main() -> None:
     parser.add_argument("--size", type=int, default=19)
     parser.add_argument("--memory", type=int, default=64, metavar="MB")
     parser.add_argument("--threads")
+    parser.add_argument("--net", default="builtin")
     args = parser.parse_args()
 
     start_up(args.yose, args.runs)
     if args.analyse:
         threads = ["--threads", args.threads] if args.threads else []
-        analyse([args.yose, *threads], args.size, args.analyse, args.memory)
+        command = [args.yose, "--net", args.net, *threads]
+        analyse(command, args.size, args.analyse, args.memory)
 
 
 if __name__ == "__main__":
