@@ -48,7 +48,8 @@ def soak(options: argparse.Namespace, name: str, is_go: bool) -> tuple[int, bool
     samples = [0.0]
     with subprocess.Popen(command, stdout=subprocess.PIPE) as runner:
         while runner.poll() is None:
-            samples.append(engine_megabytes(runner.pid))
+            if size := engine_megabytes(runner.pid):
+                samples.append(size)
             time.sleep(0.02)
         output, _ = runner.communicate()
     if runner.returncode:
