@@ -4,7 +4,7 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use super::{Failure, Shared};
-use crate::engine::settings::{Parameter, Settings};
+use crate::engine::settings::{Parameter, PlayoutCaps, Settings};
 use crate::go::{Rules, Scoring};
 use crate::text::{self, excerpt};
 
@@ -185,17 +185,12 @@ impl Config {
     pub fn settings(&self) -> Result<Settings, Failure> {
         let mut settings = Settings::default();
         let cores = settings.resources.threads;
-        let (mut visits, mut playouts) = (None, None);
+        let mut caps = PlayoutCaps::default();
         for entry in &self.entries {
             let Some(parameter) = Parameter::named(&entry.key) else { continue };
-            (parameter.set)(&mut settings, &entry.value).map_err(|cause| entry.fault(cause))?;
-            match parameter.name {
-                "maxVisits" => visits = settings.playouts,
-                "maxPlayouts" => playouts = settings.playouts,
-                _ => {}
-            }
+            let set = parameter.apply(&mut settings, &mut caps, &entry.value);
+            set.map_err(|cause| entry.fault(cause))?;
         }
-        settings.playouts = visits.into_iter().chain(playouts).min();
         if let Some(entry) = self.entry("resignThreshold")
             && self.entry("resignBelow").is_none()
         {

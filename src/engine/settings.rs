@@ -177,6 +177,31 @@ impl Parameter {
     pub fn named(name: &str) -> Option<&'static Self> {
         PARAMETERS.iter().find(|parameter| parameter.name.eq_ignore_ascii_case(name))
     }
+
+    /// Sets it as one of a series, of which `caps` remembers the limits on playouts.
+    pub fn apply(
+        &self,
+        settings: &mut Settings,
+        caps: &mut PlayoutCaps,
+        text: &str,
+    ) -> Result<(), String> {
+        (self.set)(settings, text)?;
+        match self.name {
+            "maxVisits" => caps.visits = settings.playouts,
+            "maxPlayouts" => caps.playouts = settings.playouts,
+            _ => return Ok(()),
+        }
+        settings.playouts = caps.visits.into_iter().chain(caps.playouts).min();
+        Ok(())
+    }
+}
+
+/// What was last given as `maxVisits` and as `maxPlayouts`. The lower one holds, since clients such
+/// as LizzieYzy set one and lift the other.
+#[derive(Default)]
+pub struct PlayoutCaps {
+    visits: Option<u64>,
+    playouts: Option<u64>,
 }
 
 fn number(text: &str, least: f64, most: f64) -> Result<f64, String> {

@@ -12,6 +12,7 @@ use std::io::{self, Write};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use crate::engine::Engine;
+use crate::engine::settings::PlayoutCaps;
 use crate::wire::{Cut, Input, Line, Output};
 
 /// What a command answers after `=`, or after `?`.
@@ -32,8 +33,7 @@ pub struct Session {
     plays_for_gogui: bool,
     /// What the user was last told about the net.
     notice: Option<String>,
-    /// What the client last gave as `maxVisits` and as `maxPlayouts`. The lower one holds.
-    playout_caps: [Option<u64>; 2],
+    playout_caps: PlayoutCaps,
 }
 
 impl Session {
@@ -47,7 +47,7 @@ impl Session {
             has_quit: false,
             plays_for_gogui: false,
             notice: None,
-            playout_caps: [None; 2],
+            playout_caps: PlayoutCaps::default(),
         }
     }
 

@@ -62,14 +62,8 @@ pub fn set_parameter(session: &mut Session, words: &[&str]) -> Reply {
         words::number(&value)?;
     } else {
         let (parameter, settings) = (parameter(name)?, &mut session.engine.settings);
-        let set = (parameter.set)(settings, value.trim_matches('"'));
+        let set = parameter.apply(settings, &mut session.playout_caps, value.trim_matches('"'));
         set.map_err(|cause| format!("{name}: {cause}"))?;
-        // LizzieYzy sets one of these, and lifts the other.
-        if let Some(cap) = ["maxVisits", "maxPlayouts"].iter().position(|&it| it == parameter.name)
-        {
-            session.playout_caps[cap] = settings.playouts;
-            settings.playouts = session.playout_caps.into_iter().flatten().min();
-        }
     }
     Ok(String::new())
 }
