@@ -12,6 +12,8 @@ from torch import Tensor
 
 FORMAT = b"yose labels, format 1  \n"
 ILLEGAL = 255
+# In place of a move, these mark one board with each colour to move.
+FIRST_OF_PAIR, SECOND_OF_PAIR = -2, -3
 Rows = NDArray[np.void]
 
 
@@ -23,6 +25,8 @@ class Batch(NamedTuple):
     policy: Tensor
     # The professional's move, or -1.
     played: Tensor
+    # The places of the positions whose next is the same board with the other colour to move.
+    pairs: Tensor
     ownership: Tensor
     win: Tensor
     lead: Tensor
@@ -65,6 +69,7 @@ def batch(rows: Rows, symmetries: NDArray[np.int64], like: Tensor) -> Batch:
 
     matches = orders == rows["played"][:, None]
     played = np.where(matches.any(1), matches.argmax(1), -1)
+    pairs = np.flatnonzero(rows["played"][:-1] == FIRST_OF_PAIR)
     policy = turned("policy")
     win, lead, deviation = torch.tensor(rows["values"].copy(), device=like.device).unbind(1)
     return Batch(
@@ -73,6 +78,7 @@ def batch(rows: Rows, symmetries: NDArray[np.int64], like: Tensor) -> Batch:
         legal=policy != ILLEGAL,
         policy=policy / -16,
         played=torch.tensor(played, device=like.device),
+        pairs=torch.tensor(pairs, device=like.device),
         ownership=turned("ownership") / 127,
         win=win,
         lead=lead,
@@ -101,11 +107,18 @@ class Window:
         return sum(map(len, self.chunks.values()))
 
     def draw(self, points: int, random: np.random.Generator) -> Rows:
-        """Positions on one board, with about so many points in all."""
+        """Positions on one board, with about so many points in all. Pairs stay together."""
         every = list(self.chunks.values())
         row = every[random.integers(len(every))].dtype
         chunks, area = self.by_board[row], row["ownership"].shape[0]
         drawn = np.empty(points // max(area, 64), row)
-        for place, chosen in enumerate(random.integers(len(chunks), size=len(drawn))):
-            drawn[place] = chunks[chosen][random.integers(len(chunks[chosen]))]
+        place = 0
+        while place < len(drawn):
+            chunk = chunks[random.integers(len(chunks))]
+            index = random.integers(len(chunk))
+            mark = chunk["played"][index]
+            if mark != SECOND_OF_PAIR:
+                count = min(2 if mark == FIRST_OF_PAIR else 1, len(drawn) - place)
+                drawn[place : place + count] = chunk[index : index + count]
+                place += count
         return drawn

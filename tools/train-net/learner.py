@@ -13,7 +13,15 @@ from torch.nn import functional
 # The share of the policy's target that is the professional's own move, where there is one.
 HUMAN_SHARE = 0.2
 SOFTENING = 2.5
-WEIGHTS = {"policy": 1.0, "soft": 1.5, "ownership": 8.0, "win": 1.5, "lead": 0.2, "deviation": 0.3}
+WEIGHTS = {
+    "policy": 1.0,
+    "soft": 1.5,
+    "ownership": 8.0,
+    "win": 1.5,
+    "lead": 0.25,
+    "turn": 0.7,
+    "deviation": 0.3,
+}
 # The net that is saved is an average over about this many steps.
 AVERAGED_STEPS = 400
 WARM_UP_STEPS = 200
@@ -29,6 +37,15 @@ def binary_divergence(logits: Tensor, target: Tensor) -> Tensor:
     return functional.binary_cross_entropy_with_logits(logits, target) - floor
 
 
+def turn_loss(out: Outputs, labels: Batch) -> Tensor:
+    """The two leads of a pair add up to what the turn is worth. That is the temperature, and is
+    learnt late from single leads, in which it is small beside the errors that a pair shares."""
+    found, due = (side.lead[labels.pairs] + side.lead[labels.pairs + 1] for side in (out, labels))
+    error = (found - due) / (1.5 + 0.15 * due.abs())
+    total = functional.smooth_l1_loss(error, torch.zeros_like(error), reduction="sum")
+    return total / len(out.lead)
+
+
 def losses(out: Outputs, labels: Batch, human_share: float) -> dict[str, Tensor]:
     logs = labels.policy.masked_fill(~labels.legal, -60)
     share = human_share * (labels.played >= 0)[:, None]
@@ -42,6 +59,7 @@ def losses(out: Outputs, labels: Batch, human_share: float) -> dict[str, Tensor]
         "ownership": binary_divergence(out.ownership, (1 + labels.ownership) / 2),
         "win": binary_divergence(out.win, labels.win.clamp(0, 1)),
         "lead": functional.smooth_l1_loss(error, torch.zeros_like(error)),
+        "turn": turn_loss(out, labels),
         "deviation": functional.smooth_l1_loss(doubts[0], doubts[1]),
     }
 

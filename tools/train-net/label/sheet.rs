@@ -8,7 +8,7 @@
 //! | input planes | a `u32` for each point |
 //! | global inputs | 19 `f32` |
 //! | win rate, lead, deviation of the score | `f32` each |
-//! | the professional's move, or -1 | `i16` |
+//! | the [`Source`]: the professional's move, or -1, -2 or -3 | `i16` |
 //! | policy | a `u8` for each point and the pass: -16 ln(p), or 255 if illegal |
 //! | ownership | an `i8` for each point, in 127ths |
 
@@ -18,6 +18,17 @@ use yose::internals::board::{Point, Size};
 use yose::internals::eval::net::{Features, Judgement, Symmetry};
 
 const FORMAT: &[u8; 24] = b"yose labels, format 1  \n";
+
+/// What else is known of a position.
+#[derive(Clone, Copy)]
+pub enum Source {
+    /// A professional played here.
+    Record(Point),
+    Alone,
+    /// The next position is the same board with the other colour to move.
+    FirstOfPair,
+    SecondOfPair,
+}
 
 pub struct Sheet {
     bytes: Vec<u8>,
@@ -34,14 +45,19 @@ impl Sheet {
         self.positions
     }
 
-    pub fn add(&mut self, features: &Features, label: &Judgement, played: Option<Point>) {
+    pub fn add(&mut self, features: &Features, label: &Judgement, source: Source) {
         let mut planes = Vec::new();
         features.pack(Symmetry::PLAIN, &mut planes);
         self.bytes.extend(planes.into_iter().flat_map(u32::to_le_bytes));
         let deviation = (label.score_square - label.score.powi(2)).max(0.0).sqrt();
         let numbers = features.globals.into_iter().chain([label.winrate(), label.lead, deviation]);
         self.bytes.extend(numbers.flat_map(f32::to_le_bytes));
-        let played = played.map_or(-1, |point| features.size.reading_order(point) as i16);
+        let played = match source {
+            Source::Record(point) => features.size.reading_order(point) as i16,
+            Source::Alone => -1,
+            Source::FirstOfPair => -2,
+            Source::SecondOfPair => -3,
+        };
         self.bytes.extend(played.to_le_bytes());
         let code = |&p: &f32| if p < 0.0 { 255 } else { (-16.0 * p.ln()).round().min(254.0) as u8 };
         self.bytes.extend(label.policy.iter().map(code));

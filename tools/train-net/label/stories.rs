@@ -2,7 +2,7 @@
 //! the teacher judges.
 
 use crate::games::{Game, Games};
-use crate::sheet::Sheet;
+use crate::sheet::{Sheet, Source};
 use yose::internals::board::{Colour, Point, Position, Size};
 use yose::internals::eval::net::{Evaluator, Judgement, Scene, Symmetry, prior_planes};
 use yose::internals::go::{Rules, free_handicap};
@@ -64,7 +64,7 @@ impl<'a> Teller<'a> {
                     break;
                 }
                 if seen % step == 0 {
-                    let policy = self.label(&scene, Some(point)).policy;
+                    let policy = self.label(&scene, Source::Record(point)).policy;
                     let played = policy[game.size.reading_order(point)];
                     agreed += usize::from(policy.iter().all(|&other| other <= played));
                 }
@@ -78,16 +78,18 @@ impl<'a> Teller<'a> {
     /// A professional game, with detours of a few bad moves such as a search looks at.
     fn follow(&mut self, game: &Game) {
         let mut scene = self.scene(Position::new(game.size), Colour::Black);
-        self.label_bare(&scene);
+        if self.chance(0.3) {
+            self.label_bare(&scene);
+        }
         for &point in &game.moves {
             if scene.position().at(point).is_some() {
                 return;
             }
             if self.random.below(RECORD_STEP) == 0 {
-                if self.chance(0.25) {
+                if self.chance(0.18) {
                     self.label_bare(&scene);
                 } else if self.chance(0.65) {
-                    let label = self.label(&scene, Some(point));
+                    let label = self.label(&scene, Source::Record(point));
                     self.rebalance(&mut scene, &label);
                 } else {
                     let mut detour = scene.clone();
@@ -97,7 +99,7 @@ impl<'a> Teller<'a> {
                         let judgement = self.glance(&detour);
                         detour.play(self.draw(&judgement, game.size, heat));
                     }
-                    self.label(&detour, None);
+                    self.label(&detour, Source::Alone);
                 }
             }
             scene.play(Some(point));
@@ -154,13 +156,13 @@ impl<'a> Teller<'a> {
         let mut is_due = true;
         for _ in 0..turns {
             let judgement = if is_due || self.random.below(step) == 0 {
-                let label = self.label(&scene, None);
+                let label = self.label(&scene, Source::Alone);
                 self.rebalance(&mut scene, &label);
                 label
             } else {
                 self.glance(&scene)
             };
-            if self.random.below(4 * step) == 0 {
+            if self.random.below(7 * step) == 0 {
                 self.label_bare(&scene);
             }
             let heat = if self.chance(0.06) { 2.5 } else { heat };
@@ -169,7 +171,7 @@ impl<'a> Teller<'a> {
             scene.play(point.filter(|_| !self.chance(0.015)));
             if scene.passes >= 2 {
                 scene.resume();
-                self.label(&scene, None);
+                self.label(&scene, Source::Alone);
                 return;
             }
             is_due = scene.passes > 0;
@@ -195,12 +197,16 @@ impl<'a> Teller<'a> {
     }
 
     /// Labels the board alone, as diagrams, surveys and temperatures ask about it: with no history
-    /// and either colour to move. Its komi is off, or a net would learn that every komi is fair.
+    /// and each colour to move. Its komi is off, or a net would learn that every komi is fair.
     fn label_bare(&mut self, scene: &Scene) {
-        let to_move = if self.chance(0.5) { scene.to_move } else { !scene.to_move };
-        let mut bare = Scene::new(*scene.position(), to_move, scene.rules, 0.0);
-        bare.area_komi = scene.area_komi + self.komi_shift(scene.size());
-        self.label(&bare, None);
+        let komi = scene.area_komi + self.komi_shift(scene.size());
+        for (to_move, source) in
+            [(Colour::Black, Source::FirstOfPair), (Colour::White, Source::SecondOfPair)]
+        {
+            let mut bare = Scene::new(*scene.position(), to_move, scene.rules, 0.0);
+            bare.area_komi = komi;
+            self.label(&bare, source);
+        }
     }
 
     fn komi_shift(&mut self, size: Size) -> f32 {
@@ -208,12 +214,12 @@ impl<'a> Teller<'a> {
         (reach * (self.random.fraction() - self.random.fraction())).round()
     }
 
-    fn label(&mut self, scene: &Scene, played: Option<Point>) -> Judgement {
+    fn label(&mut self, scene: &Scene, source: Source) -> Judgement {
         let (choices, symmetry) = (scene.choices(), Symmetry::new(self.random.bits()));
         let judgement = self.teacher.judge(scene, &choices, symmetry);
         let mut features = self.teacher.features(scene, &choices);
         features.prior = prior_planes(scene, &choices);
-        self.sheet.add(&features, &judgement, played);
+        self.sheet.add(&features, &judgement, source);
         judgement
     }
 
