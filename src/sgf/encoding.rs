@@ -12,8 +12,34 @@ use crate::text;
 
 /// The text of an SGF file.
 pub fn decode(bytes: &[u8]) -> String {
-    let encoding = text::evident_encoding(bytes).unwrap_or_else(|| soundest_encoding(bytes));
-    text::decode_as(bytes, encoding)
+    if let Some(encoding) = text::evident_encoding(bytes) {
+        return text::decode_as(bytes, encoding);
+    }
+    let encoding = |run| text::evident_encoding(run).unwrap_or_else(|| soundest_encoding(run));
+    runs(bytes).into_iter().map(|run| text::decode_as(run, encoding(run))).collect()
+}
+
+/// The file, cut before each game that shows another encoding than those before it, as files that
+/// were joined may. Games that agree stay together, since more text makes for a better guess.
+fn runs(bytes: &[u8]) -> Vec<&[u8]> {
+    let starts_game = |&at: &usize| {
+        let root = bytes[at..].strip_prefix(b"(;").map(<[u8]>::trim_ascii_start);
+        let names = [b"GM[", b"FF[", b"CA[", b"SZ[", b"AP["];
+        root.is_some_and(|root| names.iter().any(|name| root.starts_with(*name)))
+    };
+    let (mut runs, mut run_start, mut game_start, mut known) = (Vec::new(), 0, 0, None);
+    for end in (0..bytes.len()).filter(starts_game).skip(1).chain([bytes.len()]) {
+        let game = &bytes[game_start..end];
+        if !game.is_ascii() {
+            let signs = (str::from_utf8(game).is_ok(), declared_encoding(game));
+            if known.replace(signs).is_some_and(|known| known != signs) {
+                runs.push(&bytes[std::mem::replace(&mut run_start, game_start)..game_start]);
+            }
+        }
+        game_start = end;
+    }
+    runs.push(&bytes[run_start..]);
+    runs
 }
 
 fn soundest_encoding(bytes: &[u8]) -> &'static Encoding {

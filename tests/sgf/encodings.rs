@@ -66,3 +66,15 @@ fn a_name_cut_in_mid_character_spoils_nothing_else() {
     bytes.extend(b"]SZ[9];B[aa];B[bb])");
     assert_read(&bytes, Some("中国围棋甲级联赛"));
 }
+
+#[test]
+fn games_that_were_joined_each_keep_their_encoding() {
+    let game = |(encoding, name): (&'static Encoding, &str)| {
+        let game = format!("(;FF[4]CA[{}]EV[{name}];B[aa])\n(;SZ[9]EV[plain])", encoding.name());
+        encoding.encode(&game).0.into_owned()
+    };
+    let names = NAMES.into_iter().filter(|name| name.0 != ISO_2022_JP);
+    let trees = sgf::read(&names.clone().flat_map(game).collect::<Vec<_>>()).unwrap();
+    let found: Vec<_> = trees.iter().map(|tree| tree[Tree::ROOT].get("EV").unwrap()).collect();
+    assert_eq!(found, names.flat_map(|name| [name.1, "plain"]).collect::<Vec<_>>());
+}
