@@ -53,6 +53,7 @@ impl Request {
         reply["endgame"] = analysis.json();
         reply["rootInfo"]["endgameTemperature"] =
             analysis.temperature().map(|heat| heat.to_f64()).into();
+        reply["rootInfo"]["ambientTemperature"] = analysis.ambient.into();
         for info in reply["moveInfos"].as_array_mut().into_iter().flatten() {
             let point = info["move"].as_str().and_then(|name| name.parse().ok());
             if let Some(entry) = point.and_then(|point| analysis.entry_at(point))

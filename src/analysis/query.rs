@@ -11,7 +11,7 @@ use super::endgame::Request;
 use crate::board::{Colour, Point, Position, Size};
 use crate::engine::catalogue::Variant;
 use crate::engine::record::{self, Event, Record, Try};
-use crate::engine::settings::{Parameter, Settings};
+use crate::engine::settings::{Parameter, PlayoutCaps, Settings};
 use crate::game::{Action, Game, Seat};
 use crate::go::{Compensation, Rules, Scoring};
 use crate::search::{Limits, Restriction};
@@ -294,9 +294,10 @@ fn turns(fields: Fields, moves: usize) -> Result<Vec<(usize, i64)>, Fault> {
 
 fn settings(fields: Fields, defaults: &Defaults) -> Result<(Settings, Viewpoint), Fault> {
     let (mut settings, mut view) = (defaults.settings.clone(), defaults.view);
+    let mut caps = PlayoutCaps::default();
     for (name, value) in fields.optional::<Map<_, _>>("overrideSettings")?.iter().flatten() {
         let set = match Parameter::named(name) {
-            Some(parameter) => (parameter.set)(&mut settings, &plain(value)),
+            Some(parameter) => parameter.apply(&mut settings, &mut caps, &plain(value)),
             None if name == "reportAnalysisWinratesAs" => {
                 plain(value).parse().map(|new| view = new)
             }
@@ -306,7 +307,8 @@ fn settings(fields: Fields, defaults: &Defaults) -> Result<(Settings, Viewpoint)
     }
     if let Some(visits) = fields.optional::<f64>("maxVisits")? {
         let visits = Some(visits as u64).filter(|&visits| visits >= 1);
-        settings.playouts = Some(visits.ok_or_else(|| fault("maxVisits")("must be 1 or more"))?);
+        caps.visits = Some(visits.ok_or_else(|| fault("maxVisits")("must be 1 or more"))?);
+        settings.playouts = caps.lower();
     }
     Ok((settings, view))
 }

@@ -33,7 +33,7 @@ pub struct Args {
     /// Coupons to play beside: a list as 3,2.5,1, a range as 20..0.5 or 20..1:1, or none
     #[arg(long, value_name = "LIST", allow_hyphen_values = true)]
     coupons: Option<String>,
-    /// Confine play to these vertices or rectangles, as A1:F4,G1 [default: the SGF's square marks]
+    /// Confine play to these vertices or rectangles, as A1:F4,G1; all frees it [default: the SGF's square marks]
     #[arg(long, value_name = "POINTS")]
     region: Vec<String>,
     /// Stones whose chains are to count as alive, as C3,D7
@@ -52,7 +52,7 @@ pub struct Args {
 
 pub fn run(args: &Args, shared: &Shared) -> Result<(), Failure> {
     let stack = args.coupons.as_deref().map(str::parse::<Stack>).transpose();
-    let stack = stack.map_err(|cause| Failure::job(format!("--coupons: {cause}")))?;
+    let stack = stack.map_err(|cause| Failure::usage(format!("--coupons: {cause}")))?;
     let in_file = |cause: String| Failure::in_file(&args.file, cause);
     let before_move = args.before_move.map(|number| number as usize);
     let loaded = position::read(&args.file, &shared.variant()?, before_move);
@@ -61,7 +61,7 @@ pub fn run(args: &Args, shared: &Shared) -> Result<(), Failure> {
     let within = if args.region.is_empty() { loaded.marked } else { Points::EMPTY };
     let mut hints = Hints { within, ..Hints::default() };
     for (name, lists) in Hints::NAMES.into_iter().zip([&args.region, &args.alive, &args.dead]) {
-        for list in lists {
+        for list in lists.iter().filter(|list| (name, list.as_str()) != ("region", "all")) {
             let added = hints.add(name, list, game.go().position());
             added.map_err(|cause| Failure::job(format!("--{name}: {cause}")))?;
         }
@@ -80,7 +80,7 @@ pub fn run(args: &Args, shared: &Shared) -> Result<(), Failure> {
     estimator.patience = shared.seconds.unwrap_or(Estimator::USUAL_PATIENCE);
     let pool = thread_pool(resources.threads)?;
     let analysis =
-        with_progress(&budget, || pool.install(|| estimator.analyse(&game, &hints, &budget)));
+        with_progress(&budget, || pool.install(|| estimator.report(&game, &hints, &budget)));
 
     if args.json { print(analysis.json()) } else { print(draw::endgame::text(&analysis)) }?;
     if let Some(page) = &args.html {

@@ -140,6 +140,12 @@ pub fn notes(analysis: &Analysis) -> Vec<String> {
                 .into(),
         );
     }
+    if analysis.is_confined {
+        notes.push(
+            "Play is confined to the points that were named or marked; --region all frees it."
+                .into(),
+        );
+    }
     if analysis.is_surveyed {
         notes.push("The rest of the board is counted by an estimate of who holds it. Correct it with --alive, --dead or --region.".into());
     } else if !layout.proves_all() {
@@ -193,6 +199,9 @@ fn note(Entry { letter, region, value }: &Entry) -> Option<String> {
 /// The answers about the whole board, each under its name.
 pub fn findings(analysis: &Analysis) -> Vec<(&'static str, String)> {
     let mut findings = Vec::new();
+    findings.extend(analysis.ambient.map(|ambient| {
+        ("Ambient", format!("about {ambient:.1}: what a move gains where nothing is urgent"))
+    }));
     if let Some((count, forecast)) = analysis.count.zip(analysis.forecast) {
         let grade = analysis.certainty();
         let count = format!(
@@ -201,20 +210,23 @@ pub fn findings(analysis: &Analysis) -> Vec<(&'static str, String)> {
             grade.name()
         );
         findings.push(("Count", count));
-        let sources = if analysis.net_lead.is_some() { "and the net's score" } else { "alone" };
-        findings.push((
-            "Forecast",
-            format!("about {:.1}, by the temperatures {sources}", forecast.to_f64()),
-        ));
+        let sources = match analysis.net_lead {
+            Some(_) if analysis.is_sparse => "the net's score for the whole game to come",
+            Some(_) => "the temperatures and the net's score",
+            None => "the temperatures alone",
+        };
+        findings.push(("Forecast", format!("about {:.1}, by {sources}", forecast.to_f64())));
     }
     let play = match &analysis.play {
         Ok(play) => play,
         Err(_) if analysis.count.is_none() => {
-            return vec![("Result", "unknown, as a region has no value".into())];
+            return [findings, vec![("Result", "unknown, as a region has no value".into())]]
+                .concat();
         }
         Err(halt) => return [findings, vec![("Result", format!("unknown: {halt}"))]].concat(),
     };
-    findings.push(("Result", result(play)));
+    let scope = if analysis.is_sparse { ", leaving out the open space" } else { "" };
+    findings.push(("Result", result(play) + scope));
     let top = analysis.game.stack().top();
     let name = |action: Action| match action.point().and_then(|point| analysis.entry_at(point)) {
         Some(entry) => format!("{} ({})", analysis.game.action_name(action), entry.letter),

@@ -37,6 +37,12 @@ pub struct Analysis {
     pub is_surveyed: bool,
     /// Whether wide open space is left out, where a move may be worth more than in any region.
     pub is_open: bool,
+    /// Whether most of the board is empty, as in an opening or a diagram.
+    pub is_sparse: bool,
+    /// Whether the user has confined play on a surveyed board to some points.
+    pub is_confined: bool,
+    /// What a move gains where nothing is urgent, by a net's estimate.
+    pub ambient: Option<f32>,
     /// The result by a net's judgement alone, with no coupons.
     pub net_lead: Option<f32>,
     /// The score so far plus every mean, less komi; none unless every region has a value.
@@ -80,6 +86,9 @@ impl Analysis {
             dead: Points::EMPTY,
             is_surveyed: false,
             is_open: false,
+            is_sparse: false,
+            is_confined: false,
+            ambient: None,
             net_lead: None,
             count: None,
             forecast: None,

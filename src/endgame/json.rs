@@ -39,6 +39,7 @@ impl Analysis {
             "is_open": self.is_open,
             "net_score": self.net_lead.map(|lead| format!("{lead:.2}")),
             "temperature": show(self.temperature()),
+            "ambient_temperature": self.ambient.map(|ambient| format!("{ambient:.2}")),
             "count": show(self.count),
             "forecast": show(self.forecast),
             "coupons": texts(self.game.stack().iter()),

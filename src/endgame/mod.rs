@@ -14,8 +14,9 @@ pub use budget::{Budget, Halt};
 pub use estimate::{Estimator, Hints};
 pub use play::{Alternative, Play, Step};
 
-/// The grade of an answer, the best first.
+/// The grade of an answer. The surer of two compares as the less.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
 pub enum Certainty {
     /// Proved, with walls that are unconditionally alive.
     Exact,
@@ -36,7 +37,7 @@ impl Certainty {
     }
 
     /// A value as a fraction, or as a decimal if it is only an estimate.
-    pub fn show(self, value: crate::cgt::Rational) -> String {
+    pub(crate) fn show(self, value: crate::cgt::Rational) -> String {
         if self == Self::Estimated { format!("{:.2}", value.to_f64()) } else { value.to_string() }
     }
 }

@@ -28,6 +28,6 @@ impl Engine {
         let net = &self.settings.net;
         let estimator = self.estimator.get_or_insert_with(|| Estimator::new(net.clone()));
         estimator.patience = time.unwrap_or(per_move.max(Estimator::USUAL_PATIENCE));
-        Ok(pool.install(|| estimator.analyse(&game, hints, &budget)))
+        Ok(pool.install(|| estimator.report(&game, hints, &budget)))
     }
 }

@@ -80,7 +80,7 @@ impl Settings {
 pub struct Parameter {
     pub name: &'static str,
     pub get: fn(&Settings) -> String,
-    pub set: fn(&mut Settings, &str) -> Result<(), String>,
+    set: fn(&mut Settings, &str) -> Result<(), String>,
 }
 
 const PLAYOUTS: Parameter = Parameter {
@@ -191,7 +191,7 @@ impl Parameter {
             "maxPlayouts" => caps.playouts = settings.playouts,
             _ => return Ok(()),
         }
-        settings.playouts = caps.visits.into_iter().chain(caps.playouts).min();
+        settings.playouts = caps.lower();
         Ok(())
     }
 }
@@ -200,8 +200,14 @@ impl Parameter {
 /// as LizzieYzy set one and lift the other.
 #[derive(Default)]
 pub struct PlayoutCaps {
-    visits: Option<u64>,
+    pub visits: Option<u64>,
     playouts: Option<u64>,
+}
+
+impl PlayoutCaps {
+    pub fn lower(&self) -> Option<u64> {
+        self.visits.into_iter().chain(self.playouts).min()
+    }
 }
 
 fn number(text: &str, least: f64, most: f64) -> Result<f64, String> {

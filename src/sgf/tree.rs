@@ -134,6 +134,20 @@ impl Tree {
         child
     }
 
+    /// Takes a node, and all that follows it, out of the game.
+    pub fn cut(&mut self, id: NodeId) {
+        let Some(parent) = self.parent(id) else { return };
+        let elder = self.children(parent).take_while(|&child| child != id).last();
+        let younger = self.next_sibling(id);
+        match elder {
+            Some(elder) => self.entries[elder.index()].next_sibling = younger,
+            None => self.entries[parent.index()].first_child = younger,
+        }
+        if younger.is_none() {
+            self.entries[parent.index()].last_child = elder;
+        }
+    }
+
     pub fn parent(&self, id: NodeId) -> Option<NodeId> {
         self.entries[id.index()].parent
     }

@@ -102,8 +102,8 @@ fn a_board_with_no_endgame_yet_has_no_region_and_only_an_estimate() {
 fn bad_input_is_refused_with_its_cause() {
     let diagram = BOARD.replace('/', "\n");
     for (flags, input, status, cause) in [
-        (&["--coupons", "1,2"][..], &*diagram, 1, "coupons must not rise"),
-        (&["--coupons", "900..1:0.01"], &diagram, 1, "limit of 1000 coupons"),
+        (&["--coupons", "1,2"][..], &*diagram, 2, "coupons must not rise"),
+        (&["--coupons", "900..1:0.01"], &diagram, 2, "limit of 1000 coupons"),
         (&["--region", "A1:T4"], &diagram, 1, "T4 is off the board"),
         (&["--dead", "F9"], &diagram, 1, "--dead: the chain at F9 can never be captured"),
         (&["--alive", "B9"], &diagram, 1, "--alive: no stone stands there"),
@@ -184,4 +184,15 @@ fn the_analysis_protocol_adds_endgame_values_when_asked() {
     );
     query["endgameTime"] = json!(-1);
     assert_eq!(ask(&query)["field"], "endgameTime");
+}
+
+#[test]
+fn squares_confine_play_unless_they_are_only_on_stones_or_the_user_frees_it() {
+    let stones = "AB[aa][ab][bb][cb][db][eb]AW[ba][ca][da][fa][fb][fc]";
+    let regions = |marks: &str, flags: &[&str]| {
+        endgame(flags, &format!("(;SZ[13]{stones}SQ{marks})"))["regions"].clone()
+    };
+    assert_eq!(regions("[ab]", &[])[0]["best"]["B"], json!(["E13"]));
+    assert_ne!(regions("[mm]", &[]), regions("[ab]", &[]));
+    assert_eq!(regions("[mm]", &["--region", "all"]), regions("[ab]", &[]));
 }

@@ -110,6 +110,19 @@ fn the_users_word_on_life_replaces_the_surveys() {
 }
 
 #[test]
+fn a_region_of_stones_alone_still_counts_the_dead() {
+    let analysis = analyse(&GAME.parse().unwrap(), "none", &[("region", "D7")]);
+    assert_eq!((analysis.certainty(), analysis.is_confined), (Certainty::Estimated, true));
+    assert!(analysis.dead.contains(at("B5")));
+}
+
+#[test]
+fn a_group_that_is_read_as_dead_is_named() {
+    let analysis = analyse(&corner("..XO/..XO/XXXO/OOOO"), "none", &[]);
+    assert_eq!(analysis.dead, analysis.layout.position.stones(Colour::Black));
+}
+
+#[test]
 fn a_stopped_analysis_still_gives_rough_values() {
     let (budget, position) = (budget(), corner("XOOO.O/XXXXXO/.....O"));
     budget.stop.store(true, std::sync::atomic::Ordering::Relaxed);

@@ -54,6 +54,23 @@ fn every_turn_gets_one_answer_even_after_the_input_ends() {
 }
 
 #[test]
+fn the_lower_of_the_limits_on_visits_and_playouts_holds() {
+    for (visits, playouts) in [(8, 500), (500, 8)] {
+        let limits = json!({"maxVisits": visits, "maxPlayouts": playouts});
+        for own in [json!(visits), Value::Null] {
+            let reply = ask(&mut start(&[]), json!({"maxVisits": own, "overrideSettings": limits}));
+            assert!(reply["rootInfo"]["visits"].as_u64().unwrap() <= 9, "{reply}");
+        }
+    }
+}
+
+#[test]
+fn a_komi_larger_than_the_board_is_all_in_the_lead() {
+    let reply = ask(&mut start(&[]), json!({"komi": 150}));
+    assert!(reply["rootInfo"]["scoreLead"].as_f64().unwrap() < -110.0, "{reply}");
+}
+
+#[test]
 fn figures_are_for_black_unless_asked_otherwise() {
     let wall: Vec<_> = "B1 B2 B3 B4 B5 A2 A4 D1 D2 D3 D4 D5 F1 F2 F3 F4 F5 C3 E3 G3"
         .split(' ')

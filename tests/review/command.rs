@@ -171,6 +171,38 @@ fn it_overwrites_no_input_and_no_other_games_review() {
 }
 
 #[test]
+fn a_users_file_with_a_reviews_name_is_kept() {
+    let notes = "(;SZ[4]C[my teacher's notes];B[bb])";
+    let desk = Desk::with(&[("in/a.sgf", TINY), ("in/a.review.sgf", notes)]);
+    assert_eq!(desk.review("in --out in").0, 0);
+    assert_eq!((desk.read("in/a.review.sgf"), desk.list("in").len()), (notes.into(), 5));
+}
+
+#[test]
+fn games_of_one_name_keep_their_reviews_from_whichever_folder_they_are_given() {
+    let desk = Desk::with(&[]);
+    for (folder, point) in [("a", "aa"), ("b", "bb"), ("c", "cc"), ("b", "bb")] {
+        desk.write(&format!("{folder}/game.sgf"), format!("(;SZ[4];B[{point}])"));
+        let mut command = Command::new(env!("CARGO_BIN_EXE_yose"));
+        command.args("review game.sgf --net none --out ../all".split(' '));
+        assert!(command.current_dir(desk.0.path().join(folder)).output().unwrap().status.success());
+    }
+    assert_eq!(desk.list("all").len(), 9);
+}
+
+#[test]
+fn a_second_review_withdraws_the_marks_and_lines_of_the_first() {
+    let line = "C[Yose review: better by 9.0 points.]";
+    let moves = format!("(;B[hi]DO[]YR[DO];W[])(;B[ba]{line};W[hi])(;B[fi]{line};W[hi]C[mine])");
+    let desk = Desk::with(&[("a.sgf", &game("", &moves))]);
+    desk.review("a.sgf");
+    let tree = sgf::read_first(desk.read("reviews/a.review.sgf").as_bytes()).unwrap();
+    let starts: Vec<_> = tree.children(Tree::ROOT).map(|id| tree[id].get("B").unwrap()).collect();
+    assert_eq!(starts, ["hi", "fi"]);
+    assert_eq!(tree[tree.main_line().nth(1).unwrap()].get("DO"), None);
+}
+
+#[test]
 fn shards_share_out_the_games() {
     let desk =
         Desk::with(&[("in/a.sgf", &TINY.repeat(3)), ("in/b.sgf", "bad"), ("in/c.sgf", TINY)]);

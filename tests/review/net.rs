@@ -38,7 +38,9 @@ fn genmove(engine: &mut Engine) -> String {
 
 #[test]
 fn a_settled_board_is_cold() {
-    let found = engine("go", &[("size", "9")], Some(SETTLED)).ambient_temperature().unwrap();
+    let mut engine = engine("go", &[("size", "9")], Some(SETTLED));
+    let found = engine.endgame(&Default::default(), None, Default::default()).unwrap();
+    let found = found.ambient.unwrap();
     assert!(found < 3.0, "{found}");
 }
 

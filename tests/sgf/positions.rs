@@ -6,7 +6,7 @@ use yose::internals::engine::record::{position, stones};
 fn read(text: &str) -> Result<String, String> {
     let loaded = position::parse(text.as_bytes(), &Variant::default(), None);
     let loaded = loaded.map_err(|bad| bad.to_string())?;
-    assert!(loaded.is_diagram && loaded.game.view(None).komi == 0.0);
+    assert_eq!(loaded.game.view(None).komi, 0.0);
     Ok(stones(&*loaded.game, None).to_string())
 }
 

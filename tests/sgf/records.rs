@@ -120,7 +120,7 @@ fn rules_are_taken_where_they_are_known() {
 
 #[test]
 fn a_move_number_stops_before_that_move_with_its_player_to_move() {
-    let text = "(;SZ[5];B[aa]SQ[aa:bb];AW[ee];B[bb];W[cc]SQ[cc])";
+    let text = "(;SZ[5];B[aa]SQ[aa:bb];AW[ee];B[bb];W[cc]SQ[dd])";
     let at = |number| {
         let loaded = try_load(text, Some(number)).unwrap();
         let go = loaded.game.part::<Go>().unwrap();

@@ -22,7 +22,7 @@ use crate::sgf::{self, Tree};
 use crate::text;
 use inputs::Input;
 use screen::Screen;
-use shelf::Shelf;
+use shelf::{Origin, Shelf};
 
 #[derive(clap::Args)]
 #[command(
@@ -129,8 +129,9 @@ impl Job {
 
     fn review(&mut self, item: &Item, mut tree: Tree) -> Result<(), Fault> {
         let record = self.record(&tree)?;
-        let digest = self.digest(&tree, &record);
-        let place = self.shelf.as_ref().map(|shelf| shelf.place(item, &digest)).transpose()?;
+        let (origin, digest) = (Origin::of(item, &tree), self.digest(&tree, &record));
+        let place =
+            self.shelf.as_ref().map(|shelf| shelf.place(item, &origin, &digest)).transpose()?;
         let page = place.as_ref().map(|place| place.file("html"));
         if let Some(found) = place.as_ref().and_then(|place| place.finished(&digest)) {
             return self.screen.show(item, &found, page.as_deref(), true).map_err(Fault::Run);
@@ -146,7 +147,7 @@ impl Job {
             screen.progress(&label, "mistake", done, all);
         })?;
 
-        let json = entry(item, &record, &review, digest);
+        let json = entry(item, &record, &review, &origin, digest);
         if let Some(place) = place {
             review.annotate(&mut tree, record.variant.start()?.view(None).size);
             let file = item.input.path.file_name().unwrap_or_default().to_string_lossy();
@@ -194,10 +195,11 @@ fn fingerprint(of: impl Hash) -> String {
 }
 
 /// The review's JSON, with what says whose it is.
-fn entry(item: &Item, record: &Record, review: &Review, digest: String) -> Json {
+fn entry(item: &Item, record: &Record, review: &Review, origin: &Origin, digest: String) -> Json {
     let mut json = review.json();
     json["file"] = item.input.path.to_string_lossy().into();
     json["game"] = item.number.unwrap_or(1).into();
+    json["origin"] = json!(origin);
     json["digest"] = digest.into();
     json["variant"] = record.variant.entry.name.into();
     json["options"] = record.variant.options.iter().collect();

@@ -10,6 +10,8 @@ use serde_json::Value as Json;
 use super::inputs::Input;
 use super::{Item, fingerprint};
 use crate::cli::Failure;
+use crate::engine::review::MARK;
+use crate::sgf::{self, Tree};
 
 const ENDINGS: [&str; 3] = ["sgf", "html", "json"];
 
@@ -22,6 +24,25 @@ pub struct Shelf {
 /// The files of one game's review: their path, less the ending.
 pub struct Place(PathBuf);
 
+/// Fingerprints by which a game knows its own review, after it has been moved or edited.
+#[derive(serde::Serialize)]
+pub struct Origin {
+    /// Of the file's real path; of the record, if it came through standard input.
+    file: String,
+    record: String,
+}
+
+impl Origin {
+    pub fn of(item: &Item, tree: &Tree) -> Self {
+        let record = fingerprint(tree.to_string());
+        Self { file: item.input.path.canonicalize().map_or(record.clone(), fingerprint), record }
+    }
+
+    fn matches(&self, stored: &Json) -> bool {
+        stored["file"] == self.file || stored["record"] == self.record
+    }
+}
+
 impl Shelf {
     pub fn new(folder: PathBuf, inputs: &[Input]) -> Self {
         let inputs = inputs.iter().filter_map(|input| input.path.canonicalize().ok()).collect();
@@ -29,7 +50,7 @@ impl Shelf {
     }
 
     /// The game's own name if that is free, and otherwise one with a fingerprint of its path.
-    pub fn place(&self, item: &Item, digest: &str) -> Result<Place, String> {
+    pub fn place(&self, item: &Item, origin: &Origin, digest: &str) -> Result<Place, String> {
         let number = item.number.map_or(String::new(), |number| format!(".game-{number}"));
         let place = |mark: &str| {
             let mut name = self.folder.join(&item.input.stem).into_os_string();
@@ -40,16 +61,18 @@ impl Shelf {
             let mut files = ENDINGS.iter().filter_map(|it| place.file(it).canonicalize().ok());
             !files.any(|file| self.inputs.contains(&file))
         };
-        let is_free = |place: &Place| {
-            let real = |path: &Path| path.canonicalize().ok();
-            let old = place.json().filter(|old| old["digest"] != digest);
-            let owner = old.and_then(|old| real(old["file"].as_str()?.as_ref()));
-            owner.is_none() || owner == real(&item.input.path)
+        let is_free = |place: &Place| match place.json() {
+            Some(old) => old["digest"] == digest || origin.matches(&old["origin"]),
+            // What a run left unfinished may go, but not a user's own file of that name.
+            None => {
+                fs::read(place.file("sgf")).ok().is_none_or(|sgf| sgf::decode(&sgf).contains(MARK))
+            }
         };
-        let own = (!item.input.is_namesake).then(|| place("")).filter(is_free);
-        let other = place(&format!("-{:.8}", fingerprint(&item.input.path)));
-        let found = own.into_iter().chain([other]).find(is_safe);
-        found.ok_or("its review would overwrite one of the games; choose another --out".into())
+        let own = (!item.input.is_namesake).then(|| place(""));
+        let others = [&fingerprint(&item.input.path), &origin.file];
+        let others = others.map(|mark| place(&format!("-{mark:.8}")));
+        let found = own.into_iter().chain(others).find(|place| is_free(place) && is_safe(place));
+        found.ok_or("its review would overwrite other files; choose another --out".into())
     }
 }
 

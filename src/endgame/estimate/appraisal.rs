@@ -207,7 +207,7 @@ fn line(stages: &[Stage], mut at: usize, mut mover: Colour, tax: f32) -> Vec<(Co
 }
 
 /// Half a point and an eighth of the temperature, which a test checks against exact answers.
-fn range(thermograph: &Thermograph) -> Result<Range, Halt> {
+pub fn range(thermograph: &Thermograph) -> Result<Range, Halt> {
     let (mean, temperature) = (thermograph.mean(), thermograph.temperature());
     let margin = temperature.plus(4.into())?.over(8)?;
     Ok(Range {

@@ -2,10 +2,9 @@
 //!
 //! Read it in this order. [`survey`] says who holds each point, and [`zones`] cuts the board into
 //! regions. In one of them [`field`] plays Go, [`moves`] picks what is worth reading, [`reader`]
-//! finds the stops of any position, and [`tree`] grows the game from those, a [`candidate`] at a time.
-//! [`appraisal`] turns
-//! that into a value, [`rounds`] spends the budget on ever larger regions, and [`sum`] plays them
-//! all together. Only the survey uses a net.
+//! finds the stops of any position, and [`tree`] grows the game from those, a [`candidate`] at a
+//! time. [`appraisal`] turns that into a value, [`rounds`] spends the budget on ever larger regions,
+//! and [`sum`] plays them all together. Of these only the survey uses a net.
 
 mod appraisal;
 mod candidate;
@@ -21,17 +20,17 @@ mod zones;
 
 pub use hints::Hints;
 
-use super::exact::{Layout, Region, Value};
-use super::{Analysis, Budget, Certainty, Entry, Halt};
-use crate::board::{Point, Points, Position};
+use super::exact::{Layout, Region};
+use super::{Analysis, Budget, Certainty, Entry, Halt, ambient};
+use crate::board::{Colour, Point, Points};
 use crate::cgt::Rational;
-use crate::eval::net::{Evaluator, Net};
+use crate::eval::net::{Evaluator, Guide, Net};
 use crate::go::Go;
 use crate::go::variants::coupon::Coupon;
 use appraisal::Appraisal;
 use rounds::Rounds;
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 use survey::Survey;
 use zones::{Zone, Zones};
 
@@ -72,7 +71,9 @@ impl Estimator {
                 && layout.proves(region)
                 && region.may_be_solved(budget)
         };
-        if layout.regions.iter().all(is_provable) && (hints.alive | hints.dead).is_empty() {
+        // With no region there is no proof to stand on, and the count would take dead stones as alive.
+        let has_proofs = !layout.regions.is_empty() && layout.regions.iter().all(is_provable);
+        if has_proofs && (hints.alive | hints.dead).is_empty() {
             let analysis = Analysis::new(game, layout.clone(), &budget.part(0.9));
             if analysis.count.is_some() {
                 return analysis;
@@ -90,8 +91,27 @@ impl Estimator {
         self.estimate(game, hints, proved, &budget)
     }
 
+    /// The same, with the ambient temperature of a surveyed board if there is a net to gauge it.
+    pub fn report(&mut self, game: &Coupon, hints: &Hints, budget: &Budget) -> Analysis {
+        let mut analysis = self.analyse(game, hints, budget);
+        let net = self.evaluator.as_ref().map(|evaluator| evaluator.net());
+        let size = game.go().size();
+        let is_wanted = analysis.is_surveyed && !analysis.is_confined && Net::takes(size);
+        if let Some(net) = net.filter(|net| is_wanted && net.suits(size)) {
+            let (guide, time) = (Guide::new(Arc::clone(net), 1 << 20, 0), self.patience / 10);
+            analysis.ambient =
+                Some(ambient::temperature(&guide, game.go(), Instant::now().checked_add(time)));
+        }
+        analysis
+    }
+
     /// A region's value by the selective tree alone, to set beside the exact solver's.
-    pub fn guess(region: &Region, position: &Position, budget: &Budget) -> Result<Value, Halt> {
+    #[cfg(feature = "internals")]
+    pub fn guess(
+        region: &Region,
+        position: &crate::board::Position,
+        budget: &Budget,
+    ) -> Result<super::exact::Value, Halt> {
         Ok(Appraisal::new(&Zone::of(region, position), 0, None, budget.step_limit, budget)?.value)
     }
 
@@ -119,6 +139,9 @@ impl Estimator {
         let mut layout = zones.layout(found.iter().map(|part| zones.core(&part.0).0).collect());
         let (dame, doubt) = (dame(game.go(), &layout), survey.doubt(layout.walls | layout.ignored));
         let (mut entries, mut parts, wishes) = (Vec::new(), Vec::new(), budget.part(0.7));
+        let hot = found.iter().filter(|part| part.1.temperature() > 0.0);
+        let hot = hot.fold(Points::EMPTY, |all, part| all | part.0.region.points);
+        let mut dead = survey.dead;
         for (zone, appraisal) in &found {
             let (region, mut value) = (zones.core(zone).0, appraisal.value.clone());
             let mean = value.thermograph.mean();
@@ -126,10 +149,15 @@ impl Estimator {
             let is_scrap = !is_confined || region.is_eye();
             if is_scrap && appraisal.temperature() == 0.0 && mean.denominator() == 1 {
                 layout.leave_out(&region, mean.numerator() as i32);
+                dead |= doomed(&region, mean.numerator() as i32);
                 continue;
             }
             if !layout.proves(&region) {
                 value.certainty = value.certainty.max(Certainty::Assumed);
+            }
+            if !is_confined && zones.is_cut(zone, hot) {
+                value.certainty = Certainty::Estimated;
+                value.range = appraisal::range(&value.thermograph).ok();
             }
             entries.push(Entry { letter: String::new(), region, value: Ok(value) });
             // The net's choice is weighed too, as of equal moves it is the one that people play.
@@ -143,12 +171,15 @@ impl Estimator {
             parts.push(wished.map_or_else(|| Arc::clone(appraisal), Arc::new));
         }
         let mut analysis = Analysis::of_entries(game, layout, entries);
-        (analysis.dead, analysis.is_surveyed) = (survey.dead, true);
+        (analysis.dead, analysis.is_surveyed, analysis.is_confined) = (dead, true, is_confined);
         analysis.is_open = !is_confined && !survey.open.is_empty();
         let doubt = if survey.is_sparse { f32::INFINITY } else { doubt };
         // The net knows nothing of the user's hints.
         analysis.net_lead = survey.net_lead.filter(|_| *hints == Hints::default());
         let [for_result, for_forecast] = corrections(&analysis, doubt).unwrap_or_default();
+        // On a mostly empty board the net's score is of a game to come, and no result of these fights.
+        let for_result = if survey.is_sparse { Rational::ZERO } else { for_result };
+        analysis.is_sparse = survey.is_sparse;
         analysis.forecast = analysis.forecast.and_then(|forecast| forecast.plus(for_forecast).ok());
         analysis.play = analysis.count.ok_or(Halt::Overflow).and_then(|count| {
             if analysis.is_open && parts.is_empty() {
@@ -172,6 +203,13 @@ fn corrections(analysis: &Analysis, doubt: f32) -> Option<[Rational; 2]> {
     let trust = 1.0 / (1.0 + (f64::from(doubt) / 8.0).powi(2) + (gap / 6.0).powi(2));
     let shift = |trust: f64| Rational::new((100.0 * gap * (1.0 - trust)).round() as i64, 100).ok();
     Some([shift(trust)?, shift(0.6 * trust)?])
+}
+
+/// The stones in a settled region that goes wholly to the other colour, by its count.
+fn doomed(region: &Region, count: i32) -> Points {
+    let (area, all) = (count + region.stone_lead(), region.points.len() as i32);
+    let loser = Colour::BOTH.into_iter().find(|colour| colour.sign() * area == -all);
+    loser.map_or(Points::EMPTY, |colour| region.stones[colour])
 }
 
 /// A neutral point that the mover can fill from a wall.

@@ -16,6 +16,8 @@ const SURE: f32 = 0.6;
 const NEUTRAL: f32 = 0.3;
 /// Playouts for each first mover.
 const PLAYOUTS: usize = 100;
+/// The orientations in which Yose's own net is asked. It is quick, and errs differently in each.
+const VIEWS: u64 = 4;
 
 pub struct Survey {
     pub position: Position,
@@ -113,20 +115,25 @@ impl Survey {
     fn ask(&mut self, go: &Go, evaluator: &mut Evaluator) {
         let mut scene = Scene::of(go);
         (scene.rules, scene.passes) = (Rules::JAPANESE, 0);
-        for colour in [go.to_move(), !go.to_move()] {
-            let symmetry = Symmetry::new(5 * colour as u64);
-            let (judgement, sign) =
-                (evaluator.judge(&scene, &scene.choices(), symmetry), colour.sign() as f32);
-            for (point, own) in go.size().points().zip(judgement.ownership) {
-                self.holds[point.index()] += sign * own / 2.0;
+        let mover = go.to_move();
+        let views = if evaluator.net().is_own() { VIEWS } else { 1 };
+        for colour in [mover, !mover] {
+            let (choices, share) = (scene.choices(), 1.0 / views as f32);
+            for view in 0..views {
+                let symmetry = Symmetry::new(5 * u64::from(colour != mover) + 2 * view);
+                let judgement = evaluator.judge(&scene, &choices, symmetry);
+                let weight = share * colour.sign() as f32;
+                for (point, own) in go.size().points().zip(judgement.ownership) {
+                    self.holds[point.index()] += weight * own / 2.0;
+                }
+                if colour == mover {
+                    *self.net_lead.get_or_insert(0.0) += weight * judgement.lead;
+                    let likings = go.size().points().zip(judgement.policy);
+                    likings.for_each(|(at, liking)| self.policy[at.index()] += share * liking);
+                }
             }
-            if colour == go.to_move() {
-                self.net_lead = Some(sign * judgement.lead);
-                let shares = go.size().points().zip(judgement.policy);
-                shares.for_each(|(point, share)| self.policy[point.index()] = share);
-                scene.resume();
-                (scene.to_move, scene.boards[0].ko) = (!colour, None);
-            }
+            scene.resume();
+            (scene.to_move, scene.boards[0].ko) = (!colour, None);
         }
     }
 

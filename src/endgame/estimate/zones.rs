@@ -98,6 +98,15 @@ impl<'a> Zones<'a> {
         (Region { points, stones, walled }, held[0].len() as i32 - held[1].len() as i32)
     }
 
+    /// Whether the zone may be only a piece of a fight: it has given up a point on the front, or
+    /// one that joined it to another of the `hot` regions.
+    pub fn is_cut(&self, zone: &Zone, hot: Points) -> bool {
+        let own = zone.region.points;
+        let beside = (own.neighbours() & self.survey.position.empty()) - own;
+        beside.meets((hot - own).neighbours())
+            || beside.iter().any(|at| self.stakes[at.index()] >= 20)
+    }
+
     /// Adds the margin: the territory next to the core, short of where it meets the other's.
     fn widen(&mut self, core: Points) -> Points {
         let [black, white] = self.ground.0.map(|ground| (ground - core).dilate());

@@ -11,7 +11,9 @@ mod write;
 
 use std::time::Duration;
 
-pub use values::{parse_point, point_name};
+#[cfg(feature = "internals")]
+pub use values::parse_point;
+pub use values::point_name;
 
 use super::catalogue::{BadVariant, Variant};
 use crate::board::{Colour, Point, Points, Position};

@@ -16,7 +16,6 @@ pub struct Loaded {
     pub game: Box<dyn Game>,
     /// The points that `SQ` marks in that position.
     pub marked: Points,
-    pub is_diagram: bool,
     /// The komi that the file itself gives.
     pub komi: Option<f64>,
 }
@@ -45,5 +44,5 @@ pub fn parse(bytes: &[u8], base: &Variant, before_move: Option<usize>) -> Result
     let to_move = diagram::to_move(&text).into();
     record.events.push(Event::set_up(&position, to_move));
     let game = record.replay()?;
-    Ok(Loaded { record, game, marked: Points::EMPTY, is_diagram: true, komi: None })
+    Ok(Loaded { record, game, marked: Points::EMPTY, komi: None })
 }

@@ -8,7 +8,7 @@ use super::{Error, Event, FORMAT, Record, Try, is_go_like, seat_named, stones};
 use crate::board::{Colour, Points, Position, Size};
 use crate::engine::catalogue::Variant;
 use crate::game::{Game, Seat};
-use crate::go::{Rules, fixed_handicap};
+use crate::go::{Go, Rules, fixed_handicap};
 use crate::sgf::{Node, Tree};
 use crate::text::excerpt;
 
@@ -66,7 +66,10 @@ pub(super) fn load(
     }
     reader.settle(None).map_err(Error::Content)?;
     let Reader { record, game, marked, .. } = reader;
-    Ok(Loaded { record, game, marked, is_diagram: false, komi })
+    // Squares on stones alone belong to a comment, and leave nothing to play.
+    let has_room = game.part::<Go>().is_some_and(|go| marked.meets(go.position().empty()));
+    let marked = if has_room { marked } else { Points::EMPTY };
+    Ok(Loaded { record, game, marked, komi })
 }
 
 /// The properties that describe the game, which some files spread over their first nodes.

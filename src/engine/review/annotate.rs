@@ -1,4 +1,6 @@
-//! A review written into its game's SGF. All that the file held stays as it was.
+//! A review written into its game's SGF. All that the file held stays, but for an earlier review.
+
+use std::iter::successors;
 
 use super::{Review, Verdict, action_name, lead_text};
 use crate::board::{Colour, Size};
@@ -6,7 +8,9 @@ use crate::engine::record::point_name;
 use crate::sgf::{Node, NodeId, Tree};
 
 /// Starts each line that a review adds to a comment, so that the next review can replace it.
-const MARK: &str = "Yose review: ";
+pub const MARK: &str = "Yose review: ";
+/// Names the judgement of a move that a review added, for the same reason.
+const OWN_JUDGEMENT: &str = "YR";
 /// A loss that is marked as a bad move, and not only as a doubtful one.
 const BLUNDER: f32 = 3.0;
 
@@ -15,6 +19,7 @@ impl Review {
     pub fn annotate(&self, tree: &mut Tree, size: Size) {
         let mut verdicts = &self.moves[..];
         for id in tree.main_line().collect::<Vec<_>>() {
+            withdraw(tree, id);
             let node = &mut tree[id];
             let names: &[&str] = if node.get("YA").is_some() { &["YA"] } else { &["B", "W"] };
             let count = node.properties.iter().filter(|it| names.contains(&&*it.name)).count();
@@ -55,6 +60,31 @@ impl Review {
     }
 }
 
+/// Removes an earlier review's judgement of the move at `id`, and its better line unless the user
+/// has added to that.
+fn withdraw(tree: &mut Tree, id: NodeId) {
+    if let Some(judgement) = tree[id].get(OWN_JUDGEMENT) {
+        tree[id].remove(OWN_JUDGEMENT);
+        if ["BM", "DO"].contains(&&*judgement) {
+            tree[id].remove(&judgement);
+        }
+    }
+    let is_ours = |&first: &NodeId| {
+        let comment = tree[first].get("C").unwrap_or_default();
+        let mut line = successors(Some(first), |&at| tree.children(at).next());
+        comment.starts_with(&format!("{MARK}better by"))
+            && !comment.contains('\n')
+            && line.all(|at| {
+                tree.children(at).count() <= 1
+                    && tree[at].properties.len() == 1 + usize::from(at == first)
+            })
+    };
+    let rivals = tree.parent(id).into_iter().flat_map(|parent| tree.children(parent).skip(1));
+    for line in rivals.filter(is_ours).collect::<Vec<_>>() {
+        tree.cut(line);
+    }
+}
+
 fn comment(node: &mut Node, lines: &[String]) {
     if lines.is_empty() {
         return;
@@ -71,7 +101,9 @@ fn mark(node: &mut Node, verdict: &Verdict) {
     // A node may bear only one judgement of its move, and the user's stands.
     let is_judged = ["BM", "DO", "IT", "TE"].iter().any(|name| node.get(name).is_some());
     if verdict.is_mistake() && !is_judged && node.get("YA").is_none() {
-        if verdict.lost >= BLUNDER { node.set("BM", "1") } else { node.set("DO", "") }
+        let (name, value) = if verdict.lost >= BLUNDER { ("BM", "1") } else { ("DO", "") };
+        node.set(name, value);
+        node.set(OWN_JUDGEMENT, name);
     }
 }
 

@@ -11,14 +11,12 @@ mod lessons;
 mod study;
 mod turns;
 
+pub use annotate::MARK;
 pub use findings::{Review, Verdict, action_name, lead_text};
 pub use lessons::Lesson;
 
-use super::Engine;
-use super::player::Resources;
 use super::record::Record;
 use super::settings::Settings;
-use crate::endgame::ambient;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, mpsc};
 use study::{Judge, Study};
@@ -60,19 +58,6 @@ impl Reviewer {
             progress(&Review::new(&turns, studied, &judge));
         });
         Ok(Review::new(&turns, studied, &judge))
-    }
-}
-
-impl Engine {
-    /// What a move gains on the present board where nothing is urgent: an estimate.
-    pub fn ambient_temperature(&self) -> Result<f32, String> {
-        let game = self.variant().as_coupon_go(self.game())?;
-        let resources =
-            Resources { memory_mb: Resources::LEAST_MEMORY_MB, ..self.settings.resources };
-        let evaluator = resources
-            .shared_with(self.settings.net.as_ref().filter(|net| net.suits(self.size())))
-            .1;
-        Ok(ambient::temperature(&*evaluator, game.go(), None))
     }
 }
 

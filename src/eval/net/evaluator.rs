@@ -107,6 +107,10 @@ impl Evaluator {
         }
     }
 
+    pub fn net(&self) -> &Arc<Net> {
+        &self.net
+    }
+
     /// Set this to [`Profile::started`] to time what follows.
     pub fn profile(&mut self) -> &mut Profile {
         self.forward.profile()
@@ -149,7 +153,7 @@ impl Evaluator {
         policy.push(logit(size.area()));
         softmax(&mut policy);
         if model.maker == Maker::Yose {
-            return Judgement::counted(policy, ownership, features.globals[5] * 20.0, raw);
+            return Judgement::counted(policy, ownership, scene.own_komi(), raw);
         }
 
         let mut outcome = raw.outcome.map(tame);

@@ -18,8 +18,10 @@ mod scene;
 mod tensor;
 
 pub use evaluator::{Evaluator, Judgement, Symmetry};
+#[cfg(feature = "internals")]
 pub use features::{Features, GLOBALS, PLANES, prior_planes};
 pub use file::BadNet;
+#[cfg(feature = "internals")]
 pub use forward::Raw;
 pub use guide::Guide;
 pub use kernels::{Kernels, Profile, Stage};

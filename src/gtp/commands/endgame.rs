@@ -90,8 +90,9 @@ fn tints(analysis: &Analysis) -> String {
 }
 
 fn status(analysis: &Analysis) -> String {
-    let main =
-        findings(analysis).into_iter().filter(|finding| ["Result", "Best"].contains(&finding.0));
+    let main = findings(analysis)
+        .into_iter()
+        .filter(|finding| ["Ambient", "Result", "Best"].contains(&finding.0));
     format!(
         "TEXT {}",
         main.map(|(name, text)| format!("{name}: {text}.")).collect::<Vec<_>>().join(" ")
