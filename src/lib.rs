@@ -20,9 +20,6 @@
 //! # Ok::<(), yose::Error>(())
 //! ```
 
-// Some items serve only the tests, benchmarks and tools, which reach them through `internals`.
-#![cfg_attr(not(feature = "internals"), allow(dead_code, unused_imports))]
-
 mod analysis;
 #[warn(missing_docs)]
 mod api;

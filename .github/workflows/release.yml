@@ -38,7 +38,9 @@ jobs:
         run: |
           name=yose-$TARGET
           mkdir "$name" dist
+          mkdir "$name/data"
           cp -r README*.md protocol.md docs LICENSE-* "$name"
+          cp -r data/examples data/games data/puzzles "$name/data"
           if [ "$RUNNER_OS" = Windows ]; then
             cp "target/$TARGET/release/yose.exe" "$name"
             7z a "dist/$name.zip" "$name"

@@ -43,18 +43,19 @@ pub struct Choice {
 impl Engine {
     /// An engine as `yose` is with no flags: the built-in net, all cores and two seconds a move.
     pub fn new() -> Self {
-        let net = Some(Arc::new(Net::builtin(Kernels::fastest())));
-        let settings = Settings { net, ..Settings::default() };
-        Self(crate::engine::Engine::new(Variant::default(), settings).expect("plain Go starts"))
+        Self::judging_by(Net::builtin(Kernels::fastest()))
     }
 
-    /// Judges Go positions by a KataGo model file.
-    pub fn net(self, path: impl AsRef<Path>) -> Result<Self, Error> {
+    /// The same, but judging Go positions by a KataGo model file.
+    pub fn with_net(path: impl AsRef<Path>) -> Result<Self, Error> {
         let path = path.as_ref();
         let in_file = |cause| Error(format!("{}: {cause}", path.display()));
-        let net = Some(Arc::new(Net::open(path, Kernels::fastest()).map_err(in_file)?));
-        let settings = Settings { net, ..self.0.settings };
-        crate::engine::Engine::new(Variant::default(), settings).map(Self).map_err(Error::new)
+        Net::open(path, Kernels::fastest()).map(Self::judging_by).map_err(in_file)
+    }
+
+    fn judging_by(net: Net) -> Self {
+        let settings = Settings { net: Some(Arc::new(net)), ..Settings::default() };
+        Self(crate::engine::Engine::new(Variant::default(), settings).expect("plain Go starts"))
     }
 
     /// Searches on this many threads, from 1 to 1,024.

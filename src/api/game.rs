@@ -93,6 +93,14 @@ impl Game {
     }
 
     /// The result that a record states, such as `W+R`, until a move is made or taken back.
+    ///
+    /// ```
+    /// let mut game = yose::Game::read(b"(;SZ[9]RE[W+R];B[ee])")?;
+    /// assert_eq!(game.recorded_result(), Some("W+R"));
+    /// game.undo()?;
+    /// assert_eq!(game.recorded_result(), None);
+    /// # Ok::<(), yose::Error>(())
+    /// ```
     pub fn recorded_result(&self) -> Option<&str> {
         self.record.result.as_deref()
     }

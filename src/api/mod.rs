@@ -10,7 +10,7 @@ pub use engine::{Choice, Engine};
 pub use game::Game;
 
 /// Why something could not be done, in words for the user. Nothing was changed.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[derive(Debug, thiserror::Error)]
 #[error("{0}")]
 pub struct Error(String);
 

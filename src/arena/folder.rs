@@ -33,7 +33,8 @@ impl Folder {
     pub fn take(path: &Path) -> Result<Self, Error> {
         let open = || {
             fs::create_dir_all(path)?;
-            File::options().append(true).create(true).open(path.join(".lock"))
+            // Windows locks no file that is open only for appending.
+            File::options().read(true).append(true).create(true).open(path.join(".lock"))
         };
         let lock =
             open().map_err(|cause| Error::at(path, format!("cannot write there: {cause}")))?;

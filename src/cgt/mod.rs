@@ -41,6 +41,7 @@ pub use wall::Wall;
 pub enum Error {
     /// An expression that cannot be read.
     #[error("at character {at}: {cause}")]
+    #[non_exhaustive]
     Syntax {
         /// The place of the fault, counting characters from 1.
         at: usize,

@@ -24,7 +24,7 @@ Notation:
   +-3  Tiny(2)       switches and tinies
   a + b  a - b       sums and differences")]
 pub struct Args {
-    /// A game in CGSuite's notation, such as '{4|{0|-6}} + ^*'; or - for standard input
+    /// A game in CGSuite's notation, such as "{4|{0|-6}} + ^*"; or - for standard input
     #[arg(allow_hyphen_values = true)]
     expression: String,
     /// Cool the game by this much first; 1 chills it

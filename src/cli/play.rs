@@ -1,6 +1,6 @@
 //! `yose play`: who sits where, for a game in the terminal.
 
-use std::io::{self, IsTerminal};
+use std::io;
 use std::path::PathBuf;
 
 use super::{Failure, Shared};
@@ -63,8 +63,7 @@ pub fn run(args: Args, shared: &Shared) -> Result<(), Failure> {
             .map_err(|cause| Failure::in_file(path, cause))?;
     }
     let people = people(engine.game(), args.human.as_deref().unwrap_or(engine.game().seats()[0]))?;
-    let is_screen =
-        io::stdout().is_terminal() && std::env::var_os("TERM").is_none_or(|term| term != "dumb");
+    let is_screen = crate::os::takes_escapes(&io::stdout());
     let terminal = Terminal {
         input: &mut io::stdin().lock(),
         output: &mut io::stdout().lock(),

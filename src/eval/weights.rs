@@ -31,6 +31,7 @@ pub struct Weights {
 }
 
 impl Weights {
+    #[cfg(feature = "internals")]
     pub const FORMAT: [u8; 32] = *b"yose playout patterns, format 1\n";
 
     #[inline(always)]

@@ -68,7 +68,6 @@ impl Rules {
         ..Self::CHINESE
     };
     /// They differ from the Japanese only in disputes, which players settle and programs do not.
-    pub const KOREAN: Self = Self::JAPANESE;
     /// Counted by area, which pass stones make equal to the count by territory.
     pub const AGA: Self =
         Self { ko: Ko::Situational, compensation: Compensation::AllButOne, ..Self::CHINESE };

@@ -8,5 +8,5 @@ mod usage;
 
 pub use child::Child;
 pub use system::{create_private_folder, state_folder};
-pub use system::{on_interrupt, split_command, sync_folder, terminal_takes_escapes};
+pub use system::{on_interrupt, split_command, sync_folder, takes_escapes};
 pub use usage::cpu_time;

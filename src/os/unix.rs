@@ -1,7 +1,7 @@
 //! The Unix side of [`super`]: process groups and `poll`.
 
 use std::fs::File;
-use std::io::{self, Read, Write};
+use std::io::{self, IsTerminal, Read, Write};
 use std::os::fd::{AsRawFd, RawFd};
 use std::os::unix::process::CommandExt;
 use std::path::Path;
@@ -14,9 +14,9 @@ pub fn split_command(line: &str) -> Option<Vec<String>> {
     shlex::split(line)
 }
 
-/// Whether the terminal on stderr moves its cursor on ANSI escapes.
-pub fn terminal_takes_escapes() -> bool {
-    std::env::var_os("TERM").is_some_and(|term| term != "dumb")
+/// Whether the stream is a terminal that moves its cursor on ANSI escapes.
+pub fn takes_escapes(stream: &impl IsTerminal) -> bool {
+    stream.is_terminal() && std::env::var_os("TERM").is_none_or(|term| term != "dumb")
 }
 
 /// Calls `handler` on Ctrl-C and on a request to end. A run under `nohup` still ignores a hang-up.

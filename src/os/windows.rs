@@ -38,9 +38,9 @@ pub fn split_command(line: &str) -> Option<Vec<String>> {
     quote.is_none().then_some(words)
 }
 
-/// Whether the console on stderr moves its cursor on ANSI escapes, after asking it to.
-pub fn terminal_takes_escapes() -> bool {
-    let (console, mut mode) = (io::stderr().as_raw_handle(), 0);
+/// Whether the stream is a console that moves its cursor on ANSI escapes, after asking it to.
+pub fn takes_escapes(stream: &impl AsRawHandle) -> bool {
+    let (console, mut mode) = (stream.as_raw_handle(), 0);
     // SAFETY: `mode` outlives the call, and both calls fail on a handle that is no console.
     unsafe {
         GetConsoleMode(console, &mut mode) != 0

@@ -11,7 +11,7 @@ mod tree;
 mod write;
 
 pub use encoding::decode;
-pub use parse::{Error, Games, games};
+pub use parse::{Error, games};
 pub use tree::{Node, NodeId, Tree, Value};
 
 /// Every game in a file's bytes: at least one.

@@ -74,6 +74,7 @@ impl Solution {
     }
 
     /// The number of states.
+    #[cfg(feature = "internals")]
     pub fn states(&self) -> usize {
         self.values.len()
     }

@@ -29,4 +29,4 @@ pub use moves::Wanted;
 pub use position::{Move, Outcome, Position};
 pub use referee::Tabletop;
 pub use rules::{Drawing, Rules};
-pub use scene::{Gesture, Man, Scene};
+pub use scene::{Man, Scene};

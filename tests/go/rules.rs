@@ -6,14 +6,8 @@ use yose::internals::board::{Points, Size};
 use yose::internals::game::Game;
 use yose::internals::go::{Go, Rules, fixed_handicap, free_handicap};
 
-const ALL: [Rules; 6] = [
-    Rules::CHINESE,
-    Rules::JAPANESE,
-    Rules::KOREAN,
-    Rules::AGA,
-    Rules::NEW_ZEALAND,
-    Rules::TROMP_TAYLOR,
-];
+const ALL: [Rules; 5] =
+    [Rules::CHINESE, Rules::JAPANESE, Rules::AGA, Rules::NEW_ZEALAND, Rules::TROMP_TAYLOR];
 
 #[test]
 fn a_capture_is_never_suicide() {
@@ -39,7 +33,7 @@ fn only_new_zealand_and_tromp_taylor_allow_suicide_and_never_of_one_stone() {
         assert!(game(".O./O../...", Black, rules, 0.0).objection(Black, at("A3")).is_some());
         game("X.O/OO./...", Black, rules, 0.0).objection(Black, at("B3")).is_none()
     });
-    assert_eq!(allowed, [false, false, false, false, true, true]);
+    assert_eq!(allowed, [false, false, false, true, true]);
 }
 
 #[test]
@@ -49,7 +43,7 @@ fn sending_two_and_returning_one_breaks_only_positional_superko() {
         play(&mut go, "C3 A3");
         go.objection(White, at("B3")).is_some()
     });
-    assert_eq!(forbidden, [true, false, false, false, false, true]);
+    assert_eq!(forbidden, [true, false, false, false, true]);
 }
 
 #[test]
@@ -80,7 +74,7 @@ fn compensation_for_a_handicap_follows_the_rules_however_the_stones_arrive() {
         assert_eq!(placed.white_bonus(), played.white_bonus());
         placed.white_bonus()
     });
-    assert_eq!(bonuses, [3.5, 0.5, 0.5, 2.5, 0.5, 0.5]);
+    assert_eq!(bonuses, [3.5, 0.5, 2.5, 0.5, 0.5]);
 }
 
 #[test]

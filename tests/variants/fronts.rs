@@ -5,7 +5,14 @@ use std::process::{Command, Stdio};
 
 fn yose(words: &str, input: &str) -> String {
     let mut command = Command::new(env!("CARGO_BIN_EXE_yose"));
-    command.args(words.split(' ')).args(["--playouts", "20", "--threads", "1", "--seed", "1"]);
+    command.args(shlex::split(words).unwrap()).args([
+        "--playouts",
+        "20",
+        "--threads",
+        "1",
+        "--seed",
+        "1",
+    ]);
     let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
     child.stdin.take().unwrap().write_all(input.as_bytes()).unwrap();
     let output = child.wait_with_output().unwrap();
@@ -19,7 +26,7 @@ fn moves_are_taken_as_people_type_them_and_the_game_is_saved() {
     let file = folder.path().join("game.sgf").display().to_string();
     let input = "\u{feff}a 2\r\nz9\n\nE5\nundo\n1A\nb-1\n";
     let shown =
-        yose(&format!("play --variant capture --set size=5 --human all --save {file}"), input);
+        yose(&format!("play --variant capture --set size=5 --human all --save '{file}'"), input);
     assert!(shown.contains("Z9 is off the board") && shown.contains("Result: B+1"), "{shown}");
     let saved = std::fs::read_to_string(file).unwrap().replace('\n', "");
     assert!(saved.contains("RE[B+1]") && saved.contains(";B[ad];W[ae];B[be]"), "{saved}");

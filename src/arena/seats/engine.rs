@@ -148,15 +148,20 @@ impl Engine {
             return Err(format!("there is no folder {}", folder.display()));
         }
         let given = Path::new(&words[0]);
-        let is_on_path = || {
-            let folders = std::env::var_os("PATH").unwrap_or_default();
-            let file = format!("yose{}", std::env::consts::EXE_SUFFIX);
-            std::env::split_paths(&folders).any(|folder| folder.join(&file).is_file())
+        let is_in = |folder: &Path| {
+            let suffixes = ["", std::env::consts::EXE_SUFFIX];
+            suffixes.iter().any(|suffix| folder.join(format!("{}{suffix}", words[0])).is_file())
         };
+        let folders = std::env::var_os("PATH").unwrap_or_default();
+        let is_on_path = || std::env::split_paths(&folders).any(|folder| is_in(&folder));
         // Systems disagree on whether a relative program is found from the child's folder or ours.
         let program = if given.components().count() > 1 {
-            Some(folder.join(given)).filter(|path| path.exists()).unwrap_or(base.join(given))
-        } else if given == "yose" && !is_on_path() {
+            if is_in(&folder) { folder.join(given) } else { base.join(given) }
+        } else if is_on_path() {
+            given.to_owned()
+        } else if self.config.dir.is_some() && is_in(&folder) {
+            folder.join(given)
+        } else if given == "yose" {
             std::env::current_exe().map_err(|cause| cause.to_string())?
         } else {
             given.to_owned()

@@ -23,7 +23,7 @@ Example:
 pub struct Args {
     /// A TOML file that describes the match
     #[arg(value_name = "FILE.toml")]
-    file: Option<PathBuf>,
+    pub file: Option<PathBuf>,
     /// An engine's command line, uci:COMMAND for a UCI engine, or random; repeat it for each engine
     #[arg(long, value_name = "COMMAND")]
     engine: Vec<String>,

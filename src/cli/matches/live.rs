@@ -1,6 +1,6 @@
 //! Progress on standard error: a line for each game, and on a terminal the table below them.
 
-use std::io::{self, IsTerminal, Write};
+use std::io::{self, Write};
 use std::time::{Duration, Instant};
 
 use crate::arena::report::{duration, table};
@@ -29,7 +29,7 @@ pub fn say(text: &str) {
 
 impl Screen {
     pub fn new(is_quiet: bool) -> Self {
-        let is_terminal = io::stderr().is_terminal() && os::terminal_takes_escapes();
+        let is_terminal = os::takes_escapes(&io::stderr());
         Self { is_quiet, is_terminal, table: String::new(), made: Instant::now(), height: 0 }
     }
 

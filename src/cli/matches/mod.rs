@@ -9,7 +9,7 @@ use std::sync::atomic::Ordering;
 pub use flags::Args;
 
 use super::{Failure, Shared, print};
-use crate::arena::{self, Plan, Shard, Summary, Surroundings, report};
+use crate::arena::{self, Config, Plan, Shard, Summary, Surroundings, report};
 use crate::os;
 
 pub fn run(args: &Args, shared: &Shared) -> Result<(), Failure> {
@@ -27,7 +27,7 @@ pub fn run(args: &Args, shared: &Shared) -> Result<(), Failure> {
     }
 
     let config = args.config(shared)?;
-    let plan = Plan::new(&config, args.shard.unwrap_or(Shard::WHOLE))?;
+    let plan = plan(args, &config)?;
     // The log may be meant to lie among the games.
     if let Some(out) = config.out.as_ref().filter(|_| shared.log.is_some()) {
         std::fs::create_dir_all(out).map_err(|cause| Failure::in_file(out, cause))?;
@@ -47,4 +47,16 @@ pub fn run(args: &Args, shared: &Shared) -> Result<(), Failure> {
         )));
     }
     Ok(())
+}
+
+/// A fault that remains without any file is one of the flags.
+fn plan(args: &Args, config: &Config) -> Result<Plan, Failure> {
+    let shard = args.shard.unwrap_or(Shard::WHOLE);
+    Plan::new(config, shard).map_err(|fault| {
+        let (flags_alone, fault) =
+            (Config { openings: Vec::new(), ..config.clone() }, fault.to_string());
+        let remains = Plan::new(&flags_alone, shard).is_err_and(|again| again.to_string() == fault);
+        let has_file = args.file.is_some() || !config.definitions.is_empty();
+        if remains && !has_file { Failure::Usage(fault) } else { Failure::Job(fault) }
+    })
 }

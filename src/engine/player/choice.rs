@@ -15,6 +15,7 @@ use std::sync::Arc;
 
 impl Variant {
     /// The strongest player that Yose has for this game.
+    #[cfg(feature = "internals")]
     pub fn player(&self, resources: Resources) -> Box<dyn Player> {
         self.player_with(resources, None, None)
     }

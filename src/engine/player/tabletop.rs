@@ -46,6 +46,7 @@ impl TabletopPlayer {
     }
 
     /// This player, relying on its search even in a game that it could solve.
+    #[cfg(feature = "internals")]
     pub fn without_solving(self) -> Self {
         Self { may_solve: false, ..self }
     }

@@ -118,6 +118,7 @@ impl Review {
         }
     }
 
+    #[cfg(feature = "internals")]
     pub fn is_whole(&self) -> bool {
         self.moves.len() == self.length
     }

@@ -12,9 +12,12 @@ mod tactics;
 
 pub use light::light_playout;
 pub use nakade::is_bad_self_atari;
+#[cfg(feature = "internals")]
 pub use policy::near_shapes;
 pub use shape::{SHAPES, Shape};
-pub use tactics::{TACTICS, URGENT, VITAL, size_class, tactics};
+pub use tactics::{TACTICS, size_class, tactics};
+#[cfg(feature = "internals")]
+pub use tactics::{URGENT, VITAL};
 
 use crate::board::{Colour, FastBoard, NOWHERE, Size, tuned};
 use crate::random::Random;

@@ -61,6 +61,7 @@ impl Shape {
     }
 
     /// The neighbours in the order of [`FastBoard::RING`].
+    #[cfg(feature = "internals")]
     pub fn unpack(index: usize) -> [u8; 8] {
         std::array::from_fn(|place| match (place % 2, place / 2) {
             (0, turn) => ((index / 81) >> (3 * turn) & 7) as u8,
@@ -68,12 +69,14 @@ impl Shape {
         })
     }
 
+    #[cfg(feature = "internals")]
     pub fn pack(ring: [u8; 8]) -> Self {
         let sides = (0..4).map(|turn| u32::from(ring[2 * turn]) << (3 * turn)).sum();
         Self { sides, corners: (0..4).map(|turn| ring[2 * turn + 1] << (2 * turn)).sum() }
     }
 
     /// Whether a playout must never play in this ring: it is suicide, or fills an eye.
+    #[cfg(feature = "internals")]
     pub fn is_taboo(ring: [u8; 8]) -> bool {
         let sides = [ring[0], ring[2], ring[4], ring[6]];
         let is_safe_friend = |side: u8| side == Self::FRIEND + 1 || side == Self::FRIEND + 2;

@@ -4,7 +4,6 @@ use super::Recent;
 use super::nakade::{eye_space, vital_point};
 use crate::board::{Bitboard, Colour, EMPTY, FastBoard, NOWHERE, stone};
 use std::hint::select_unpredictable;
-use std::ops::Range;
 
 #[derive(Clone, Copy)]
 enum Kind {
@@ -30,7 +29,9 @@ enum Kind {
 pub const TACTICS: usize = 16 * (Kind::Race as usize + 1);
 
 /// The tactics that take a vital point.
-pub const VITAL: Range<usize> = 16 * Kind::Vital as usize..16 * (Kind::Vital as usize + 1);
+#[cfg(feature = "internals")]
+pub const VITAL: std::ops::Range<usize> =
+    16 * Kind::Vital as usize..16 * (Kind::Vital as usize + 1);
 
 /// 1 stone, 2, 3 to 5, or more.
 #[inline(always)]

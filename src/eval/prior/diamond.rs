@@ -133,6 +133,7 @@ impl Bucket {
     }
 
     /// The slot that a new key takes, unless the bucket is full or has its tag.
+    #[cfg(feature = "internals")]
     pub fn insert(&mut self, key: u32) -> Option<usize> {
         let slot = self.slot_tagged(0).filter(|_| self.find(key).is_none())?;
         self.tags[slot] = (key as u16).max(1).to_le_bytes();

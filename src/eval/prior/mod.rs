@@ -4,7 +4,9 @@
 mod diamond;
 mod traits;
 
-pub use diamond::{BUCKETS, Bucket, DIAMONDS, Surroundings};
+#[cfg(feature = "internals")]
+pub use diamond::DIAMONDS;
+pub use diamond::{BUCKETS, Bucket, Surroundings};
 pub use traits::{TRAITS, traits};
 
 use super::playout::{Recent, Shape};

@@ -5,8 +5,6 @@
 
 mod drawing;
 
-pub use drawing::BadPuzzle;
-
 use rustc_hash::FxHashMap;
 use std::collections::VecDeque;
 use std::collections::hash_map::Entry;

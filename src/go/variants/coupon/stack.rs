@@ -78,6 +78,7 @@ impl Stack {
     }
 
     /// What the player to move gains if both only take coupons.
+    #[cfg(feature = "internals")]
     pub fn worth(&self) -> Rational {
         self.points(self.units.iter().rev().fold(0, |rest, coupon| coupon - rest))
     }
