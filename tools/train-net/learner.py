@@ -2,11 +2,14 @@
 
 import copy
 import re
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import torch
 from labels import Batch, Rows, batch
 from model import Means, Outputs, Student
+from muon import Muon
+from numpy.typing import NDArray
 from torch import Tensor
 from torch.nn import functional
 
@@ -81,6 +84,7 @@ class Learner:
     def __init__(self, net: Student, rate: float) -> None:
         self.rate = rate
         self.means: Means = {}
+        self.threads = ThreadPoolExecutor(initializer=torch.set_num_threads, initargs=(1,))
         self.like = working_tensor()
         self.net = net.to(self.like.device)
         self.average = copy.deepcopy(self.net).requires_grad_(False)
@@ -88,21 +92,33 @@ class Learner:
         inner = [named.pop(name) for name in list(named) if re.search(r"^to_|first$", name)]
         last = [named.pop(name) for name in list(named) if name.endswith("second")]
         groups = [{"params": inner, "share": 1.0}, {"params": last, "share": 0.3}]
-        self.muon = torch.optim.Muon(groups, weight_decay=0.03)
+        self.muon = Muon(groups, weight_decay=0.03)
         rest = [{"params": list(named.values()), "share": 0.12}]
         self.adam = torch.optim.AdamW(rest, betas=(0.9, 0.99), weight_decay=0.02, fused=True)
 
-    def step(self, rows: Rows, heat: float, steps: int, random: np.random.Generator) -> float:
-        """`heat` is the share of the full rate to learn at."""
-        labels = batch(rows, random.integers(8, size=len(rows)), self.like)
+    def gradients(
+        self, rows: Rows, symmetries: NDArray[np.int64], heat: float
+    ) -> tuple[Tensor, ...]:
+        """The loss, and then its gradient for each parameter."""
+        torch.set_flush_denormal(True)
+        labels = batch(rows, symmetries, self.like)
         # A hundredth more ownership everywhere is 3.6 points. At a high rate that noise would
         # swamp every other gradient.
         out = self.net(labels.planes, labels.settings, self.means, pull=0.7 - 0.55 * heat)
         parts = losses(out, labels, HUMAN_SHARE)
         loss = torch.stack([WEIGHTS[name] * part for name, part in parts.items()]).sum()
-        self.net.zero_grad()
-        loss.backward()
+        return loss.detach(), *torch.autograd.grad(loss, list(self.net.parameters()))
+
+    def step(
+        self, parts: list[Rows], heat: float, steps: int, random: np.random.Generator
+    ) -> float:
+        """Each of the `parts` of a batch gets a thread. `heat` is the share of the full rate."""
+        symmetries = [random.integers(8, size=len(rows)) for rows in parts]
+        found = self.threads.map(self.gradients, parts, symmetries, [heat] * len(parts))
+        loss, *gradients = (torch.stack(each).mean(0) for each in zip(*found, strict=True))
         weights = list(self.net.parameters())
+        for weight, gradient in zip(weights, gradients, strict=True):
+            weight.grad = gradient
         torch.nn.utils.clip_grad_norm_(weights, 3.0, error_if_nonfinite=True, foreach=True)
         for group in self.muon.param_groups + self.adam.param_groups:
             group["lr"] = group["share"] * self.rate * heat * min(steps / WARM_UP_STEPS, 1)
@@ -117,7 +133,7 @@ class Learner:
                 matrix.addr_((matrix - before[matrix]) @ along, along, alpha=-0.9)
             for mean, latest in zip(self.average.parameters(), weights, strict=True):
                 mean.lerp_(latest, 1 / min(AVERAGED_STEPS, 1 + steps / 10))
-        return float(loss.detach())
+        return float(loss)
 
     def examine(self, rows: Rows) -> dict[str, float]:
         """Means over positions that it never learns from, for the net that would be saved."""

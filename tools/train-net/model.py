@@ -12,9 +12,14 @@ from typing import NamedTuple
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
+from winograd import Winograd
 
 PLANES = 22
 PRIOR_PLANES = 6
+OUTLOOK_PLANES = 4
+ALL_PLANES = PLANES + PRIOR_PLANES + OUTLOOK_PLANES
+# The outlook at which a point is as likely to go to either side, as the stem reads it.
+EVEN_OUTLOOK = 15 / 16
 GLOBALS = 19
 KOMI = 5
 # The rules of ko, suicide and seki. They matter little, and a net that reads them takes them for
@@ -62,11 +67,14 @@ def zeros(count: int) -> nn.Parameter:
     return nn.Parameter(torch.zeros(count))
 
 
-def convolve(points: Tensor, weights: Tensor, bias: Tensor | None) -> Tensor:
-    """A 3x3 convolution. Tensors are (position, row, column, channel) throughout."""
+def convolve(points: Tensor, weights: Tensor, bias: Tensor) -> Tensor:
+    """A ReLU, then a 3x3 convolution. Tensors are (position, row, column, channel) throughout."""
+    if points.is_cpu and points.dtype == torch.float32:
+        out: Tensor = Winograd.apply(points, weights, bias)
+        return out
     taps = weights.to(points.dtype).view(len(weights), 3, 3, -1).permute(0, 3, 1, 2)
-    bias = None if bias is None else bias.to(points.dtype)
-    return functional.conv2d(points.permute(0, 3, 1, 2), taps, bias, padding=1).permute(0, 2, 3, 1)
+    planes = points.relu().permute(0, 3, 1, 2)
+    return functional.conv2d(planes, taps, bias.to(points.dtype), padding=1).permute(0, 2, 3, 1)
 
 
 def mix(points: Tensor, weights: Tensor, bias: Tensor | None = None) -> Tensor:
@@ -88,11 +96,10 @@ def pool(points: Tensor, for_value: bool) -> Tensor:
     return torch.cat([mean, mean * width, third], 1)
 
 
-def activated(points: Tensor, means: Means | None, *readers: nn.Parameter) -> Tensor:
-    """A ReLU. For each matrix that reads it, `means` follows the mean of each channel."""
-    points = points.relu()
+def watched(points: Tensor, means: Means | None, *readers: nn.Parameter) -> Tensor:
+    """For each matrix that reads the ReLU of `points`, `means` follows the mean of each channel."""
     if means is not None:
-        mean = points.detach()[:6].float().mean((0, 1, 2))
+        mean = points.detach()[:6].relu().float().mean((0, 1, 2))
         means.update({reader: means.get(reader, mean).lerp(mean, 0.1) for reader in readers})
     return points
 
@@ -112,11 +119,11 @@ class Block(nn.Module):
 
     def forward(self, trunk: Tensor, next_bias: Tensor, means: Means | None) -> Tensor:
         """`trunk` comes with this block's bias in it, and leaves with the next one's."""
-        middle = convolve(activated(trunk, means, self.first), self.first, self.middle_bias)
+        middle = convolve(watched(trunk, means, self.first), self.first, self.middle_bias)
         if self.from_pool is not None:
             middle, pooled = middle.split([self.middle, POOLED], 3)
             middle = middle + spread(mix(pool(pooled.relu(), False), self.from_pool), middle)
-        middle = activated(middle, means, self.second)
+        middle = watched(middle, means, self.second)
         return trunk + convolve(middle, self.second, next_bias - self.entry_bias)
 
 
@@ -124,8 +131,8 @@ class Student(nn.Module):
     def __init__(self, shape: Shape) -> None:
         super().__init__()
         self.shape, channels = shape, shape.channels
-        # The prior is one number, whose binary digits are the last planes.
-        self.stem = matrix(channels, 9 * (PLANES + 1))
+        # The prior and the outlook are one number each, whose binary digits are the last planes.
+        self.stem = matrix(channels, 9 * (PLANES + 2))
         self.from_globals = matrix(channels, GLOBALS, 0.3)
         self.from_globals.data[:, UNREAD] = 0
         self.blocks = [Block(channels, index) for index in range(shape.blocks)]
@@ -145,24 +152,25 @@ class Student(nn.Module):
         self.out_ownership = matrix(1, HEAD, 0.01)
 
     def stem_for_bits(self) -> Tensor:
-        """The stem's weights as (output, tap, plane), with a plane for each digit of the prior."""
-        taps = self.stem.view(len(self.stem), 9, PLANES + 1)
-        digits = 2.0 ** torch.arange(PRIOR_PLANES, device=taps.device) / 16
-        return torch.cat([taps[..., :PLANES], taps[..., PLANES:] * digits], 2)
+        """The stem's weights as (output, tap, plane), with a plane for each binary digit."""
+        taps = self.stem.view(len(self.stem), 9, PLANES + 2)
+        board, plain, prior, outlook = taps.split([1, PLANES - 1, 1, 1], 2)
+        digits = 2.0 ** torch.arange(PRIOR_PLANES, device=taps.device)
+        own = [prior * digits / 16, outlook * digits[:OUTLOOK_PLANES] / 8]
+        return torch.cat([board - outlook * EVEN_OUTLOOK, plain, *own], 2)
 
     def forward(
         self, planes: Tensor, settings: Tensor, means: Means | None = None, pull: float = 1.0
     ) -> Outputs:
-        """`planes` has 32 channels of bits, in the type that the trunk is to work in. `pull` is the
+        """`planes` has a channel for each bit, in the type that the trunk is to work in. `pull` is the
         share of the lead's gradient that reaches the ownership which it counts."""
-        stem = functional.pad(self.stem_for_bits(), (0, 32 - PLANES - PRIOR_PLANES))
         biases = [block.entry_bias for block in self.blocks] + [self.tip_bias]
         settings = settings.index_fill(1, torch.tensor(UNREAD, device=settings.device), 0)
-        trunk = convolve(planes, stem.flatten(1), None)
-        trunk = trunk + spread(mix(settings, self.from_globals, biases[0]), trunk)
+        trunk = convolve(planes, self.stem_for_bits().flatten(1), biases[0])
+        trunk = trunk + spread(mix(settings, self.from_globals), trunk)
         for block, next_bias in zip(self.blocks, biases[1:], strict=True):
             trunk = block(trunk, next_bias, means)
-        trunk = activated(trunk, means, self.to_policy, self.to_pooled, self.to_value)
+        trunk = watched(trunk, means, self.to_policy, self.to_pooled, self.to_value).relu()
 
         pooled = pool(mix(trunk, self.to_pooled, self.pooled_bias).relu(), False)
         local = mix(trunk, self.to_policy) + spread(

@@ -6,7 +6,18 @@ from pathlib import Path
 
 import numpy as np
 import torch
-from model import GLOBALS, HEAD, HIDDEN, PLANES, POOLED, PRIOR_PLANES, Block, Shape, Student
+from model import (
+    ALL_PLANES,
+    EVEN_OUTLOOK,
+    GLOBALS,
+    HEAD,
+    HIDDEN,
+    PLANES,
+    POOLED,
+    Block,
+    Shape,
+    Student,
+)
 from torch import Tensor
 
 TITLE = "yose-net 1\n"
@@ -56,7 +67,7 @@ class Layout:
 
     def parts(self) -> Parts:
         net, channels = self.net, self.net.shape.channels
-        yield f"15 {PLANES + PRIOR_PLANES} {GLOBALS}" + " 1" * 7 + " 0" * 8
+        yield f"15 {ALL_PLANES} {GLOBALS}" + " 1" * 7 + " 0" * 8
         yield f"trunk {len(net.blocks)} {channels} {channels} {channels - POOLED} 0 {POOLED}"
         yield "0" + " 0" * 5
         yield from convolution("stem", self.stem, 3)
@@ -89,8 +100,10 @@ class Layout:
         """Moves the attributes back into the net."""
         net = self.net
         taps = self.stem.view(len(self.stem), 9, -1)
-        # The fifth digit of the prior has weight 1.
-        net.stem.copy_(taps[..., [*range(PLANES), PLANES + 4]].flatten(1))
+        # The fifth digit of the prior and the last of the outlook have weight 1.
+        taps = taps[..., [*range(PLANES), PLANES + 4, -1]]
+        taps[..., 0] += taps[..., -1] * EVEN_OUTLOOK
+        net.stem.copy_(taps.flatten(1))
         for weights, stored in ((net.out_policy, self.policy), (net.out_pass, self.passes)):
             weights.copy_(stored * torch.tensor([[1.0], [0.4]]))
         net.out_score.copy_(self.score[:4])

@@ -11,7 +11,8 @@ from pathlib import Path
 
 import netfile
 import torch
-from model import GLOBALS, KOMI, Shape, Student, grown
+from model import GLOBALS, KOMI, Shape, Student, convolve, grown
+from muon import orthogonal
 
 BUILT_IN = Path(__file__).parents[2] / "data" / "net.bin"
 
@@ -26,6 +27,29 @@ class Trainer(unittest.TestCase):
         for name in ("policy", "ownership", "win", "lead", "deviation"):
             found, due = (getattr(net(*inputs()), name) for net in (one, other))
             torch.testing.assert_close(found, due, atol=tolerance, rtol=tolerance)
+
+    def test_winograd_agrees_with_the_plain_convolution(self):
+        torch.manual_seed(1)
+        for height, width, channels, outputs in (19, 19, 48, 48), (4, 6, 32, 80), (12, 7, 64, 32):
+            sizes = (5, height, width, channels), (outputs, 9 * channels), (outputs,)
+            singles = [torch.randn(size, requires_grad=True) for size in sizes]
+            doubles = [array.detach().double().requires_grad_() for array in singles]
+            pull = torch.randn(5, height, width, outputs)
+            outs = convolve(*singles), convolve(*doubles)
+            for out in outs:
+                (out * pull).sum().backward()
+            gradients = [
+                (one.grad, other.grad) for one, other in zip(singles, doubles, strict=True)
+            ]
+            for found, due in [outs, *gradients]:
+                self.assertLess((found - due).norm() / due.norm(), 1e-4)
+
+    def test_muon_evens_out_singular_values(self):
+        torch.manual_seed(1)
+        for shape in (2, 48, 432), (1, 64, 32):
+            scales = torch.logspace(0, -1.5, shape[1])[:, None]
+            values = torch.linalg.svdvals(orthogonal(torch.randn(shape) * scales))
+            self.assertLess((values - 1).abs().max(), 0.35)
 
     def test_a_saved_net_loads_as_the_same(self):
         net = Student(Shape(3, 32))
@@ -45,8 +69,8 @@ class Trainer(unittest.TestCase):
 
     def test_yose_reads_the_net_as_the_trainer_does(self):
         net, _ = netfile.load(BUILT_IN)
-        # Without the prior, the inputs of an empty board are simple to state.
-        net.stem.data.view(len(net.stem), 9, -1)[..., -1] = 0
+        # Without the prior and the outlook, the inputs of an empty board are simple to state.
+        net.stem.data.view(len(net.stem), 9, -1)[..., -2:] = 0
         planes, settings = torch.zeros(1, 7, 9, 32), torch.zeros(1, GLOBALS)
         planes[..., 0], settings[0, KOMI], settings[0, 9:11] = 1, -6.5 / 20, 1
         with tempfile.TemporaryDirectory() as folder:

@@ -52,7 +52,7 @@ def arguments() -> argparse.Namespace:
     add("--steps", type=int, default=2400, help="each round")
     add("--points", type=int, default=10_000, help="in a batch")
     add("--window", type=int, default=3000, help="the chunks in memory, of 2.5 MB each")
-    add("--threads", type=int, default=1)
+    add("--threads", type=int, default=1, help="that share each batch")
     add(
         "--labeller", type=os.path.abspath, help="the `label` example, if Cargo should not build it"
     )
@@ -132,7 +132,8 @@ def report(path: Path, figures: dict[str, float]) -> None:
 def keep_freed_memory() -> None:
     """glibc gives each large tensor back to the system, at a seventh of the training time."""
     if platform.libc_ver()[0] == "glibc":
-        trim_threshold, mmap_threshold = -1, -3
+        trim_threshold, mmap_threshold, arenas = -1, -3, -8
+        ctypes.CDLL(None).mallopt(arenas, 1)
         ctypes.CDLL(None).mallopt(trim_threshold, 1 << 30)
         ctypes.CDLL(None).mallopt(mmap_threshold, 1 << 25)
 
@@ -140,7 +141,7 @@ def keep_freed_memory() -> None:
 def main() -> None:
     options = arguments()
     keep_freed_memory()
-    torch.set_num_threads(options.threads)
+    torch.set_num_threads(1)
     torch.set_flush_denormal(True)
     torch.manual_seed(1)
     folder, checkpoint = options.work / "labels", options.work / "checkpoint.pt"
@@ -167,11 +168,12 @@ def main() -> None:
         random = np.random.default_rng(progress.samples)
         losses: list[float] = []
         while not losses or (len(losses) < options.steps and progress.seconds < budget):
-            start, rows = clock(), window.draw(options.points, random)
+            start, points = clock(), options.points // options.threads
+            parts = [window.draw(points, random) for _ in range(options.threads)]
             progress.steps += 1
             heat = min(0.02 + 1.4 * max(1 - progress.seconds / budget, 0), 1)
-            losses.append(learner.step(rows, heat, progress.steps, random))
-            progress.samples += len(rows)
+            losses.append(learner.step(parts, heat, progress.steps, random))
+            progress.samples += sum(map(len, parts))
             progress.seconds += clock() - start
         keep(learner, progress, checkpoint)
         figures = {"hours": progress.seconds / 3600, "samples": progress.samples}

@@ -161,7 +161,7 @@ impl Engine {
             given.to_owned()
         } else if self.config.dir.is_some() && is_in(&folder) {
             folder.join(given)
-        } else if given == "yose" {
+        } else if words[0] == "yose" {
             std::env::current_exe().map_err(|cause| cause.to_string())?
         } else {
             given.to_owned()

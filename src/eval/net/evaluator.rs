@@ -1,6 +1,6 @@
 //! From a position to the net's judgement of it, in any orientation.
 
-use super::features::{Features, Observer, prior_planes};
+use super::features::{Features, Observer};
 use super::forward::{Forward, Raw};
 use super::model::{Maker, softplus};
 use super::scene::{Choices, Scene};
@@ -116,12 +116,9 @@ impl Evaluator {
         self.forward.profile()
     }
 
+    /// The inputs that every net has.
     pub fn features(&mut self, scene: &Scene, choices: &Choices) -> Features {
-        let mut features = self.observer.observe(scene, choices);
-        if self.net.model.maker == Maker::Yose {
-            features.prior = prior_planes(scene, choices);
-        }
-        features
+        self.observer.observe(scene, choices)
     }
 
     /// The net's outputs for the turned board, as they come.
@@ -135,7 +132,10 @@ impl Evaluator {
 
     /// Judges `scene`, whose [choices](Scene::choices) are given.
     pub fn judge(&mut self, scene: &Scene, choices: &Choices, symmetry: Symmetry) -> Judgement {
-        let features = self.features(scene, choices);
+        let mut features = self.features(scene, choices);
+        if self.net.is_own() {
+            features.add_own(scene, choices, symmetry.0.into());
+        }
         self.raw(&features, symmetry);
         let (raw, size, model) = (&self.raw, scene.size(), &self.net.model);
 

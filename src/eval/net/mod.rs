@@ -19,7 +19,7 @@ mod tensor;
 
 pub use evaluator::{Evaluator, Judgement, Symmetry};
 #[cfg(feature = "internals")]
-pub use features::{Features, GLOBALS, PLANES, prior_planes};
+pub use features::{Features, GLOBALS, PLANES};
 pub use file::BadNet;
 #[cfg(feature = "internals")]
 pub use forward::Raw;

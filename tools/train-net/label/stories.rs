@@ -4,7 +4,7 @@
 use crate::games::{Game, Games};
 use crate::sheet::{Sheet, Source};
 use yose::internals::board::{Colour, Point, Position, Size};
-use yose::internals::eval::net::{Evaluator, Judgement, Scene, Symmetry, prior_planes};
+use yose::internals::eval::net::{Evaluator, Judgement, Scene, Symmetry};
 use yose::internals::go::{Rules, free_handicap};
 use yose::internals::random::Random;
 
@@ -218,7 +218,7 @@ impl<'a> Teller<'a> {
         let (choices, symmetry) = (scene.choices(), Symmetry::new(self.random.bits()));
         let judgement = self.teacher.judge(scene, &choices, symmetry);
         let mut features = self.teacher.features(scene, &choices);
-        features.prior = prior_planes(scene, &choices);
+        features.add_own(scene, &choices, self.random.bits());
         self.sheet.add(&features, &judgement, source);
         judgement
     }

@@ -12,10 +12,11 @@
 //! | 18, 19 | the mover's area, the opponent's | | |
 //!
 //! The others belong to rules that Yose lacks (the encore, the button, group tax) and stay zero.
-//! Yose's own nets also see the pattern `prior`, in six more planes.
+//! Yose's own nets also see the pattern `prior` in six more planes, and the `outlook` in four.
 
 mod area;
 mod ladder;
+mod outlook;
 mod prior;
 
 use super::Symmetry;
@@ -24,9 +25,12 @@ use crate::board::{Points, Size};
 use crate::go::{Ko, Scoring};
 use crate::random::scatter;
 use ladder::Chains;
-pub use prior::{PRIOR_PLANES, prior_planes};
+use outlook::{OUTLOOK_PLANES, outlook_planes};
+use prior::{PRIOR_PLANES, prior_planes};
 
 pub const PLANES: usize = 22;
+/// The planes that only Yose's own nets have.
+pub const OWN_PLANES: usize = PRIOR_PLANES + OUTLOOK_PLANES;
 pub const GLOBALS: usize = 19;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -34,16 +38,23 @@ pub struct Features {
     pub size: Size,
     pub planes: [Points; PLANES],
     /// Empty for KataGo's nets.
-    pub prior: [Points; PRIOR_PLANES],
+    pub own: [Points; OWN_PLANES],
     pub globals: [f32; GLOBALS],
 }
 
 impl Features {
+    /// Fills in the planes of Yose's own nets. The `seed` is for their playouts.
+    pub fn add_own(&mut self, scene: &Scene, choices: &Choices, seed: u64) {
+        let (prior, outlook) = self.own.split_at_mut(PRIOR_PLANES);
+        prior.copy_from_slice(&prior_planes(scene, choices));
+        outlook.copy_from_slice(&outlook_planes(scene, seed));
+    }
+
     /// Sets `bits` to the planes of each point of the turned board, in reading order.
     pub fn pack(&self, symmetry: Symmetry, bits: &mut Vec<u32>) {
         bits.clear();
         bits.resize(self.size.area(), 1);
-        for (bit, plane) in self.planes.iter().chain(&self.prior).enumerate().skip(1) {
+        for (bit, plane) in self.planes.iter().chain(&self.own).enumerate().skip(1) {
             plane.iter().for_each(|point| bits[symmetry.place(self.size, point)] |= 1 << bit);
         }
     }
@@ -118,7 +129,7 @@ impl Observer {
             (planes[18], planes[19]) = (areas[own], areas[!own]);
             globals[18] = parity_wave(komi, scene.size());
         }
-        Features { size: scene.size(), planes, prior: Default::default(), globals }
+        Features { size: scene.size(), planes, own: Default::default(), globals }
     }
 
     fn chains(&mut self, board: &Board) -> &Chains {

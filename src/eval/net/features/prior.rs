@@ -12,12 +12,7 @@ pub const PRIOR_PLANES: usize = 6;
 pub fn prior_planes(scene: &Scene, choices: &Choices) -> [Points; PRIOR_PLANES] {
     let mut options = Vec::with_capacity(choices.legal.len());
     in_size_class!(scene.size(), W => {
-        let mut board = FastBoard::<W>::new(scene.position());
-        board.set_ko(scene.boards[0].ko.map_or(NOWHERE, Bitboard::<W>::cell_of));
-        let recent = Recent(std::array::from_fn(|age| {
-            let point = scene.recent[age].and_then(|turn| turn.point);
-            point.map_or(NOWHERE, Bitboard::<W>::cell_of) as u16
-        }));
+        let (board, recent) = fast_board::<W>(scene);
         let mut moves = Bitboard::EMPTY;
         for cell in choices.legal.resized::<W>().cells() {
             moves.set_if(cell, board.breathes(scene.to_move, cell));
@@ -36,4 +31,15 @@ pub fn prior_planes(scene: &Scene, choices: &Choices) -> [Points; PRIOR_PLANES] 
         }
     }
     planes
+}
+
+/// The scene as patterns and playouts take it.
+pub(super) fn fast_board<const W: usize>(scene: &Scene) -> (FastBoard<W>, Recent) {
+    let mut board = FastBoard::<W>::new(scene.position());
+    board.set_ko(scene.boards[0].ko.map_or(NOWHERE, Bitboard::<W>::cell_of));
+    let recent = Recent(std::array::from_fn(|age| {
+        let point = scene.recent[age].and_then(|turn| turn.point);
+        point.map_or(NOWHERE, Bitboard::<W>::cell_of) as u16
+    }));
+    (board, recent)
 }

@@ -10,7 +10,7 @@ mod blocks;
 mod layers;
 mod words;
 
-use super::features::{GLOBALS, PLANES, PRIOR_PLANES};
+use super::features::{GLOBALS, OWN_PLANES, PLANES};
 use super::model::{Channels, Dense, Heads, Layer, Maker, Model, Norm, Rms, Units};
 use flate2::bufread::MultiGzDecoder;
 use std::io::{self, BufRead, BufReader};
@@ -84,7 +84,7 @@ impl<'a> Reader<'a> {
     }
 
     fn model(mut self) -> Read<Model> {
-        let planes = PLANES + if self.maker == Maker::Yose { PRIOR_PLANES } else { 0 };
+        let planes = PLANES + if self.maker == Maker::Yose { OWN_PLANES } else { 0 };
         self.words.expect("input planes", planes)?;
         self.words.expect("global inputs", GLOBALS)?;
         let units = self.units()?;
