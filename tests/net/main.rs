@@ -16,8 +16,8 @@ use yose::internals::random::Random;
 
 /// A model file of this shape.
 fn file(shape: Shape) -> Vec<u8> {
-    let (planes, prior, globals) = Default::default();
-    shape.build(&Features { size: Size::square(2), planes, prior, globals }).0
+    let (planes, own, globals) = Default::default();
+    shape.build(&Features { size: Size::square(2), planes, own, globals }).0
 }
 
 fn evaluator(file: &[u8], kernels: Kernels) -> Evaluator {

@@ -140,6 +140,7 @@ fn times<const I: usize, const O: usize>(matrix: &[[f32; I]; O], line: &[Lanes; 
 
 /// Applies `matrix` along both sides of a square, which is read and written by row and column.
 #[inline(always)]
+#[expect(clippy::needless_range_loop, reason = "the rows are written as columns")]
 fn transform<const I: usize, const O: usize>(
     matrix: &[[f32; I]; O],
     read: impl Fn(usize, usize) -> Lanes,
