@@ -23,6 +23,7 @@ rules = japanese
 numSearchThreads = 1
 ponderingEnabled = false
 allowResignation = false
+resignThreshold = -1
 chosenMoveTemperature = 0
 searchFactorAfterOnePass = 1
 searchFactorAfterTwoPass = 1
