@@ -33,6 +33,17 @@ fn it_opens_away_from_the_edge_and_thinks_the_game_close() {
 }
 
 #[test]
+fn an_even_opening_stays_even_whoever_is_to_move() {
+    let mut scene =
+        Scene::new(Position::new(Size::square(19)), Colour::Black, Rules::JAPANESE, 6.5);
+    for vertex in ["Q16", "D4", "Q4", "D16", "R10"] {
+        scene.play(vertex.parse().ok());
+        let lead = judge(&scene, Kernels::fastest()).lead;
+        assert!(lead.abs() < 2.5, "{lead} after {vertex}");
+    }
+}
+
+#[test]
 fn it_counts_a_finished_board_with_a_dead_stone() {
     let rows = "...XO../.O.XO../...XO../...XO../...XO../...XO../...XO..";
     let [won, lost] = [0.5, 13.5].map(|komi| judge(&diagram(rows, komi), Kernels::fastest()));

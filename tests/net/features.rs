@@ -57,6 +57,21 @@ fn territory_rules_charge_a_point_for_each_stone_played() {
 }
 
 #[test]
+fn the_tempo_is_the_surplus_of_stones_while_the_board_is_open() {
+    let tempo = |rules, moves| {
+        let go = game("......../......../......../........", rules, moves);
+        let (scene, mut features) = (Scene::of(&go), features(&go));
+        features.add_own(&scene, &scene.choices(), 0);
+        features.globals[6]
+    };
+    assert_eq!(tempo(Rules::CHINESE, "A1"), -7.0 / 8.0);
+    assert_eq!(tempo(Rules::JAPANESE, "A1"), -7.0 / 8.0);
+    assert_eq!(tempo(Rules::CHINESE, "A1 H4"), 0.0);
+    assert_eq!(tempo(Rules::CHINESE, "A1 pass B1 pass C1 pass D1 pass"), 1.0);
+    assert_eq!(tempo(Rules::CHINESE, "A1 A4 B1 B4 C1 C4 D1 D4 E1"), 0.0);
+}
+
+#[test]
 fn a_pass_is_hidden_where_dead_stones_come_off_by_agreement() {
     let shown = |rules| {
         let features = features(&game("...../.....", rules, "A1 pass"));

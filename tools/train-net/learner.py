@@ -54,7 +54,7 @@ def losses(out: Outputs, labels: Batch, human_share: float) -> dict[str, Tensor]
     share = human_share * (labels.played >= 0)[:, None]
     policy = (logs.softmax(1) * (1 - share)).scatter_add(1, labels.played.clamp(0)[:, None], share)
     # An error counts for less where the score is still in doubt.
-    error = (out.lead - labels.lead) / (1.5 + 0.25 * labels.deviation)
+    error = (out.lead - labels.lead) / (1.5 + 0.15 * labels.deviation)
     doubts = [(1 + side.deviation).log() for side in (out, labels)]
     return {
         "policy": divergence(out.policy, policy * labels.legal, labels.legal),

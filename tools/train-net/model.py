@@ -24,7 +24,7 @@ GLOBALS = 19
 KOMI = 5
 # The rules of ko, suicide and seki. They matter little, and a net that reads them takes them for
 # the kind of scoring that they come with, and so is tens of points out under another mixture.
-UNREAD = (6, 7, 8, 10)
+UNREAD = (7, 8, 10)
 POOLED = 16
 HEAD = 32
 HIDDEN = 64

@@ -10,6 +10,8 @@ use yose::internals::random::Random;
 
 /// One position in so many of a professional game is labelled.
 const RECORD_STEP: usize = 16;
+/// The first moves of a game, and their own step. A net is slow to learn what their stones are worth.
+const OPENING: (usize, usize) = (10, 4);
 const RULES: [(&str, f32); 5] = [
     ("chinese", 0.45),
     ("japanese", 0.35),
@@ -81,11 +83,11 @@ impl<'a> Teller<'a> {
         if self.chance(0.3) {
             self.label_bare(&scene);
         }
-        for &point in &game.moves {
+        for (turn, &point) in game.moves.iter().enumerate() {
             if scene.position().at(point).is_some() {
                 return;
             }
-            if self.random.below(RECORD_STEP) == 0 {
+            if self.random.below(if turn < OPENING.0 { OPENING.1 } else { RECORD_STEP }) == 0 {
                 if self.chance(0.18) {
                     self.label_bare(&scene);
                 } else if self.chance(0.65) {

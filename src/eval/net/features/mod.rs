@@ -13,6 +13,7 @@
 //!
 //! The others belong to rules that Yose lacks (the encore, the button, group tax) and stay zero.
 //! Yose's own nets also see the pattern `prior` in six more planes, and the `outlook` in four.
+//! Their global 6 is the mover's `tempo`.
 
 mod area;
 mod ladder;
@@ -43,11 +44,12 @@ pub struct Features {
 }
 
 impl Features {
-    /// Fills in the planes of Yose's own nets. The `seed` is for their playouts.
+    /// Fills in the inputs of Yose's own nets. The `seed` is for their playouts.
     pub fn add_own(&mut self, scene: &Scene, choices: &Choices, seed: u64) {
         let (prior, outlook) = self.own.split_at_mut(PRIOR_PLANES);
         prior.copy_from_slice(&prior_planes(scene, choices));
         outlook.copy_from_slice(&outlook_planes(scene, seed));
+        self.globals[6] = tempo(scene);
     }
 
     /// Sets `bits` to the planes of each point of the turned board, in reading order.
@@ -142,6 +144,15 @@ impl Observer {
         }
         &known.1
     }
+}
+
+/// The mover's surplus of stones, up to two, fading out as a quarter of the board fills. In the
+/// opening a stone is worth a turn, but it is too small a part of a pooled mean to be counted.
+fn tempo(scene: &Scene) -> f32 {
+    let [own, other] =
+        [scene.to_move, !scene.to_move].map(|colour| scene.position().stones(colour).len() as f32);
+    (own - other).clamp(-2.0, 2.0)
+        * (1.0 - 4.0 * (own + other) / scene.size().area() as f32).max(0.0)
 }
 
 /// A triangular wave of period 2 that rises through zero at each komi with which a draw is usual.
