@@ -135,16 +135,21 @@ impl Ending {
 }
 
 /// The coupon or the best move, whichever scores more. Visits would favour the coupon, as the
-/// board's are spread over many moves.
+/// board's are spread over many moves. Where none of those has enough, they are judged together.
 fn stack_or_board(setup: &Setup, report: &Report) -> usize {
     let is_coupon = |choice: &Candidate| Some(choice.action) == setup.house.coupon;
     let best = &report.candidates[0];
-    let rival = report.candidates.iter().position(|choice| is_coupon(choice) != is_coupon(best));
-    let is_better = |&rival: &usize| {
-        let rival = &report.candidates[rival];
-        rival.visits >= (best.visits / 4).max(4) && rival.score > best.score
-    };
-    rival.filter(is_better).unwrap_or(0)
+    let is_rival = |choice: &Candidate| is_coupon(choice) != is_coupon(best);
+    let (mut visits, mut points) = (0, 0.0);
+    for rival in report.candidates.iter().filter(|choice| is_rival(choice)) {
+        visits += rival.visits;
+        points += rival.score * rival.visits as f32;
+        if visits >= (best.visits / 4).max(4) {
+            let is_better = points / visits as f32 > best.score;
+            return report.candidates.iter().position(is_rival).filter(|_| is_better).unwrap_or(0);
+        }
+    }
+    0
 }
 
 /// Whether the game is lost beyond doubt: the win rate is below `threshold`, and the points still
