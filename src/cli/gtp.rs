@@ -31,7 +31,7 @@ pub struct Args {
     /// Play a variant as if it were Go, among its legal moves: a yardstick for its own player
     #[arg(long)]
     as_go: bool,
-    /// How far play uses the endgame module [default: exact; full in Coupon Go]
+    /// How far play uses the endgame module [default: exact]
     #[arg(long, value_name = "USE")]
     endgame: Option<Endgame>,
     /// Seconds that each move loses between the engine and the clock [default: 0.1]

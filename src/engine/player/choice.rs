@@ -36,8 +36,8 @@ impl Variant {
         if self.entry.definition().is_some() {
             return Box::new(TabletopPlayer::new(resources));
         }
-        let go = |house: fn(&dyn Game) -> House, usual| -> Box<dyn Player> {
-            let endgame = endgame.unwrap_or(usual);
+        let go = |house: fn(&dyn Game) -> House| -> Box<dyn Player> {
+            let endgame = endgame.unwrap_or(Endgame::Exact);
             let adviser =
                 net.filter(|_| endgame == Endgame::Full).map(|net| Adviser::new(net, resources));
             let (rest, evaluator) = resources.shared_with(net);
@@ -49,8 +49,8 @@ impl Variant {
             }
         };
         match self.entry.name {
-            "go" => go(plain, Endgame::Exact),
-            "coupon" => go(coupons, Endgame::Full),
+            "go" => go(plain),
+            "coupon" => go(coupons),
             name => super::variants::player(name, resources, net).unwrap_or_else(|| {
                 let hidden = self.start().is_ok_and(|game| game.has_secrets());
                 Box::new(GenericPlayer::new(resources, Style { hidden, ..Style::PLAIN }))
