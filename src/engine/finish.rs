@@ -4,8 +4,9 @@
 //! ko. Counted as it stands, one such gap can void a whole territory.
 
 use super::Engine;
-use super::player::go::{GoPlayer, decided};
+use super::player::go::GoPlayer;
 use super::player::{Manners, Player, Resources, for_points};
+use crate::eval::go::decided;
 use crate::game::{Game, Known, Standing, Turn};
 use crate::go::Go;
 use crate::search::Limits;

@@ -3,6 +3,11 @@
 use super::Aim;
 use crate::game::Seat;
 
+/// Where only points count, the weight of a second curve, and how many times wider it is. The first
+/// is flat a few scales out, so alone it could not tell the loss of one group from that of two.
+const TAIL: f32 = 2.0;
+const TAIL_WIDTH: f32 = 8.0;
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Utility {
     /// The share of points in the blend.
@@ -40,11 +45,28 @@ impl Utility {
         self.share < 1.0
     }
 
-    /// From 0 to 1.
+    /// From 0 to 1, and up to [`TAIL`] more where only points count.
     pub fn of(&self, seat: Seat, win: f32, lead: f32) -> f32 {
         let excess = (lead - self.centre * seat.colour().sign() as f32) / self.scale;
-        // An algebraic sigmoid gives the same bits on every system, which `exp` does not promise.
-        let points = 0.5 + 0.5 * excess / (1.0 + excess * excess).sqrt();
-        win + self.share * (points - win)
+        let tail = if self.values_wins() { 0.0 } else { TAIL * sigmoid(excess / TAIL_WIDTH) };
+        win + self.share * (sigmoid(excess) - win) + tail
+    }
+}
+
+/// From 0 to 1. Being algebraic it gives the same bits on every system, which `exp` does not promise.
+fn sigmoid(x: f32) -> f32 {
+    0.5 + 0.5 * x / (1.0 + x * x).sqrt()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_search_for_points_tells_a_large_loss_from_a_larger_one() {
+        let utility = Utility::suited_to(Aim::Points { scale: 5.0 }, 0.5, 0.0);
+        let of = |lead| utility.of(Seat::from(crate::board::Colour::Black), 0.0, lead);
+        assert!(of(-30.0) - of(-45.0) > of(0.0) - of(-1.0));
+        assert!(of(-400.0) >= 0.0);
     }
 }

@@ -7,10 +7,11 @@
 use super::turns::Turn;
 use crate::endgame::ambient;
 use crate::engine::player::exact::ExactPlayer;
-use crate::engine::player::go::{GoPlayer, decided};
+use crate::engine::player::go::GoPlayer;
 use crate::engine::player::{Manners, Player, Resources, for_points};
 use crate::engine::record::Record;
 use crate::engine::settings::Settings;
+use crate::eval::go::decided;
 use crate::eval::net::Net;
 use crate::game::{Action, Game, Known};
 use crate::go::Go;

@@ -10,6 +10,9 @@ pub use setup::{House, Setup};
 
 use crate::search::{Simulation, Style};
 
+/// With this share of the board [`decided`], the game may be over.
+pub const NEARLY_OVER: f32 = 0.7;
+
 /// A way to judge Go positions: by playouts, or by a net.
 pub trait GoEvaluator: Send + Sync {
     fn style(&self, setup: &Setup) -> Style;
@@ -29,4 +32,9 @@ pub trait GoEvaluator: Send + Sync {
 
     /// Drops whatever it remembers of earlier positions.
     fn forget(&mut self) {}
+}
+
+/// The share of a board whose owner is known, from 0 to 1.
+pub fn decided(ownership: &[f32]) -> f32 {
+    ownership.iter().map(|owner| owner.abs()).sum::<f32>() / ownership.len().max(1) as f32
 }

@@ -7,7 +7,7 @@
 use super::cache::Cache;
 use super::{Choices, Evaluator, Judgement, Net, Scene, Symmetry};
 use crate::board::{Colour, Points, Position, Size};
-use crate::eval::go::{GoEvaluator, Patterns, Setup};
+use crate::eval::go::{GoEvaluator, NEARLY_OVER, Patterns, Setup, decided};
 use crate::game::{Action, Seat};
 use crate::go::Scoring;
 use crate::random::{Random, scatter};
@@ -49,15 +49,18 @@ impl GoEvaluator for Guide {
             return Patterns.style(setup);
         }
         let points = setup.go.size().area();
+        let root = Arc::clone(&Guided::new(self, setup).judged().1);
         let aim = if setup.is_for_points() {
-            // A point then weighs about as it does in the win rate of an even game. The scale keeps
-            // to a few values, as a tree is dropped when it changes.
-            let doubt = variance(&Guided::new(self, setup).judged().1).sqrt();
-            Aim::Points { scale: doubt.clamp(2.0, 32.0).log2().round().exp2() * 1.25 }
+            // The scale keeps to a few values, as a tree is dropped when it changes.
+            let doubt = variance(&root).sqrt();
+            Aim::Points { scale: doubt.clamp(2.0, 32.0).log2().round().exp2() * 2.5 }
         } else {
             setup.aim(1.2 * (points as f32).sqrt())
         };
-        Style { aim, points, ..Style::NET }
+        // Late in a game few moves are left, and the one that saves a group may be an unlikely one.
+        let is_late = decided(&root.ownership) > NEARLY_OVER;
+        let first_play_penalty = if is_late { 0.0 } else { Style::NET.first_play_penalty };
+        Style { aim, points, first_play_penalty, ..Style::NET }
     }
 
     fn simulation<'a>(&'a self, setup: &'a Setup) -> Box<dyn Simulation + 'a> {

@@ -5,15 +5,13 @@
 //! the moves that still do something, and among choices that come out level, such a move comes
 //! first, then a pass, and an idle move last.
 
-use super::survey::{Care, Survey, decided};
+use super::survey::{Care, Survey};
 use crate::board::{Colour, FastBoard, LARGE, Point, Points};
-use crate::eval::go::{GoEvaluator, Setup};
+use crate::eval::go::{GoEvaluator, NEARLY_OVER, Setup, decided};
 use crate::eval::playout::is_bad_self_atari;
 use crate::game::Action;
 use crate::search::{Candidate, Report};
 
-/// With this share of the board decided, the game may be over.
-const NEARLY_OVER: f32 = 0.7;
 /// Enclosed points that their owner gets this surely are territory.
 const FIRM: f32 = 0.45;
 
@@ -128,9 +126,10 @@ impl Ending {
                 && choice.score >= best.score - points
                 && choice.winrate >= best.winrate - odds
         };
-        let mut choices = report.candidates.iter();
-        let busy = choices.position(|choice| self.is_busy(choice.action) && is_level(choice));
-        busy.or(pass.filter(|&pass| is_level(&report.candidates[pass]))).unwrap_or(0)
+        // Only the best-read busy move counts. The rest may look level because the threat that the
+        // idle move answers has not been found after them.
+        let busy = report.candidates.iter().position(|choice| self.is_busy(choice.action));
+        [busy, pass].into_iter().flatten().find(|&at| is_level(&report.candidates[at])).unwrap_or(0)
     }
 }
 
@@ -167,4 +166,33 @@ pub fn is_hopeless(setup: &Setup, report: &Report, threshold: f32) -> bool {
             || report.visits >= 50
                 && filled > if is_catching_up { 0.5 } else { 0.2 }
                 && -best.score > doubt * in_play)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::board::{Position, Size};
+    use crate::eval::go::House;
+    use crate::go::{Go, Rules};
+
+    /// The choice among a defence at A1 and neutral points at B1 and C1, by visits and score.
+    fn choice(results: [(u64, f32); 3]) -> usize {
+        let points = ["A1", "B1", "C1"].map(|vertex| vertex.parse::<Point>().unwrap());
+        let candidates = points.into_iter().zip(results).map(|(point, (visits, score))| {
+            let (action, line) = (point.into(), Vec::new());
+            Candidate { action, visits, winrate: 0.9, lcb: 0.9, score, prior: 0.3, line }
+        });
+        let report = Report { candidates: candidates.collect(), ..Report::default() };
+        let position = Position::new("9".parse::<Size>().unwrap());
+        let go = Go::from_position(position, Colour::Black, Rules::JAPANESE, 6.5);
+        let busy = points[1..].iter().copied().collect();
+        Ending { busy, may_pass: true, counted: None }
+            .choose(&Setup::new(go, House::default()), &report)
+    }
+
+    #[test]
+    fn a_defence_gives_way_only_to_a_neutral_point_that_was_read() {
+        assert_eq!(choice([(60, 5.0), (20, 4.8), (1, 6.0)]), 1);
+        assert_eq!(choice([(60, 5.0), (20, -9.0), (1, 6.0)]), 0);
+    }
 }

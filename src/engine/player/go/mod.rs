@@ -17,7 +17,6 @@ use crate::search::{Allowance, Coverage, Limits, Report, Search, Steered};
 use adviser::Advice;
 use ending::{Ending, is_hopeless};
 use std::time::{Duration, Instant};
-pub use survey::decided;
 use survey::{Care, Survey};
 
 /// With less time than this for a move, dead stones get only a glance.

@@ -1,7 +1,7 @@
 //! What is settled on a board: who owns each point, and which stones are dead.
 
 use crate::board::{Colour, Point, Points, Position};
-use crate::eval::go::{GoEvaluator, House, Patterns, Setup};
+use crate::eval::go::{GoEvaluator, House, Patterns, Setup, decided};
 use crate::go::{Go, Rules, pass_alive_area};
 use crate::random::Random;
 use crate::search::Outcome;
@@ -79,9 +79,4 @@ fn mean_ownership(evaluator: &dyn GoEvaluator, position: &Position, rounds: u32)
         }
     }
     sums.into_iter().map(|sum| sum / count).collect()
-}
-
-/// The share of a board whose owner is known, from 0 to 1.
-pub fn decided(ownership: &[f32]) -> f32 {
-    ownership.iter().map(|owner| owner.abs()).sum::<f32>() / ownership.len().max(1) as f32
 }
