@@ -82,6 +82,12 @@ export function result({play, regions, unsolved, is_open: isOpen}, lines) {
     isOpen &&
       regions.length > 0 &&
       h('p', {class: 'aside'}, t('The open space is left out, and a move there may gain more.')),
+    play.vetoed &&
+      h(
+        'p',
+        {class: 'aside'},
+        t('The values favour {}, but a search finds it much worse.', t(play.vetoed)),
+      ),
     ...unsolved.map(region =>
       h('p', {class: 'aside'}, t('Region {} has no value: {}.', region.letter, t(region.reason))),
     ),

@@ -18,6 +18,8 @@ function why({reason, played, best, certainty}) {
       return played.kind && number(played.gain) > 0
         ? t('A move there gains {} ({}).', gain(played), kindName(played.kind))
         : ''
+    case 'danger':
+      return t('A group seems to be at stake, and a search prefers {}.', name(best))
     case 'point':
       return t('The right place, but the wrong point: {} is better.', name(best))
     case 'idle':

@@ -209,6 +209,7 @@ export interface Analysis {
   play: {
     value: string | null
     best: string[]
+    vetoed: string | null
     certainty: Grade | null
     line?: Step[]
   }

@@ -140,6 +140,10 @@ pub fn notes(analysis: &Analysis) -> Vec<String> {
                 .into(),
         );
     }
+    notes.extend(analysis.vetoed.map(|choice| {
+        let choice = analysis.game.action_name(choice.action);
+        format!("The regions favour {choice}, but a search finds it much worse. An assumed wall may be unsafe, so the best move and the line are the search's.")
+    }));
     if analysis.is_confined {
         notes.push(
             "Play is confined to the points that were named or marked; --region all frees it."

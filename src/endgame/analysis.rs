@@ -1,7 +1,7 @@
 //! A whole position: the value of each region, the count, and best play.
 
 use super::exact::{Bounded, Layout, Region, Solver, Value};
-use super::{Budget, Certainty, Halt, Play};
+use super::{Alternative, Budget, Certainty, Halt, Play};
 use crate::board::{Colour, Point, Points};
 use crate::cgt::{Kind, Rational, Side};
 use crate::go::variants::coupon::Coupon;
@@ -51,6 +51,8 @@ pub struct Analysis {
     /// On a surveyed board it is drawn towards the net's score.
     pub forecast: Option<Rational>,
     pub play: Result<Play, Halt>,
+    /// The regions' choice, where a search found it so much worse that `play` gives the search's.
+    pub vetoed: Option<Alternative>,
 }
 
 impl Analysis {
@@ -93,6 +95,7 @@ impl Analysis {
             count: None,
             forecast: None,
             play: Err(Halt::Steps),
+            vetoed: None,
         };
         (analysis.count, analysis.forecast) = analysis.orthodox(game.stack().top()).ok().unzip();
         analysis

@@ -28,6 +28,7 @@ impl Analysis {
                 json!({"value": null, "best": [], "certainty": null, "reason": halt.to_string()})
             }
         };
+        play["vetoed"] = self.vetoed.map(|choice| self.game.action_name(choice.action)).into();
         play["to_move"] = self.game.go().to_move().letter().into();
         json!({
             "version": VERSION,

@@ -207,6 +207,7 @@ fn lesson(before: &Analysis, played: Action, loss: Option<(Rational, Certainty)>
     let reason = match loss.zip(best) {
         None => "unknown",
         Some(((loss, _), _)) if loss == Rational::ZERO => "best",
+        Some(_) if before.vetoed.is_some() => "danger",
         Some((_, best)) => {
             let (own, better) = (entry(played), entry(best));
             let is_sente = |entry: &Entry| {

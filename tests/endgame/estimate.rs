@@ -1,11 +1,13 @@
 //! Values on boards whose walls no proof keeps alive.
 
+use std::sync::Arc;
 use std::time::Duration;
 use yose::internals::board::{Colour, Point, Position, Size};
 use yose::internals::endgame::exact::{Bounded, Layout, Value};
 use yose::internals::endgame::sample::Recipe;
 use yose::internals::endgame::{Analysis, Budget, Certainty, Estimator, Hints};
-use yose::internals::game::Action;
+use yose::internals::eval::net::{Kernels, Net};
+use yose::internals::game::{Action, Game};
 use yose::internals::go::variants::coupon::Coupon;
 use yose::internals::random::Random;
 
@@ -129,6 +131,27 @@ fn a_stopped_analysis_still_gives_rough_values() {
     let game = Coupon::new(position, Colour::Black, "none".parse().unwrap(), 0.0);
     let analysis = Estimator::new(None).analyse(&game, &Hints::default(), &budget);
     assert_eq!(analysis.play.unwrap().best, [Action::from(at("E19"))]);
+}
+
+#[test]
+fn a_search_vetoes_a_small_move_while_a_group_outside_the_regions_is_at_stake() {
+    // Whether White lives at the lower left hangs on the next move.
+    let rows = ".X...OO.O.X/...XO..O.X./.XXXXOOOOOX/.XOOOXOXXX./.OXO.XOX.OX/.XXO.XOOXX./\
+                O.XO.XXXOXO/..O....OOO./.....XO..../OX.X.XO..../...........";
+    let game = Coupon::new(rows.parse().unwrap(), Colour::White, "none".parse().unwrap(), 7.5);
+    let mut estimator = Estimator::new(Some(Arc::new(Net::builtin(Kernels::fastest()))));
+    estimator.patience = Duration::from_secs(3600);
+    let is_near = |analysis: &Analysis| {
+        let best = analysis.game.action_name(analysis.play.as_ref().unwrap().best[0]);
+        ("A".."F").contains(&&best[..1]) && best[1..].parse::<u8>().unwrap() < 9
+    };
+    let mut budget = budget();
+    budget.step_limit = 100_000;
+    let checked = estimator.analyse(&game, &Hints::default(), &budget);
+    assert!(is_near(&checked) && checked.json()["play"]["vetoed"].is_string());
+    estimator.playouts = 0;
+    let unchecked = estimator.analyse(&game, &Hints::default(), &budget);
+    assert!(!is_near(&unchecked) && unchecked.vetoed.is_none());
 }
 
 /// `YOSE_BOARDS=N` makes the run longer, and `--nocapture` shows the figures.

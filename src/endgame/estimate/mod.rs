@@ -1,21 +1,23 @@
 //! Values on real boards, whose walls no proof keeps alive.
 //!
-//! Read it in this order. [`survey`] says who holds each point, and [`zones`] cuts the board into
-//! regions. In one of them [`field`] plays Go, [`moves`] picks what is worth reading, [`reader`]
-//! finds the stops of any position, and [`tree`] grows the game from those, a [`candidate`] at a
-//! time. [`appraisal`] turns that into a value, [`rounds`] spends the budget on ever larger regions,
-//! and [`sum`] plays them all together. Of these only the survey uses a net.
+//! Read it in this order. From a net's [`outlook`], [`survey`] says who holds each point, and
+//! [`zones`] cuts the board into regions. In one of them [`field`] plays Go, [`moves`] picks what is
+//! worth reading, [`reader`] finds the stops of any position, and [`tree`] grows the game from those,
+//! a [`candidate`] at a time. [`appraisal`] turns that into a value, [`rounds`] spends the budget on
+//! ever larger regions, and [`sum`] plays them all together. Last, the net's search has a [`veto`].
 
 mod appraisal;
 mod candidate;
 mod field;
 mod hints;
 mod moves;
+mod outlook;
 mod reader;
 mod rounds;
 mod sum;
 mod survey;
 mod tree;
+mod veto;
 mod zones;
 
 pub use hints::Hints;
@@ -24,14 +26,16 @@ use super::exact::{Layout, Region};
 use super::{Analysis, Budget, Certainty, Entry, Halt, ambient};
 use crate::board::{Colour, Point, Points};
 use crate::cgt::Rational;
-use crate::eval::net::{Evaluator, Guide, Net};
+use crate::eval::net::Net;
 use crate::go::Go;
 use crate::go::variants::coupon::Coupon;
 use appraisal::Appraisal;
+use outlook::{Lookout, Outlook};
 use rounds::Rounds;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 use survey::Survey;
+use veto::Veto;
 use zones::{Zone, Zones};
 
 /// The most empty points of a region on a full board. Larger ones only join unrelated fights.
@@ -40,6 +44,10 @@ const LARGEST: usize = 21;
 const PROVABLE: usize = 300_000;
 /// A move with more of the net's policy than this is always read.
 const LIKED: f32 = 0.2;
+/// With less time than this the net gets one look with each colour to move.
+const HURRIED: Duration = Duration::from_millis(100);
+/// The usual length of the net's searches.
+const PLAYOUTS: u64 = 400;
 /// The most steps of the search of all regions together.
 const SUM_STEPS: u64 = 400_000;
 
@@ -47,7 +55,9 @@ const SUM_STEPS: u64 = 400_000;
 pub struct Estimator {
     /// The most time for estimates, however much the budget has for proofs.
     pub patience: Duration,
-    evaluator: Option<Box<Evaluator>>,
+    /// The length of the net's searches. A caller that searches for itself sets it to 0.
+    pub playouts: u64,
+    lookout: Option<Lookout>,
     rounds: Rounds,
 }
 
@@ -56,8 +66,8 @@ impl Estimator {
 
     /// Without a net, playouts judge life and territory.
     pub fn new(net: Option<Arc<Net>>) -> Self {
-        let evaluator = net.map(|net| Box::new(Evaluator::new(net)));
-        Self { patience: Self::USUAL_PATIENCE, evaluator, rounds: Rounds::default() }
+        let (lookout, rounds) = (net.map(Lookout::new), Rounds::default());
+        Self { patience: Self::USUAL_PATIENCE, playouts: PLAYOUTS, lookout, rounds }
     }
 
     /// Exact values where they can be had, and estimates elsewhere, which a short budget only makes
@@ -94,14 +104,11 @@ impl Estimator {
     /// The same, with the ambient temperature of a surveyed board if there is a net to gauge it.
     pub fn report(&mut self, game: &Coupon, hints: &Hints, budget: &Budget) -> Analysis {
         let mut analysis = self.analyse(game, hints, budget);
-        let net = self.evaluator.as_ref().map(|evaluator| evaluator.net());
         let size = game.go().size();
         let is_wanted = analysis.is_surveyed && !analysis.is_confined && Net::takes(size);
-        if let Some(net) = net.filter(|net| is_wanted && net.suits(size)) {
-            let (guide, time) = (Guide::new(Arc::clone(net), 1 << 20, 0), self.patience / 10);
-            analysis.ambient =
-                Some(ambient::temperature(&guide, game.go(), Instant::now().checked_add(time)));
-        }
+        let lookout = self.lookout.as_ref().filter(|it| is_wanted && it.net().suits(size));
+        let deadline = Instant::now().checked_add(self.patience / 10);
+        analysis.ambient = lookout.map(|it| ambient::temperature(it.guide(), game.go(), deadline));
         analysis
     }
 
@@ -125,14 +132,30 @@ impl Estimator {
         Some(zone)
     }
 
+    /// The net's view of a board that it takes. Where the values will be of the whole board, and of
+    /// its endgame, that comes from searches.
+    fn outlook(&mut self, go: &Go, hints: &Hints, budget: &Budget) -> Option<Outlook> {
+        let lookout = self.lookout.as_mut().filter(|_| Net::takes(go.size()))?;
+        let mut outlook = lookout.glance(go, budget.time_left() > HURRIED);
+        if self.playouts > 0 && hints.within.is_empty() && !survey::is_sparse(go.position()) {
+            lookout.deepen(&mut outlook, go, self.playouts, budget);
+        }
+        Some(outlook)
+    }
+
     fn estimate(
         &mut self,
         game: &Coupon,
         hints: &Hints,
         proved: Vec<Zone>,
-        budget: &Budget,
+        whole: &Budget,
     ) -> Analysis {
-        let survey = Survey::new(game.go(), hints, self.evaluator.as_deref_mut());
+        let outlook = self.outlook(game.go(), hints, whole);
+        let may_veto = outlook.as_ref().is_some_and(|it| it.searches.is_some());
+        let budget = &whole.part(if may_veto { 0.9 } else { 1.0 });
+        let survey =
+            Survey::new(*game.go().position(), hints, outlook.as_ref().map(|it| &it.holds[..]));
+        let policy = outlook.as_ref().map_or(&[0.0; Point::LIMIT][..], |it| &it.policy);
         let (zones, is_confined) = (Zones::new(&survey, hints, proved), !hints.within.is_empty());
         let largest = if is_confined || survey.is_sparse { usize::MAX } else { LARGEST };
         let found = self.rounds.run(&zones, largest, &budget.part(0.85));
@@ -162,8 +185,7 @@ impl Estimator {
             entries.push(Entry { letter: String::new(), region, value: Ok(value) });
             // The net's choice is weighed too, as of equal moves it is the one that people play.
             let mover = game.go().to_move();
-            let is_liked =
-                |at: &Point| survey.policy[at.index()] > LIKED && !appraisal.offers(mover, *at);
+            let is_liked = |at: &Point| policy[at.index()] > LIKED && !appraisal.offers(mover, *at);
             let wish = (zone.empty() - zone.margin).iter().find(is_liked).map(|at| (mover, at));
             let wished = wish.and_then(|wish| {
                 Appraisal::new(zone, 0, Some(wish), budget.step_limit, &wishes).ok()
@@ -175,7 +197,9 @@ impl Estimator {
         analysis.is_open = !is_confined && !survey.open.is_empty();
         let doubt = if survey.is_sparse { f32::INFINITY } else { doubt };
         // The net knows nothing of the user's hints.
-        analysis.net_lead = survey.net_lead.filter(|_| *hints == Hints::default());
+        let outlook = outlook.as_ref().filter(|_| *hints == Hints::default());
+        analysis.net_lead = outlook.map(|it| it.net_lead);
+        let searches = outlook.and_then(|it| it.searches.as_ref());
         let [for_result, for_forecast] = corrections(&analysis, doubt).unwrap_or_default();
         // On a mostly empty board the net's score is of a game to come, and no result of these fights.
         let for_result = if survey.is_sparse { Rational::ZERO } else { for_result };
@@ -185,10 +209,15 @@ impl Estimator {
             if analysis.is_open && parts.is_empty() {
                 return Err(Halt::Open);
             }
-            let start =
-                sum::Start { game, count: count.plus(for_result)?, dame, policy: &survey.policy };
+            let start = sum::Start { game, count: count.plus(for_result)?, dame, policy };
             sum::Search::new(&parts, game).play(&start, budget.step_limit.min(SUM_STEPS), budget)
         });
+        if let (Some(lookout), Some(searches), Ok(play)) =
+            (&self.lookout, searches, &mut analysis.play)
+        {
+            let veto = Veto { lookout, game, searches };
+            analysis.vetoed = veto.apply(play, self.playouts / 2, whole);
+        }
         analysis
     }
 }

@@ -6,8 +6,7 @@
 use super::Hints;
 use crate::board::{ByColour, Colour, Point, Points, Position};
 use crate::eval::go::playout;
-use crate::eval::net::{Evaluator, Net, Scene, Symmetry};
-use crate::go::{Go, Rules, pass_alive_area};
+use crate::go::pass_alive_area;
 use crate::random::Random;
 
 /// A chain's fate is known if its points go one way this surely, from 0 (a toss-up) to 1.
@@ -16,8 +15,6 @@ const SURE: f32 = 0.6;
 const NEUTRAL: f32 = 0.3;
 /// Playouts for each first mover.
 const PLAYOUTS: usize = 100;
-/// The orientations in which Yose's own net is asked. It is quick, and errs differently in each.
-const VIEWS: u64 = 4;
 
 pub struct Survey {
     pub position: Position,
@@ -27,36 +24,23 @@ pub struct Survey {
     pub doubtful: Points,
     /// The empty points in or beside wide open space, where play is no endgame.
     pub open: Points,
-    /// Whether most of the game is still to be played, or left out of a diagram.
     pub is_sparse: bool,
-    /// Black's lead at the end by the net's own judgement, with komi and prisoners.
-    pub net_lead: Option<f32>,
-    /// How likely the net finds each of the mover's moves, by index; all 0 without one.
-    pub policy: Vec<f32>,
 }
 
 impl Survey {
-    pub fn new(go: &Go, hints: &Hints, evaluator: Option<&mut Evaluator>) -> Self {
-        let (position, size) = (*go.position(), go.size());
-        let [black, white] = Colour::BOTH.map(|colour| position.territory(colour));
-        let enclosed =
-            if black.is_empty() || white.is_empty() { Points::EMPTY } else { black | white };
-        let far = position.empty() - position.occupied().dilate().dilate() - enclosed;
-        let wide =
-            far.components().filter(|part| part.len() >= 12).fold(Points::EMPTY, |a, b| a | b);
+    /// `holds` are a net's, if there is one.
+    pub fn new(position: Position, hints: &Hints, holds: Option<&[f32]>) -> Self {
         let grown = |points: Points| points.dilate() & position.empty();
         let mut survey = Self {
             position,
             holds: vec![0.0; Point::LIMIT],
             dead: Points::EMPTY,
             doubtful: Points::EMPTY,
-            open: grown(grown(wide)),
-            is_sparse: 4 * wide.len() > size.area() || 4 * position.occupied().len() < size.area(),
-            net_lead: None,
-            policy: vec![0.0; Point::LIMIT],
+            open: grown(grown(wide(&position))),
+            is_sparse: is_sparse(&position),
         };
-        match evaluator.filter(|_| Net::takes(size)) {
-            Some(evaluator) => survey.ask(go, evaluator),
+        match holds {
+            Some(holds) => survey.holds.copy_from_slice(holds),
             None if survey.is_sparse => {}
             None => survey.play_out(),
         }
@@ -109,32 +93,6 @@ impl Survey {
     /// How many points' worth of doubt there is in who holds some points.
     pub fn doubt(&self, points: Points) -> f32 {
         points.iter().map(|at| (1.0 - self.hold(at).abs()).powi(2)).sum()
-    }
-
-    /// Asks with each colour to move, so that what the next move decides comes out as doubtful.
-    fn ask(&mut self, go: &Go, evaluator: &mut Evaluator) {
-        let mut scene = Scene::of(go);
-        (scene.rules, scene.passes) = (Rules::JAPANESE, 0);
-        let mover = go.to_move();
-        let views = if evaluator.net().is_own() { VIEWS } else { 1 };
-        for colour in [mover, !mover] {
-            let (choices, share) = (scene.choices(), 1.0 / views as f32);
-            for view in 0..views {
-                let symmetry = Symmetry::new(5 * u64::from(colour != mover) + 2 * view);
-                let judgement = evaluator.judge(&scene, &choices, symmetry);
-                let weight = share * colour.sign() as f32;
-                for (point, own) in go.size().points().zip(judgement.ownership) {
-                    self.holds[point.index()] += weight * own / 2.0;
-                }
-                if colour == mover {
-                    *self.net_lead.get_or_insert(0.0) += weight * judgement.lead;
-                    let likings = go.size().points().zip(judgement.policy);
-                    likings.for_each(|(at, liking)| self.policy[at.index()] += share * liking);
-                }
-            }
-            scene.resume();
-            (scene.to_move, scene.boards[0].ko) = (!colour, None);
-        }
     }
 
     fn play_out(&mut self) {
@@ -207,4 +165,18 @@ impl Survey {
             proved[colour].iter().for_each(|at| self.holds[at.index()] = colour.sign() as f32);
         }
     }
+}
+
+/// Whether most of the game is still to be played, or left out of a diagram.
+pub fn is_sparse(position: &Position) -> bool {
+    let area = position.size().area();
+    4 * wide(position).len() > area || 4 * position.occupied().len() < area
+}
+
+/// The middles of the large open spaces.
+fn wide(position: &Position) -> Points {
+    let [black, white] = Colour::BOTH.map(|colour| position.territory(colour));
+    let enclosed = if black.is_empty() || white.is_empty() { Points::EMPTY } else { black | white };
+    let far = position.empty() - position.occupied().dilate().dilate() - enclosed;
+    far.components().filter(|part| part.len() >= 12).fold(Points::EMPTY, |a, b| a | b)
 }

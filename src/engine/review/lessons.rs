@@ -173,5 +173,6 @@ fn analyse(judge: &Judge, turn: &Turn) -> Option<Analysis> {
     (budget.step_limit, budget.position_limit) = (STEPS, POSITIONS);
     budget.stop = Arc::clone(judge.stop);
     let mut estimator = Estimator::new(judge.net.cloned());
+    estimator.playouts = 0;
     Some(thread_pool(1).ok()?.install(|| estimator.analyse(&game, &Hints::default(), &budget)))
 }

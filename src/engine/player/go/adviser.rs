@@ -36,7 +36,9 @@ pub struct Advice(Analysis);
 
 impl Adviser {
     pub fn new(net: &Arc<Net>, resources: Resources) -> Self {
-        Self { estimator: Estimator::new(Some(Arc::clone(net))), resources, pool: None }
+        let mut estimator = Estimator::new(Some(Arc::clone(net)));
+        estimator.playouts = 0;
+        Self { estimator, resources, pool: None }
     }
 
     /// Whether the game has reached its endgame, and has not left it for a clean-up.
@@ -61,7 +63,7 @@ impl Adviser {
         let plain = || Coupon::continuing(setup.go.clone(), Stack::default());
         let game = game.part().cloned().unwrap_or_else(plain);
         let time = limits.time.map_or(Duration::from_secs(600), |time| time.usual);
-        let mut budget = Budget::new(time / 4, self.resources.memory_mb / 8);
+        let mut budget = Budget::new(time / 8, self.resources.memory_mb / 8);
         budget.stop = Arc::clone(&limits.stop);
         let counted = limits.playouts.unwrap_or(u64::MAX).saturating_mul(STEPS.0);
         budget.step_limit = counted.min((time.as_secs_f64() * STEPS.1) as u64);
