@@ -142,7 +142,7 @@ pub fn notes(analysis: &Analysis) -> Vec<String> {
     }
     notes.extend(analysis.vetoed.map(|choice| {
         let choice = analysis.game.action_name(choice.action);
-        format!("The regions favour {choice}, but a search finds it much worse. An assumed wall may be unsafe, so the best move and the line are the search's.")
+        format!("The regions favour {choice}, but a search finds it much worse, so the best move and the line are the search's. A wall may be unsafe, or a big move outside every region.")
     }));
     if analysis.is_confined {
         notes.push(
