@@ -15,7 +15,7 @@ use crate::game::{Action, Game};
 use crate::go::variants::coupon::{Coupon, Stack};
 use crate::search::{Limits, Report};
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 /// The endgame has begun once this share of the board is decided.
 const DECIDED: f32 = 0.8;
@@ -30,6 +30,27 @@ pub struct Adviser {
     estimator: Estimator,
     resources: Resources,
     pool: Option<rayon::ThreadPool>,
+    debt: Debt,
+}
+
+/// Time taken beyond the adviser's shares. Finding the regions cannot be cut short, so in a fast game
+/// one advice costs the shares of several moves, which then go without.
+#[derive(Default)]
+struct Debt(Duration);
+
+impl Debt {
+    /// Whether a move's share is free to spend. If not, it pays off the debt.
+    fn allows(&mut self, share: Duration) -> bool {
+        let is_free = self.0 < share / 2;
+        if !is_free {
+            self.0 = self.0.saturating_sub(share);
+        }
+        is_free
+    }
+
+    fn charge(&mut self, taken: Duration, share: Duration) {
+        self.0 = (self.0 + taken).saturating_sub(share);
+    }
 }
 
 pub struct Advice(Analysis);
@@ -38,7 +59,7 @@ impl Adviser {
     pub fn new(net: &Arc<Net>, resources: Resources) -> Self {
         let mut estimator = Estimator::new(Some(Arc::clone(net)));
         estimator.playouts = 0;
-        Self { estimator, resources, pool: None }
+        Self { estimator, resources, pool: None, debt: Debt::default() }
     }
 
     /// Whether the game has reached its endgame, and has not left it for a clean-up.
@@ -60,10 +81,14 @@ impl Adviser {
         if setup.go.ko().is_some() || !limits.restrictions.is_empty() {
             return None;
         }
+        let time = limits.time.map_or(Duration::from_secs(600), |time| time.usual);
+        let (start, share) = (Instant::now(), time / 8);
+        if !self.debt.allows(share) {
+            return None;
+        }
         let plain = || Coupon::continuing(setup.go.clone(), Stack::default());
         let game = game.part().cloned().unwrap_or_else(plain);
-        let time = limits.time.map_or(Duration::from_secs(600), |time| time.usual);
-        let mut budget = Budget::new(time / 8, self.resources.memory_mb / 8);
+        let mut budget = Budget::new(share, self.resources.memory_mb / 8);
         budget.stop = Arc::clone(&limits.stop);
         let counted = limits.playouts.unwrap_or(u64::MAX).saturating_mul(STEPS.0);
         budget.step_limit = counted.min((time.as_secs_f64() * STEPS.1) as u64);
@@ -73,7 +98,9 @@ impl Adviser {
             self.pool = Some(thread_pool(self.resources.threads).ok()?);
         }
         let analyse = || self.estimator.analyse(&game, &Hints::default(), &budget);
-        Some(Advice(self.pool.as_ref()?.install(analyse)))
+        let analysis = self.pool.as_ref()?.install(analyse);
+        self.debt.charge(start.elapsed(), share);
+        Some(Advice(analysis))
     }
 }
 
@@ -121,5 +148,28 @@ impl Advice {
             advised.visits >= (own.visits / 8).max(2) && advised.score + gain > own.score
         };
         advised.filter(|_| gain > 0.0).filter(is_better).unwrap_or(chosen)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// How many of 60 moves with a share of 10 ms get an advice that takes so many milliseconds.
+    fn advised(cost: u64) -> usize {
+        let (mut debt, share) = (Debt::default(), Duration::from_millis(10));
+        let is_advised = |_: &u32| {
+            let is_allowed = debt.allows(share);
+            if is_allowed {
+                debt.charge(Duration::from_millis(cost), share);
+            }
+            is_allowed
+        };
+        (0..60).filter(is_advised).count()
+    }
+
+    #[test]
+    fn advice_keeps_to_its_share_over_a_game() {
+        assert_eq!([4, 10, 30, 60].map(advised), [60, 60, 20, 10]);
     }
 }
