@@ -4,7 +4,8 @@
 //! solved region's value does not, but it is blind to a wall that is less safe than was assumed. So
 //! the action that the values favour gets a share of the search, and is played unless the search
 //! finds it worse by more than the values say that it gains. Between regions that are only
-//! estimated, the search's own choice is as good, and it stands.
+//! estimated, the search's own choice is as good, and it stands. A search too short to see a threat
+//! cannot check the values, and gets no advice.
 
 use super::survey::{Care, Survey};
 use crate::endgame::{Analysis, Budget, Certainty, Estimator, Hints, thread_pool};
@@ -25,12 +26,32 @@ const STEPS: (u64, f64) = (200, 200_000.0);
 const SHARE: f32 = 0.2;
 /// The most points by which the values may overrule the search.
 const TRUST: f32 = 1.0;
+/// The fewest playouts of a search that is advised, and of an action that overrules it. With a few
+/// visits, a move that ignores a threat looks as good as the defence.
+const SHORTEST: f64 = 100.0;
+const READ: u64 = 16;
 
 pub struct Adviser {
     estimator: Estimator,
     resources: Resources,
     pool: Option<rayon::ThreadPool>,
     debt: Debt,
+    pace: Pace,
+}
+
+/// The playouts of the searches so far, and their time.
+#[derive(Default)]
+struct Pace(u64, Duration);
+
+impl Pace {
+    /// How many playouts a search will have. Before the first one, any time is taken to be enough.
+    fn playouts(&self, limits: &Limits) -> f64 {
+        let counted = limits.playouts.map_or(f64::INFINITY, |playouts| playouts as f64);
+        let time = limits.time.filter(|_| !self.1.is_zero());
+        time.map_or(counted, |time| {
+            counted.min(self.0 as f64 * time.usual.div_duration_f64(self.1))
+        })
+    }
 }
 
 /// Time taken beyond the adviser's shares. Finding the regions cannot be cut short, so in a fast game
@@ -59,13 +80,24 @@ impl Adviser {
     pub fn new(net: &Arc<Net>, resources: Resources) -> Self {
         let mut estimator = Estimator::new(Some(Arc::clone(net)));
         estimator.playouts = 0;
-        Self { estimator, resources, pool: None, debt: Debt::default() }
+        Self { estimator, resources, pool: None, debt: Debt::default(), pace: Pace::default() }
     }
 
-    /// Whether the game has reached its endgame, and has not left it for a clean-up.
-    pub(super) fn is_due(evaluator: &dyn GoEvaluator, setup: &Setup) -> bool {
+    /// Learns how fast the searches are.
+    pub(super) fn time(&mut self, report: &Report) {
+        self.pace = Pace(self.pace.0 + report.playouts, self.pace.1 + report.elapsed);
+    }
+
+    /// Whether the search is long enough, and the game is in its endgame but not in a clean-up.
+    pub(super) fn is_due(
+        &self,
+        evaluator: &dyn GoEvaluator,
+        setup: &Setup,
+        limits: &Limits,
+    ) -> bool {
         let position = setup.go.position();
-        evaluator.is_steady(setup)
+        self.pace.playouts(limits) >= SHORTEST
+            && evaluator.is_steady(setup)
             && !(setup.house.coupon.is_some() && setup.house.free_stones)
             && 4 * position.occupied().len() > position.size().area()
             && Survey::new(evaluator, position, Care::Glance).decided() > DECIDED
@@ -145,7 +177,7 @@ impl Advice {
         let advised = report.candidates.iter().position(|choice| self.favours(choice.action));
         let is_better = |&advised: &usize| {
             let advised = &report.candidates[advised];
-            advised.visits >= (own.visits / 8).max(2) && advised.score + gain > own.score
+            advised.visits >= (own.visits / 8).max(READ) && advised.score + gain > own.score
         };
         advised.filter(|_| gain > 0.0).filter(is_better).unwrap_or(chosen)
     }
@@ -154,6 +186,7 @@ impl Advice {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::search::Allowance;
 
     /// How many of 60 moves with a share of 10 ms get an advice that takes so many milliseconds.
     fn advised(cost: u64) -> usize {
@@ -166,6 +199,19 @@ mod tests {
             is_allowed
         };
         (0..60).filter(is_advised).count()
+    }
+
+    #[test]
+    fn a_search_is_as_long_as_its_count_and_its_time_allow() {
+        let limits = |playouts, seconds: Option<u64>| {
+            let time = seconds.map(|seconds| Allowance::fixed(Duration::from_secs(seconds)));
+            Limits { playouts, time, ..Limits::default() }
+        };
+        let pace = Pace(120, Duration::from_secs(4));
+        assert_eq!(pace.playouts(&limits(None, Some(2))), 60.0);
+        assert_eq!(pace.playouts(&limits(Some(50), Some(2))), 50.0);
+        assert_eq!(pace.playouts(&limits(Some(500), None)), 500.0);
+        assert_eq!(Pace::default().playouts(&limits(None, Some(2))), f64::INFINITY);
     }
 
     #[test]

@@ -133,12 +133,16 @@ impl Player for GoPlayer {
     ) -> Decision {
         let start = Instant::now();
         let mut setup = self.setup(known, manners, limits.time);
-        let is_advised = self.adviser.is_some() && Adviser::is_due(&*self.evaluator, &setup);
+        let is_advised =
+            self.adviser.as_ref().is_some_and(|it| it.is_due(&*self.evaluator, &setup, limits));
         setup.house.for_points |= is_advised;
         let advice = |this: &mut Self| {
             this.adviser.as_mut().filter(|_| is_advised)?.advise(known.game(), &setup, limits)
         };
         let report = self.think(&setup, (limits, start), manners.capture_dead, advice, progress);
+        if let Some(adviser) = &mut self.adviser {
+            adviser.time(&report);
+        }
         let action = report.candidates[0].action;
         // A game that a pass would end is better counted than resigned.
         let ends = action == Action::PASS && setup.go.passes() > 0;
