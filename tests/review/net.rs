@@ -56,7 +56,8 @@ fn a_game_of_coupon_go_ends_with_nothing_given_away() {
     for endgame in [Endgame::Off, Endgame::Full] {
         let board = ["..XO..."; 7].join("/");
         let mut engine = engine("coupon", &[("size", "7"), ("coupons", "3..1:1")], Some(&board));
-        engine.settings.endgame = Some(endgame);
+        // A shorter search would get no advice.
+        (engine.settings.endgame, engine.settings.playouts) = (Some(endgame), Some(120));
         while engine.game().turn().mover().is_some() {
             genmove(&mut engine);
         }
