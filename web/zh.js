@@ -266,7 +266,8 @@ export const CHINESE = {
   'Go on': '继续',
   'The open space is left out, and a move there may gain more.':
     '空旷之处未计入，下在那里可能更大。',
-  'The values favour {}, but a search finds it much worse.': '按官子价值应下 {}，但搜索认为这手差得多。',
+  'The values favour {}, but a search finds it much worse.':
+    '按官子价值应下 {}，但搜索认为这手差得多。',
   'A group seems to be at stake, and a search prefers {}.': '似乎有一块棋有危险，搜索认为应下 {}。',
   'The result is not known.': '结果未知。',
   'Best: {}': '最佳：{}',
