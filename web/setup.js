@@ -25,9 +25,6 @@ const CHOICES = {
   aga: 'AGA',
   'new-zealand': 'New Zealand',
   'tromp-taylor': 'Tromp-Taylor',
-  'aga-button': 'AGA with button',
-  'stone-scoring': 'Stone scoring',
-  'ancient-territory': 'Ancient territory',
 }
 
 /**

@@ -141,26 +141,3 @@ fn games_against_itself_are_legal_and_end_under_all_rules_on_odd_boards() {
         assert!(!is_blacks || go.count(Points::EMPTY) > 0.0, "{:?}", go.position());
     }
 }
-
-#[test]
-fn it_takes_the_button_and_counts_on_it() {
-    let clean = FINISHED.replacen("/.O", "/..", 1);
-    for colour in [Black, White] {
-        let mut go = game(&clean, colour, Rules::AGA_BUTTON, 9.0);
-        let decision = decide(&mut player(), &go, 500, PLAYS_ON);
-        assert_eq!(decision.action, Some(Action::PASS));
-        play(&mut go, "pass pass pass");
-        assert_eq!(go.count(Points::EMPTY) * f64::from(colour.sign()), 0.5);
-    }
-}
-
-#[test]
-fn under_the_group_tax_it_takes_the_neutral_point_that_connects() {
-    // D5 joins Black's two groups, or parts them. A1 is neutral too, and joins nothing.
-    let rows = ".O.O.O./OOOOOOO/XXXOXXX/.XX.XX./XXXOXXX/.XOOOX./XXO.OXX/.OOOOOO";
-    for colour in [Black, White] {
-        let go = game(rows, colour, Rules::STONE_SCORING, -5.5);
-        let report = decide(&mut player(), &go, 1500, PLAYS_ON).report;
-        assert_eq!(go.action_name(report.candidates[0].action), "D5");
-    }
-}

@@ -7,5 +7,4 @@ mod documentation;
 mod flags;
 mod games;
 mod json_analysis;
-mod rules;
 mod streams;
