@@ -116,6 +116,12 @@ export class Board {
     refill(this.#layer, this.user.marks(this.cursor, this.pressed), frame)
   }
 
+  /** Drops all that shows where the last player pointed. */
+  forget() {
+    this.cursor = this.pressed = null
+    this.#voice.textContent = ''
+  }
+
   get isTurned() {
     return this.#grid.turned === 1
   }

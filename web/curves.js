@@ -86,7 +86,7 @@ export class Curves {
       h('small', {class: this.#fault ? 'fault grow' : 'grow'}, this.#fault || progress),
       this.#work
         ? button('curves', t('Cancel'), () => this.#work?.abort())
-        : done < all && button('curves', t('Go on'), () => this.run()),
+        : done < all && button('curves', t('Go on'), () => void attempt(() => this.run())),
     )
     const svg = this.#charts[this.#shown]
     refill(this.#plot, svg && chart(svg, names[this.#shown]))

@@ -1,5 +1,6 @@
 // Building elements. Text is only ever added as text, never parsed as markup.
 
+import {claim} from './presses.js'
 import {told} from './words.js'
 
 /** @typedef {Node | string | number | null | undefined | false} Leaf */
@@ -64,15 +65,30 @@ export function picture(text) {
   return document.adoptNode(root)
 }
 
+/** @type {Set<string>} The keys of the controls whose work is under way. */
+const busy = new Set()
+
+/**
+ * Does a control's work, unless this press repeats the last or that work is still under way.
+ * @param {string} key
+ * @param {() => unknown} act
+ */
+export async function once(key, act) {
+  if (!claim() || busy.has(key)) return
+  busy.add(key)
+  await attempt(act)
+  busy.delete(key)
+}
+
 /**
  * A button whose failures are shown to the user. Its key keeps the focus on it when it is rebuilt.
  * @param {string} key
  * @param {Child} label
  * @param {() => unknown} act
- * @param {Attributes} attributes
+ * @param {Attributes} attributes With `data-repeats`, every press acts, however quick.
  */
 export function button(key, label, act, attributes = {}) {
-  const click = () => attempt(act)
+  const click = () => (attributes['data-repeats'] ? attempt(act) : once(key, act))
   return h('button', {type: 'button', 'data-key': key, click, ...attributes}, label)
 }
 

@@ -42,7 +42,8 @@ function card(game) {
  */
 function row(game, games, redraw) {
   const remove = async () => {
-    if (!game.over && game.moves > 0 && !confirm(t('Remove this unfinished game?'))) return
+    const question = game.over ? t('Remove this game for good?') : t('Remove this unfinished game?')
+    if ((game.over || game.moves > 0) && !confirm(question)) return
     for (const token of game.tokens) {
       await send('DELETE', `seats/${token}`).catch(error => {
         if (!(error instanceof Refusal)) throw error

@@ -3,6 +3,7 @@
 import {Board, place} from './board.js'
 import {button, h, s} from './dom.js'
 import {recall} from './memory.js'
+import {claim} from './presses.js'
 import {capital, seatName, t} from './words.js'
 
 /** @import {Action, State} from './types.js' */
@@ -62,6 +63,7 @@ export class Hand {
   take(state) {
     const isNewTurn = state.moves !== this.state?.moves || state.seat !== this.state.seat
     if (state.seat !== this.state?.seat) this.#bid = 0
+    if (state.seat !== this.state?.seat && state.veiled && !state.blindfolded) this.board.forget()
     this.state = state
     if (state.actions.length > 0) this.#passes = state.actions.some(({verb}) => verb === 'pass')
     if (isNewTurn) {
@@ -113,6 +115,7 @@ export class Hand {
   /** @param {string} point */
   async pick(point) {
     const state = this.state
+    if (!claim()) return undefined
     if (state?.phase === 'count') return this.mark(point)
     if (!state || this.#pointed().length === 0) return undefined
     if (state.pieces) return this.#pickPiece(point)
@@ -173,7 +176,7 @@ export class Hand {
   marks(cursor, pressed) {
     const {board, state} = this
     if (!state?.seat) return []
-    const colour = state.game === 'one-colour' ? 'W' : state.seat.charAt(0)
+    const colour = state.game === 'one-colour' && state.veiled ? 'W' : state.seat.charAt(0)
     if (this.#sent.length > 0)
       return this.#sent.filter(Boolean).map(point => board.stone(point, colour, 'sent'))
     const showsLegal = recall('legal', false)
@@ -285,9 +288,13 @@ export class Hand {
     return [
       modes.length > 0 && h('span', {class: 'switch'}, modes),
       this.#fits.size > 0 &&
-        button('turn', [t('Turn'), h('kbd', {}, 'R')], () => this.#turn(false)),
+        button('turn', [t('Turn'), h('kbd', {}, 'R')], () => this.#turn(false), {
+          'data-repeats': true,
+        }),
       this.#fits.size > 0 &&
-        button('mirror', [t('Mirror'), h('kbd', {}, 'M')], () => this.#turn(true)),
+        button('mirror', [t('Mirror'), h('kbd', {}, 'M')], () => this.#turn(true), {
+          'data-repeats': true,
+        }),
       ...this.#undecided.map(({name, choice}) =>
         button(name, capital(t(choice ?? name)), () => this.play(name)),
       ),

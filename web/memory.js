@@ -4,7 +4,6 @@
 /** @import {Remembered} from './types.js' */
 
 const PREFIX = 'yose.1.'
-const MOST_GAMES = 200
 
 /** Stands in where the browser refuses storage. */
 const fallback = new Map()
@@ -57,5 +56,5 @@ export function forgetGame(tokens) {
 /** @param {Omit<Remembered, 'when'>} game */
 export function rememberGame(game) {
   const others = rememberedGames().filter(other => other.tokens[0] !== game.tokens[0])
-  keep('games', [{...game, when: Date.now()}, ...others].slice(0, MOST_GAMES))
+  keep('games', [{...game, when: Date.now()}, ...others])
 }

@@ -73,6 +73,13 @@ function holdings({details, pieces, komi}, {name}) {
   )
 }
 
+/** @param {Seat} seat A person's, at another screen. */
+function whereabouts({absent, left, away}) {
+  if (absent) return t('Not here yet')
+  if (left) return t('Has left')
+  return away ? t('Away') : t('A person')
+}
+
 /**
  * @param {State} state
  * @param {string[]} held The seats of the people at this screen.
@@ -82,11 +89,7 @@ export function players(state, held) {
     const {coupons: stack = [], coupons_taken: taken} = state.details
     const coupons =
       (stack.length > 0 || Object.values(taken ?? {}).flat().length > 0) && taken?.[seat.name]
-    const person = held.includes(seat.name)
-      ? held.length === 1 && t('You')
-      : seat.absent
-        ? t('Not here yet')
-        : t('A person')
+    const person = held.includes(seat.name) ? held.length === 1 && t('You') : whereabouts(seat)
     const who = seat.level === null ? person : t('Yose, level {}', seat.level)
     const isOut = state.details.resigned?.includes(seat.name)
     const kind = `player ${seat.due ? 'due' : ''} ${seat.due && seat.level ? 'thinking' : ''}`
@@ -225,27 +228,6 @@ export function moves({news, seats, moves: count}) {
   })
 }
 
-/**
- * Who wins, and how.
- * @param {State} state
- */
-export function verdict({result, seats, phase}) {
-  if (!result) return ''
-  const winners = seats.filter(seat => result.winners.includes(seat.name))
-  const names = [...new Set(winners.map(seat => t(capital(seat.colour))))].join(' + ')
-  const about = result.certainty === 'estimated' ? '≈' : ''
-  const margin = Number(result.text.split('+')[1]) && about + amount(Math.abs(result.score))
-  if (phase === 'count') return margin ? t('{} leads by {}', names, margin) : t('The count is even')
-  const outcome = !names
-    ? t('A draw')
-    : margin
-      ? t('{} wins by {}', names, margin)
-      : t('{} wins', names)
-  return ['count', 'goal'].includes(result.reason)
-    ? outcome
-    : t('{} ({})', outcome, t(result.reason))
-}
-
 /** @param {State} state */
 export function count({count: rows, seats, game}) {
   if (rows.length === 0) return null
@@ -273,28 +255,6 @@ export function count({count: rows, seats, game}) {
     ),
     h('tfoot', {}, line(t('Total'), [sum(rows.map(row => row[1])), sum(rows.map(row => row[2]))])),
   )
-}
-
-/**
- * In a return game, how the match stands for the player who now has Black.
- * @param {State} state
- */
-export function match({first_game: first, result, phase}) {
-  if (first === null) return null
-  const leader = (/** @type {number} */ lead) => (lead > 0 ? t('Black') : t('White'))
-  const before =
-    first === 0
-      ? t('The first game was a draw.')
-      : t(
-          'The player who now has {} won the first game by {}.',
-          leader(-first),
-          amount(Math.abs(first)),
-        )
-  const total = phase === 'over' && result?.reason === 'count' ? result.score - first : null
-  const after = total
-    ? t('{} wins the match by {}.', leader(total), amount(Math.abs(total)))
-    : t('The match is drawn.')
-  return h('p', {class: 'match'}, before, ' ', total !== null && h('b', {}, after))
 }
 
 /**

@@ -5,7 +5,8 @@ import {Refusal, catalogue, get, post, send} from './api.js'
 import {button, complaint, download, h, refill, toast} from './dom.js'
 import {Hand} from './hand.js'
 import {coach} from './lessons.js'
-import {forgetGame, keep, recall, rememberGame, rememberedGame} from './memory.js'
+import {keep, recall, rememberGame, rememberedGame} from './memory.js'
+import * as outcome from './outcome.js'
 import * as panels from './panels.js'
 import {rules} from './setup.js'
 import {query, study} from './shelf.js'
@@ -15,6 +16,8 @@ import {gameTitle, seatName, t, told} from './words.js'
 
 /** The games whose records have endgame values. */
 const STUDIED = ['go', 'coupon', 'rengo', 'blind', 'one-colour']
+/** The milliseconds that it takes to notice that someone else has changed the dead stones. */
+const GLANCE = 1500
 
 class Sitting {
   #poll = new AbortController()
@@ -23,6 +26,10 @@ class Sitting {
   #trouble = ''
   #isAdvising = false
   #received = 0
+  /** @type {Set<string>} The points whose chains are being marked from this screen. */
+  #marking = new Set()
+  /** When someone else last changed the dead stones. */
+  #remarked = -Infinity
   #listed = ''
   #parts = {
     players: h('div', {class: 'players'}),
@@ -45,13 +52,13 @@ class Sitting {
     this.isTurned = links.size === 1 && state.seat === 'W'
     this.hand = new Hand(
       actions => this.#ask('act', {actions}),
-      point => this.#ask('dead', {point}),
+      point => this.#mark(point),
       () => this.#draw(),
     )
   }
 
-  /** @param {HTMLElement} main @param {Game | undefined} game */
-  open(main, game) {
+  /** @param {HTMLElement} main @param {Game | undefined} game @param {boolean} isPrivate */
+  open(main, game, isPrivate) {
     const {players, status, turn, tools, moves, curtain} = this.#parts
     const title = gameTitle(game ?? this.state)
     document.title = `${title} · Yose`
@@ -76,7 +83,7 @@ class Sitting {
     // A browser has few connections to spare, so a hidden tab holds none.
     document.addEventListener('visibilitychange', () => this.#follow(), {signal: this.signal})
     const {state} = this
-    if (this.links.size > 1 && state.veiled) {
+    if (isPrivate) {
       this.#behindCurtain = this.#held().find(seat => seat.due) ?? this.#held()[0]
     }
     this.#take(state)
@@ -92,11 +99,34 @@ class Sitting {
     return `seats/${this.links.get(seat)}${verb && `/${verb}`}?turned=${Number(this.isTurned)}`
   }
 
-  /** @param {string} verb @param {unknown} [body] @param {string | null} [seat] */
-  async #ask(verb, body, seat) {
+  /**
+   * @param {string} verb
+   * @param {unknown} [body]
+   * @param {string | null} [seat]
+   * @param {number | null} seen The server refuses the request if the game has changed since.
+   */
+  async #ask(verb, body, seat, seen = this.state.version) {
+    const path = this.#path(verb, seat) + (seen === null ? '' : `&seen=${seen}`)
     /** @type {State} */
-    const state = await post(this.#path(verb, seat), body, this.signal)
+    const state = await post(path, body, this.signal)
     if (state.seat === this.state.seat && state.version > this.state.version) this.#take(state)
+  }
+
+  /** @param {string} point */
+  async #mark(point) {
+    this.#marking.add(point)
+    const body = {point, dead: !this.state.dead.includes(point)}
+    await this.#ask('dead', body, undefined, null).finally(() => this.#marking.delete(point))
+  }
+
+  /** Holds "Accept" back for a moment if the dead stones change other than by a click here. @param {State} next */
+  #noteMarks(next) {
+    const [was, is] = [this.state.dead, next.dead]
+    if (next.phase !== 'count') this.#remarked = -Infinity
+    if (this.state.phase !== 'count' || !this.state.result || was.join() === is.join()) return
+    if ([...this.#marking].some(point => was.includes(point) !== is.includes(point))) return
+    this.#remarked = performance.now()
+    setTimeout(() => this.#draw(), GLANCE + 20)
   }
 
   /** Waits for changes, one request at a time, and outlasts a restart of the server. */
@@ -115,7 +145,10 @@ class Sitting {
       } catch (error) {
         if (signal.aborted) return
         const isGone = error instanceof Refusal && error.status === 404
-        this.#trouble = isGone ? complaint(error) : t('The server does not answer. Trying again…')
+        this.#trouble =
+          error instanceof Refusal
+            ? complaint(error)
+            : t('The server does not answer. Trying again…')
         this.#draw()
         if (isGone) return
         await new Promise(resolve => setTimeout(resolve, 1000))
@@ -151,6 +184,7 @@ class Sitting {
 
   /** @param {State} state */
   #take(state) {
+    this.#noteMarks(state)
     this.state = state
     this.#received = performance.now()
     const tokens = [...this.links.values()]
@@ -164,7 +198,7 @@ class Sitting {
       moves,
       over: state.phase === 'over',
     })
-    if (!state.veiled && state.phase !== 'play') this.#behindCurtain = null
+    if (state.phase !== 'play') this.#behindCurtain = null
     this.hand.take(state)
     const next = this.#next()
     if (next && !this.#behindCurtain && (!state.veiled || state.blindfolded))
@@ -185,6 +219,7 @@ class Sitting {
     const covered = this.#behindCurtain
     this.hand.board.element.classList.toggle('covered', covered !== null)
     this.hand.board.element.classList.toggle('letters', recall('letters', false))
+    if (covered) toast('')
     this.hand.board.paint()
     refill(
       parts.curtain,
@@ -227,7 +262,7 @@ class Sitting {
 
   #status() {
     const {state} = this
-    if (state.phase !== 'play') return panels.verdict(state) || t('Counting…')
+    if (state.phase !== 'play') return outcome.verdict(state) || t('Counting…')
     const own = state.seats.find(seat => seat.name === state.seat)
     if (own?.due) return (this.links.size > 1 ? t('{}: ', seatName(own)) : '') + this.hand.prompt()
     const due = state.seats.find(seat => seat.due)
@@ -246,7 +281,7 @@ class Sitting {
     const offers = state.seats.filter(seat => seat.resigning && state.phase !== 'over')
     const links = rememberedGame([...this.links.values()])?.invitations ?? []
     return [
-      panels.voice(state),
+      state.phase === 'play' && panels.voice(state),
       ...(state.phase === 'play'
         ? [
             panels.coupons(state, name => hand.play(name)),
@@ -260,7 +295,7 @@ class Sitting {
           ]
         : this.#ending()),
       state.lessons && coach(state.lessons, move => this.#study(move)),
-      panels.match(state),
+      outcome.match(state),
       ...offers.map(seat => h('p', {}, t('{} wishes to resign.', seatName(seat)))),
       ...panels.invitations(state, links),
     ]
@@ -272,10 +307,11 @@ class Sitting {
     if (state.phase === 'over') {
       const label = state.lessons
         ? t('Try again')
-        : state.details.coupons && state.first_game === null
+        : state.details.coupons && !state.match
           ? t('Play the return game')
           : t('Play again, seats swapped')
       return [
+        h('p', {class: 'reason'}, outcome.reason(state)),
         panels.count(state),
         h(
           'div',
@@ -288,12 +324,15 @@ class Sitting {
     }
     const undecided = this.#held().filter(seat => !seat.accepted)
     const accept = async () => {
-      for (const seat of undecided) await this.#ask('accept', undefined, seat.name)
+      for (const seat of undecided) await this.#ask('accept', undefined, seat.name, state.version)
     }
-    const advice =
-      undecided.length > 0
-        ? t('Faint stones are dead. Click a chain to change that.')
-        : t('Waiting for the others to accept…')
+    const advice = state.seats.some(seat => seat.level && !seat.accepted)
+      ? t('Yose does not agree with these dead stones. Change them, or play on to settle it.')
+      : undecided.length === 0
+        ? t('Waiting for the others to accept…')
+        : this.#remarked > 0
+          ? t('Another player has changed the dead stones. Look at them before you accept.')
+          : t('Faint stones are dead. Click a chain to change that.')
     return [
       h('p', {}, advice),
       panels.count(state),
@@ -302,7 +341,7 @@ class Sitting {
         {class: 'row'},
         button('accept', t('Accept the count'), accept, {
           class: 'primary',
-          disabled: undecided.length === 0,
+          disabled: undecided.length === 0 || performance.now() - this.#remarked < GLANCE,
         }),
         button('resume', t('Play on'), () => this.#ask('resume')),
       ),
@@ -316,12 +355,13 @@ class Sitting {
   }
 
   async #advise() {
-    const {version} = this.state
+    const {seat, moves, svg} = this.state
     this.#isAdvising = true
     this.#draw()
     try {
       const {action} = await post(this.#path('hint'), undefined, this.signal)
-      if (version !== this.state.version) return
+      const now = this.state
+      if (seat !== now.seat || moves !== now.moves || svg !== now.svg || this.#behindCurtain) return
       this.hand.advice = action
       toast(t('Yose suggests: {}', panels.words(action?.name ?? 'resign')))
     } finally {
@@ -335,7 +375,7 @@ class Sitting {
     if (!own || !confirm(t('Resign for {}?', seatName(own)))) return
     const isMove = this.state.details.resigned
     const side = isMove ? [own.name] : own.partners.filter(name => this.links.has(name))
-    for (const name of side) await this.#ask('resign', undefined, name)
+    for (const name of side) await this.#ask('resign', undefined, name, null)
   }
 
   async #save() {
@@ -395,15 +435,11 @@ export async function play(main, signal, argument) {
   const tokens = argument.split('+').map(encodeURIComponent)
   const turned = tokens.length > 1 ? '?turned=0' : ''
   /** @type {State[]} */
-  const states = await Promise.all(
-    tokens.map(token => get(`seats/${token}${turned}`, signal)),
-  ).catch(error => {
-    if (error instanceof Refusal && error.status === 404) forgetGame(tokens)
-    throw error
-  })
+  const states = await Promise.all(tokens.map(token => get(`seats/${token}${turned}`, signal)))
   const game = (await catalogue()).find(own => own.name === states[0].game && !states[0].lessons)
   signal.throwIfAborted()
   const links = new Map(states.map((state, index) => [state.seat, tokens[index]]))
   const first = states.find(state => state.actions.length > 0) ?? states[0]
-  new Sitting(links, first, signal).open(main, game)
+  const isPrivate = links.size > 1 && states.some(state => state.veiled)
+  new Sitting(links, first, signal).open(main, game, isPrivate)
 }

@@ -1,7 +1,7 @@
 // A new game: its rules in brief, its options, and who takes each seat.
 
 import {catalogue, post} from './api.js'
-import {attempt, chip, complaint, field, h, picture, refill, select} from './dom.js'
+import {chip, complaint, field, h, once, picture, refill, select} from './dom.js'
 import {keep, recall, rememberGame} from './memory.js'
 import {capital, gameTitle, seatName, t} from './words.js'
 
@@ -179,7 +179,7 @@ export async function setup(main, signal, argument) {
   }
   const submit = (/** @type {Event} */ event) => {
     event.preventDefault()
-    return attempt(start)
+    return once('start', start)
   }
   const form = h(
     'form',

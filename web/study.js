@@ -93,7 +93,11 @@ class Study {
       /** @type {string} */ name,
       /** @type {number} */ by,
     ) =>
-      button(`step${by}`, sign, () => this.#go(this.#aim + by), {'aria-label': name, title: name})
+      button(`step${by}`, sign, () => this.#go(this.#aim + by), {
+        'aria-label': name,
+        title: name,
+        'data-repeats': true,
+      })
     const stepper = [step('‹', t('Back'), -1), step('›', t('Forward'), 1), this.#move, parts.step]
     main.className = moves > 0 ? 'study game' : 'study'
     main.append(
@@ -283,7 +287,9 @@ class Study {
       this.tools.tool === 'play' &&
         button('idle', idle === 'pass' ? t('Pass') : t('Take the coupon'), () => add(idle)),
       query.line.length > 0 &&
-        button('undo', t('Undo'), () => this.change({line: query.line.slice(0, -1)})),
+        button('undo', t('Undo'), () => this.change({line: query.line.slice(0, -1)}), {
+          'data-repeats': true,
+        }),
       query.line.length > 1 && button('reset', t('Undo all'), () => this.change({line: []})),
       isMarked && button('unmark', t('Clear marks'), () => this.change({marks: fresh('').marks})),
       findings.heat(this.analysis) > 0 &&
@@ -320,7 +326,7 @@ class Study {
           h('span', {class: 'grow'}, this.#note),
           work
             ? button('analysis', t('Cancel'), () => work.abort())
-            : button('analysis', t('Analyse'), () => this.#analyse()),
+            : button('analysis', t('Analyse'), () => void attempt(() => this.#analyse())),
         ),
     )
   }

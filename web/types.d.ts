@@ -47,6 +47,9 @@ export interface Seat {
   level: number | null
   due: boolean
   absent: boolean
+  /** Whether the person has removed the game, or has no page open. */
+  left: boolean
+  away: boolean
   accepted: boolean
   resigning: boolean
   /** All the time that is left, with every period of byo-yomi. */
@@ -127,7 +130,10 @@ export interface State {
     reason: string
     certainty: Grade | null
   } | null
+  dead: string[]
   first_game: number | null
+  /** The result of the match of Coupon Go that this game has ended. */
+  match: {winners: string[]; score: number} | null
   lessons: [number, Lesson][] | null
   next: string | null
   fault: string | null

@@ -3,9 +3,9 @@
 use super::Engine;
 use super::record::{is_go_like, stones};
 use crate::board::{ByColour, Colour, Points};
-use crate::game::{Seat, Turn};
+use crate::game::Turn;
 use crate::go::variants::coupon::Coupon;
-use crate::go::variants::{MultiPlayer, Sunjang};
+use crate::go::variants::{Capture, MultiPlayer, Sunjang};
 use crate::go::{Go, Scoring, in_seki};
 
 /// What each colour scores. The rows add up to the game's own result.
@@ -19,15 +19,7 @@ impl Engine {
     /// Whether passes have ended the game, so that it is counted.
     pub fn ended_by_passes(&self) -> bool {
         let game = self.game();
-        let tries: Vec<_> =
-            self.record.tries().filter(|tried| tried.seat != Seat::CHANCE).collect();
-        let mut names = tries.iter().rev().map(|tried| game.action_name(tried.action));
-        let mut turn_passed = || match names.next().as_deref() {
-            // In Cardie, a roll of which no stone is placed is a pass.
-            Some("stop") => names.next().is_some(),
-            name => name == Some("pass"),
-        };
-        game.turn() == Turn::Over && is_go_like(game) && turn_passed() && turn_passed()
+        game.turn() == Turn::Over && is_go_like(game) && game.early_end().is_none()
     }
 
     /// Whether the result now waits for the players to say which stones are dead.
@@ -43,7 +35,10 @@ impl Engine {
     /// The count without the stones on `dead`, in a game of two colours that counts as Go does.
     pub fn tally(&self, dead: Points) -> Option<Tally> {
         let game = self.game();
-        if game.part::<Sunjang>().is_some() || game.part::<MultiPlayer>().is_some() {
+        if game.part::<Sunjang>().is_some()
+            || game.part::<MultiPlayer>().is_some()
+            || game.part::<Capture>().is_some()
+        {
             return None;
         }
         let (whole, go) = (stones(game, None), game.part::<Go>());

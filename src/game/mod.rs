@@ -102,6 +102,20 @@ impl Standing {
     }
 }
 
+/// What has decided a game of Go, so that its points do not count.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum EarlyEnd {
+    Time,
+    /// The loser has tried too many illegal moves.
+    IllegalMoves,
+    /// All the other sides have resigned.
+    Resignation,
+    /// The winner has captured enough stones.
+    Capture,
+    /// The loser has no legal move, and may not pass.
+    NoMove,
+}
+
 /// A game in progress, as its referee sees it.
 pub trait Game: Any + Send + Sync + Duplicate {
     /// The names of the seats, in the order of their numbers.
@@ -160,6 +174,11 @@ pub trait Game: Any + Send + Sync + Duplicate {
     }
 
     fn standing(&self) -> Standing;
+
+    /// What has ended a variant of Go, if not passes.
+    fn early_end(&self) -> Option<EarlyEnd> {
+        None
+    }
 
     /// The result once the stones on `dead` are agreed dead, in a game that takes them off.
     fn standing_without(&self, _dead: Points) -> Standing {

@@ -53,7 +53,8 @@ enum Task {
 }
 
 enum Outcome {
-    Events(Vec<Event>),
+    /// With the time that they took.
+    Events(Vec<Event>, Duration),
     Resigns,
     Dead(Points),
     Examined(usize, Examination),
@@ -73,7 +74,13 @@ fn job(table: &Table) -> Option<Job> {
             let has_people = table.seats().any(|seat| table.is_person(seat));
             let may_resign = !table.game().partners(seat).iter().any(|own| table.is_person(own));
             let pace = if has_people { Duration::ZERO } else { PACE };
-            let clock = table.facts.timing.as_ref().map(|timing| timing.clock(table.game(), seat));
+            let clock = table.facts.timing.as_ref().map(|timing| {
+                let mut clock = timing.clock(table.game(), seat);
+                let (time, count) = clock.left();
+                clock
+                    .set_left(time.saturating_sub(Duration::from_millis(table.facts.spent)), count);
+                clock
+            });
             (seat, Task::Move { level, may_resign, pace, clock })
         }
         Phase::Count if table.facts.dead.is_none() => (Seat::CHANCE, Task::FindDead),
@@ -128,7 +135,12 @@ fn think(room: &Room, job: Job, stop: &Arc<AtomicBool>) -> Result<Outcome, Probl
     let (level, may_resign, pace, clock) = match job.task {
         Task::Move { level, may_resign, pace, clock } => (level, may_resign, pace, clock),
         Task::FindDead => {
-            return Ok(Outcome::Dead(permit.engine(owner, job.record)?.dead_stones()));
+            let engine = permit.engine(owner, job.record)?;
+            // The count shows every stone to all, and so to the one who judges them.
+            if let Ok(resume) = engine.game().parse_action("resume") {
+                engine.play(engine.seat_to_move(), resume)?;
+            }
+            return Ok(Outcome::Dead(engine.dead_stones()));
         }
         Task::Coach { moves, marks, judges, before } => {
             let found = coach::examine(&mut permit, job.record, &marks, (judges, before), stop)?;
@@ -146,10 +158,11 @@ fn think(room: &Room, job: Job, stop: &Arc<AtomicBool>) -> Result<Outcome, Probl
     let mut manners = engine.settings.manners;
     manners.resign_below.take_if(|_| !may_resign);
     let limits = Limits { stop: stop.clone(), ..engine.limits(job.seat) };
+    let began = Instant::now();
     let decision = engine.genmove(job.seat, limits, manners, &mut |_| {})?;
     let outcome = match decision.action {
         None if engine.game().turn() != Turn::Over => Outcome::Resigns,
-        _ => Outcome::Events(engine.record().events[known..].to_vec()),
+        _ => Outcome::Events(engine.record().events[known..].to_vec(), began.elapsed()),
     };
     drop(permit);
     std::thread::sleep(pace.saturating_sub(start.elapsed()));
@@ -158,7 +171,10 @@ fn think(room: &Room, job: Job, stop: &Arc<AtomicBool>) -> Result<Outcome, Probl
 
 fn apply(table: &mut Table, seat: Seat, outcome: Outcome) -> Result<(), Problem> {
     match outcome {
-        Outcome::Dead(dead) => table.mark_dead(dead),
+        Outcome::Dead(dead) => {
+            table.mark_dead(dead);
+            table.facts.proposed = table.facts.dead.clone();
+        }
         Outcome::Resigns => table.resign(seat)?,
         Outcome::Examined(moves, Examination { analysis, lesson, result, best }) => {
             table.analysis = Some((moves, analysis));
@@ -171,7 +187,11 @@ fn apply(table: &mut Table, seat: Seat, outcome: Outcome) -> Result<(), Problem>
             // If the referee refuses the analysis's move, a search will choose.
             let _ = due.zip(best).map(|(seat, action)| table.attempt(seat, action));
         }
-        Outcome::Events(events) => {
+        Outcome::Events(events, thought) => {
+            table.charge_engine(seat, thought);
+            if table.drop_flag() {
+                return Ok(());
+            }
             for event in events {
                 match event {
                     Event::Try(tried) => table.attempt(seat, tried.action)?,

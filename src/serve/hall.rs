@@ -1,4 +1,5 @@
-//! All the tables: making them, finding one by a link, waiting for one to change, and making room.
+//! All the tables: making them, finding one by a link, and waiting for one to change. A game is
+//! deleted only when its people leave it; one that is not being played is read from disk on demand.
 
 use std::io;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
@@ -10,27 +11,36 @@ use serde_json::{Value, json};
 
 use super::coach::Practice;
 use super::searches::Searches;
-use super::store::Store;
+use super::store::{Saved, Store};
 use super::table::{Facts, Link, Phase, Table};
 use super::timing::Timing;
 use super::{Problem, driver, lock};
 use crate::engine::record::{Event, Record};
 use crate::game::Seat;
-use crate::go::variants::coupon::Coupon;
 use crate::random::{Random, scatter};
 
+/// How many games may be in progress, and about how many are held in memory.
 const MOST_TABLES: usize = 200;
-/// After so many seconds without a change, an unfinished game may give way to a new one.
+/// After so many seconds without a change, an unfinished game no longer counts as in progress.
 const FORSAKEN: u64 = 7 * 86_400;
 /// How long a request for the next change is held.
 const LONGEST_WAIT: Duration = Duration::from_secs(20);
+/// How often a running clock is saved, which is the most time that a restart gives back.
+const CLOCK_SAVES: Duration = Duration::from_secs(5);
 
 pub struct Hall {
-    /// Each with its links' tokens. This lock is taken before any table's.
-    rooms: Mutex<Vec<(Vec<String>, Arc<Room>)>>,
+    /// This lock is taken before any table's.
+    games: Mutex<Vec<StoredGame>>,
     seeds: Mutex<Random>,
     store: Arc<Store>,
     searches: Arc<Searches>,
+}
+
+struct StoredGame {
+    name: String,
+    tokens: Vec<String>,
+    /// None while it is on disk alone.
+    room: Option<Arc<Room>>,
 }
 
 /// A table, and what keeps it going.
@@ -67,26 +77,65 @@ fn now() -> u64 {
     SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs()
 }
 
+fn is_forsaken(facts: &Facts) -> bool {
+    now().saturating_sub(facts.changed) > FORSAKEN
+}
+
+impl StoredGame {
+    fn new(name: String, facts: &Facts) -> Self {
+        Self {
+            name,
+            tokens: facts.links.iter().map(|link| link.token.clone()).collect(),
+            room: None,
+        }
+    }
+
+    fn is_in_progress(&self) -> bool {
+        let is_played = |table: &Table| table.phase() != Phase::Over && !is_forsaken(&table.facts);
+        self.room.as_ref().is_some_and(|room| is_played(&room.table()))
+    }
+}
+
+/// Once memory is full, leaves to the disk all that nobody is playing or looking at.
+fn make_room(games: &mut [StoredGame]) {
+    if games.iter().filter(|game| game.room.is_some()).count() >= MOST_TABLES {
+        for game in games.iter_mut().filter(|game| !game.is_in_progress()) {
+            game.room
+                .take_if(|room| Arc::strong_count(room) == 1 && room.table().unsaved.is_none());
+        }
+    }
+}
+
 impl Hall {
     pub fn open(store: Store, searches: Arc<Searches>, warn: fn(&str)) -> io::Result<Self> {
-        let tables = store.tables(warn)?;
-        // A server that is restarted with the same `--seed` must not deal the same games again.
-        let seed = tables.iter().fold(searches.settings.resources.seed, |seed, (_, table)| {
-            seed ^ scatter(table.facts.seed)
-        });
-        let (rooms, seeds) = (Mutex::default(), Mutex::new(Random::new(seed)));
-        let hall = Self { rooms, seeds, store: Arc::new(store), searches };
-        for (name, table) in tables {
-            hall.add(&mut lock(&hall.rooms), name, table);
+        let (mut seed, names) = (searches.settings.resources.seed, store.names()?);
+        let (games, seeds) = (Mutex::default(), Mutex::new(Random::new(seed)));
+        let hall = Self { games, seeds, store: Arc::new(store), searches };
+        for name in names {
+            let listed = hall.store.read(&name).and_then(|saved| {
+                // A server that is restarted with the same `--seed` must not deal the same games again.
+                seed ^= scatter(saved.facts.seed);
+                let mut games = lock(&hall.games);
+                games.push(StoredGame::new(name.clone(), &saved.facts));
+                if let Some(game) =
+                    games.last_mut().filter(|_| !saved.is_over && !is_forsaken(&saved.facts))
+                {
+                    game.room = Some(hall.room(&name, saved.table()?));
+                }
+                Ok(())
+            });
+            if let Err(cause) = listed {
+                warn(&format!("{} is left out: {cause}", hall.store.path(&name).display()));
+            }
         }
+        *lock(&hall.seeds) = Random::new(seed);
         Ok(hall)
     }
 
-    fn add(&self, rooms: &mut Vec<(Vec<String>, Arc<Room>)>, name: String, table: Table) {
-        let tokens = table.facts.links.iter().map(|link| link.token.clone()).collect();
-        let (table, changed) = (Mutex::new(table), Condvar::new());
+    fn room(&self, name: &str, table: Table) -> Arc<Room> {
+        let (name, table, changed) = (name.to_owned(), Mutex::new(table), Condvar::new());
         let (store, searches) = (self.store.clone(), self.searches.clone());
-        rooms.push((tokens, Arc::new(Room { name, table, changed, store, searches })));
+        Arc::new(Room { name, table, changed, store, searches })
     }
 
     pub fn seed(&self) -> u64 {
@@ -94,11 +143,29 @@ impl Hall {
     }
 
     pub fn find(&self, token: &str) -> Result<Place, Problem> {
-        let place = lock(&self.rooms).iter().find_map(|(tokens, room)| {
-            let link = tokens.iter().position(|own| is_same(own, token))?;
-            Some(Place { room: room.clone(), link })
+        let mut games = lock(&self.games);
+        let found = games.iter().enumerate().find_map(|(index, game)| {
+            Some((index, game.tokens.iter().position(|own| is_same(own, token))?))
         });
-        place.ok_or(Problem::new(StatusCode::NOT_FOUND, "this link leads to no game"))
+        let (index, link) =
+            found.ok_or(Problem::new(StatusCode::NOT_FOUND, "this link leads to no game"))?;
+        if let Some(room) = games[index].room.clone() {
+            return Ok(Place { room, link });
+        }
+        let table =
+            self.store.read(&games[index].name).and_then(Saved::table).map_err(|cause| {
+                let text = format!("this game is kept, but cannot be opened: {cause}");
+                Problem::new(StatusCode::SERVICE_UNAVAILABLE, text)
+            })?;
+        make_room(&mut games);
+        let game = &mut games[index];
+        *game = StoredGame::new(game.name.clone(), &table.facts);
+        let room = game.room.insert(self.room(&game.name, table)).clone();
+        // The file may have been replaced since it was listed.
+        match game.tokens.get(link).is_some_and(|own| is_same(own, token)) {
+            true => Ok(Place { room, link }),
+            false => Err(Problem::new(StatusCode::NOT_FOUND, "this link leads to no game")),
+        }
     }
 
     /// Starts a game, and gives a link for each person. With no person there is one to watch by.
@@ -109,7 +176,7 @@ impl Hall {
             json!({"seat": seat, "token": link.token})
         };
         let links: Value = table.facts.links.iter().map(describe).collect();
-        self.admit(&mut lock(&self.rooms), table)?;
+        self.admit(&mut lock(&self.games), table)?;
         Ok(json!({"links": links}))
     }
 
@@ -125,23 +192,12 @@ impl Hall {
         Ok(table)
     }
 
-    fn admit(
-        &self,
-        rooms: &mut Vec<(Vec<String>, Arc<Room>)>,
-        table: Table,
-    ) -> Result<(), Problem> {
-        if rooms.len() >= MOST_TABLES {
-            let spare = rooms.iter().enumerate().filter_map(|(index, (_, room))| {
-                let table = room.table();
-                let is_spare = table.phase() == Phase::Over
-                    || now().saturating_sub(table.facts.changed) > FORSAKEN;
-                is_spare.then_some((table.facts.changed, index))
-            });
+    fn admit(&self, games: &mut Vec<StoredGame>, table: Table) -> Result<(), Problem> {
+        if games.iter().filter(|game| game.is_in_progress()).count() >= MOST_TABLES {
             let full = format!("the server holds {MOST_TABLES} unfinished games; remove one first");
-            let (_, index) =
-                spare.min().ok_or(Problem::new(StatusCode::TOO_MANY_REQUESTS, full))?;
-            rooms.swap_remove(index).1.close();
+            return Err(Problem::new(StatusCode::TOO_MANY_REQUESTS, full));
         }
+        make_room(games);
         let name = format!("{}-{}", table.facts.changed, &token()?[..8]);
         self.store.save(&name, &table).map_err(|cause| {
             Problem::new(
@@ -149,14 +205,15 @@ impl Hall {
                 format!("cannot save the game: {cause}"),
             )
         })?;
-        self.add(rooms, name, table);
+        let game = StoredGame::new(name, &table.facts);
+        games.push(StoredGame { room: Some(self.room(&game.name, table)), ..game });
         Ok(())
     }
 
     /// Starts the same game with everyone one seat on, unless that has been done. In practice the
     /// seats stay.
     pub fn return_game(&self, place: &Place) -> Result<(), Problem> {
-        let mut rooms = lock(&self.rooms);
+        let mut games = lock(&self.games);
         let old = place.room.table();
         if old.facts.links[place.link].next.is_some() {
             return Ok(());
@@ -172,16 +229,12 @@ impl Hall {
         let timing = old.facts.timing.as_ref().map(Timing::again);
         let shift = u8::from(practice.is_none());
         levels.rotate_right(shift.into());
-        let opens_match = old.game().part::<Coupon>().is_some()
-            && practice.is_none()
-            && old.facts.first_game.is_none()
-            && old.facts.resigned.is_none();
-        let first_game = opens_match.then(|| old.standing().score);
+        let first_game = old.opens_match().then(|| old.standing().score);
         drop(old);
         let table =
             self.lay(record, Facts { levels, first_game, practice, timing, ..Facts::default() })?;
         let (links, seats) = (table.facts.links.clone(), table.facts.levels.len() as u8);
-        self.admit(&mut rooms, table)?;
+        self.admit(&mut games, table)?;
         place.room.change(|old| {
             for link in &mut old.facts.links {
                 let seat = link.seat.map(|seat| (seat + shift) % seats);
@@ -194,13 +247,13 @@ impl Hall {
 
     /// Gives up a link. The game goes when everyone who came to it has left.
     pub fn leave(&self, place: &Place) {
-        let mut rooms = lock(&self.rooms);
+        let mut games = lock(&self.games);
         let is_empty = place.room.change(|table| {
             table.facts.links[place.link].left = true;
             Ok(table.facts.links.iter().all(|link| link.left || !link.opened))
         });
         if is_empty.unwrap_or(false) {
-            rooms.retain(|(_, room)| !Arc::ptr_eq(room, &place.room));
+            games.retain(|game| game.name != place.room.name);
             place.room.close();
         }
     }
@@ -220,10 +273,15 @@ impl Room {
     pub fn publish(&self, table: &mut Table) {
         table.facts.version += 1;
         table.facts.changed = now();
+        self.save(table);
+        self.changed.notify_all();
+    }
+
+    fn save(&self, table: &mut Table) {
+        table.wind();
         if !table.is_closed {
             table.unsaved = self.store.save(&self.name, table).err().map(|cause| cause.to_string());
         }
-        self.changed.notify_all();
     }
 
     /// Makes a change that a request asks for, and sets the engine going if it is now due.
@@ -237,19 +295,6 @@ impl Room {
         self.publish(&mut table);
         driver::wake(self, &mut table);
         Ok(result)
-    }
-
-    /// Returns once the table's version is not `version`, or after a while.
-    pub fn wait(&self, version: u64, gone: &AtomicBool) {
-        let start = Instant::now();
-        while start.elapsed() < LONGEST_WAIT && !gone.load(Relaxed) {
-            let table = self.table();
-            if table.facts.version != version {
-                return;
-            }
-            let waited = self.changed.wait_timeout(table, Duration::from_millis(250));
-            drop(waited.unwrap_or_else(PoisonError::into_inner));
-        }
     }
 
     fn close(&self) {
@@ -270,12 +315,39 @@ impl Place {
     /// Notes that a page is showing the game, which keeps its engines playing.
     pub fn arrive(&self) {
         let mut table = self.room.table();
-        table.watched = Instant::now();
-        let link = &mut table.facts.links[self.link];
-        if !link.opened || link.left {
-            (link.opened, link.left) = (true, false);
+        if table.greet(self.link) {
             self.room.publish(&mut table);
         }
         driver::wake(&self.room, &mut table);
+    }
+
+    /// Makes a change that the link's holder has decided on, having `seen` that version.
+    pub fn decide(
+        &self,
+        seen: Option<u64>,
+        change: impl FnOnce(&mut Table) -> Result<(), Problem>,
+    ) -> Result<(), Problem> {
+        self.arrive();
+        self.room.change(|table| table.check_seen(self.link, seen).and_then(|()| change(table)))
+    }
+
+    /// Returns once the table's version is not `version`, or after a while.
+    pub fn wait(&self, version: u64, gone: &AtomicBool) {
+        let (room, start) = (&self.room, Instant::now());
+        while start.elapsed() < LONGEST_WAIT && !gone.load(Relaxed) {
+            let mut table = room.table();
+            if table.look_round(self.link) {
+                room.publish(&mut table);
+            }
+            if table.facts.version != version {
+                return;
+            }
+            let is_timed = table.timed_seat().is_some_and(|seat| table.is_person(seat));
+            if is_timed && table.since.is_some_and(|read| read.elapsed() > CLOCK_SAVES) {
+                room.save(&mut table);
+            }
+            let waited = room.changed.wait_timeout(table, Duration::from_millis(250));
+            drop(waited.unwrap_or_else(PoisonError::into_inner));
+        }
     }
 }

@@ -3,7 +3,8 @@
 //!
 //! A request passes through `http`, `guard` and `routes`. Each game is a `table`, which the `hall`
 //! finds by a seat's link, `store` keeps on disk, `sight` describes to one seat, and `driver` moves
-//! for the engine. All thinking is done outside a table's lock, on one of the `searches`.
+//! for the engine; `timing`, `presence`, `ending` and `record` are further parts of it.
+//! All thinking is done outside a table's lock, on one of the `searches`.
 //! `study` analyses positions, `coach` judges practice games, and `examples` gives both a start.
 
 mod assets;
@@ -15,6 +16,8 @@ mod gallery;
 mod guard;
 mod hall;
 mod http;
+mod presence;
+mod record;
 mod routes;
 mod searches;
 mod sight;

@@ -22,11 +22,18 @@ struct Actions {
 #[serde(deny_unknown_fields)]
 struct Chain {
     point: String,
+    dead: Option<bool>,
 }
 
 impl Request {
     fn parameter(&self, name: &str) -> Option<&str> {
         self.query.split('&').find_map(|pair| pair.strip_prefix(name)?.strip_prefix('='))
+    }
+
+    /// The version of a game that a parameter names.
+    fn version(&self, name: &str) -> Result<Option<u64>, Problem> {
+        let version = self.parameter(name).map(str::parse).transpose();
+        version.map_err(|_| Problem::bad(format!("{name}= takes the last version seen")))
     }
 
     pub fn json<T: DeserializeOwned>(&self) -> Result<T, Problem> {
@@ -81,12 +88,12 @@ fn at_seat(
     request: &Request,
 ) -> Result<Reply, Problem> {
     let (room, seat) = (&place.room, || place.seat());
+    let seen = request.version("seen")?;
     match (method, words) {
         ("GET", []) => {
-            let after = request.parameter("after").map(str::parse).transpose();
-            let after = after.map_err(|_| Problem::bad("after= takes the last version seen"))?;
+            let after = request.version("after")?;
             place.arrive();
-            after.inspect(|&version| room.wait(version, &request.gone));
+            after.inspect(|&version| place.wait(version, &request.gone));
         }
         ("GET", ["record"]) => {
             let table = room.table();
@@ -101,15 +108,16 @@ fn at_seat(
         ("POST", ["return"]) => server.hall.return_game(place)?,
         ("POST", ["act"]) => {
             let (seat, Actions { actions }) = (seat()?, request.json()?);
-            room.change(|table| table.act(seat, &actions))?;
+            place.decide(seen, |table| table.act(seat, &actions))?;
         }
         ("POST", ["dead"]) => {
-            let (_, point) = (seat()?, request.json::<Chain>()?.point.parse::<Point>()?);
-            room.change(|table| table.toggle_dead(point))?;
+            let (_, Chain { point, dead }) = (seat()?, request.json()?);
+            let point = point.parse::<Point>()?;
+            place.decide(seen, |table| table.mark_chain(point, dead))?;
         }
         ("POST", [verb @ ("undo" | "resign" | "accept" | "resume")]) => {
             let seat = seat()?;
-            room.change(|table| match *verb {
+            place.decide(seen, |table| match *verb {
                 "undo" => table.undo(seat),
                 "resign" => table.resign(seat),
                 "accept" => table.accept(seat),
@@ -119,5 +127,7 @@ fn at_seat(
         _ => return Err(no_route()),
     }
     let is_turned = request.parameter("turned").map(|turned| turned == "1");
-    Ok(Reply::Json(sight::state(&room.table(), place.link, is_turned)))
+    let mut table = room.table();
+    table.note_sent(place.link);
+    Ok(Reply::Json(sight::state(&table, place.link, is_turned)))
 }

@@ -7,8 +7,8 @@ use super::gallery;
 use super::table::{News, Phase, Table};
 use crate::board::{ByColour, Point, Points};
 use crate::draw::game::{self, Marks};
-use crate::engine::record::{is_go_like, result_text};
-use crate::game::{Action, Game, Seat};
+use crate::engine::record::is_go_like;
+use crate::game::{Action, Game, Seat, Standing};
 use crate::go::variants::cards::{self, Cards, DECK};
 use crate::tabletop::{Man, Tabletop};
 
@@ -64,7 +64,9 @@ pub fn state(table: &Table, link: usize, is_turned: Option<bool>) -> Value {
         "undo": table.undoer().map(|(seat, _)| game.seat_name(seat)),
         "count": rows.collect::<Value>(),
         "result": (phase != Phase::Play && is_marked).then(|| result(table)),
+        "dead": table.dead().iter().map(|point| point.to_string()).collect::<Value>(),
         "first_game": facts.first_game,
+        "match": table.match_standing().map(|standing| outcome(game, standing)),
         "lessons": facts.practice.as_ref().map(|practice| &practice.lessons),
         "next": facts.links[link].next,
         "fault": table.fault,
@@ -75,7 +77,8 @@ pub fn state(table: &Table, link: usize, is_turned: Option<bool>) -> Value {
 fn seats(table: &Table) -> Value {
     let (game, facts) = (table.game(), &table.facts);
     let describe = |(seat, colour): (Seat, &str)| {
-        let running = table.running_clock().filter(|clock| clock.0 == seat).map(|clock| clock.1);
+        let running = table.mover_clock().filter(|clock| clock.0 == seat).map(|clock| clock.1);
+        let link = facts.links.iter().find(|link| link.seat == Some(seat.0));
         let partners = game.partners(seat).iter().map(|own| game.seat_name(own));
         let left = table.is_late(seat).then(Default::default).or(running).or(table.time_left(seat));
         json!({
@@ -84,36 +87,37 @@ fn seats(table: &Table) -> Value {
             "partners": partners.collect::<Value>(),
             "level": facts.levels[seat.index()],
             "due": table.is_due(seat),
-            "absent": facts.links.iter().any(|link| link.seat == Some(seat.0) && !link.opened),
-            "accepted": facts.accepted.contains(&seat.0),
+            "absent": link.is_some_and(|link| !link.opened),
+            "left": link.is_some_and(|link| link.left),
+            "away": table.visitors[seat.index()].is_away,
+            "accepted": facts.dead.is_some() && table.accepts(seat),
             "resigning": facts.resigning.contains(&seat.0),
             "seconds": left.map(|left| left.as_secs_f64()),
             "periods": facts.timing.as_ref().map_or(0, |timing| timing.periods(game, seat)),
             "period": facts.timing.as_ref().map_or(0, |timing| timing.control.period),
-            "clock_runs": running.is_some(),
+            "clock_runs": running.is_some() && table.since.is_some(),
         })
     };
     table.seats().zip(game::colours(game)).map(describe).collect()
 }
 
-fn result(table: &Table) -> Value {
-    let (game, standing) = (table.game(), table.standing());
-    let ending = game.part::<Tabletop>().and_then(Tabletop::ending);
-    let reason = match ending {
-        _ if table.seats().any(|seat| table.is_late(seat)) => "time",
-        _ if table.facts.resigned.is_some() => "resignation",
-        _ if table.verdict().is_some() => "nothing left to gain",
-        Some(ending) => ending,
-        None if table.engine.ended_by_passes() => "count",
-        None => "goal",
-    };
+fn outcome(game: &dyn Game, standing: Standing) -> Value {
     json!({
-        "text": result_text(game, standing),
         "winners": standing.winners.iter().map(|seat| game.seat_name(seat)).collect::<Value>(),
         "score": (standing.score * 1e6).round() / 1e6,
-        "reason": reason,
-        "certainty": table.verdict().map(|verdict| &verdict.1),
     })
+}
+
+fn result(table: &Table) -> Value {
+    let mut standing = table.standing();
+    if table.game().early_end().is_some() {
+        standing.score = 0.0;
+    }
+    let mut result = outcome(table.game(), standing);
+    result["text"] = table.result_text().into();
+    result["reason"] = table.reason().into();
+    result["certainty"] = json!(table.verdict().map(|verdict| &verdict.1));
+    result
 }
 
 fn heard(news: &News, viewer: Option<Seat>) -> &str {

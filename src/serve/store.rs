@@ -1,24 +1,46 @@
 //! The folder of games: one JSON file for each, replaced whole after every change.
 
+use std::error::Error;
 use std::fs::{self, File, TryLockError};
 use std::io;
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use super::table::{Facts, Table};
-use crate::engine::catalogue::Variant;
-use crate::engine::record::Record;
+use super::table::{Facts, Phase, Table};
+use crate::engine::catalogue::{BadVariant, Variant};
+use crate::engine::record::{self, Record};
 use crate::{os, sgf, text};
 
 const FORMAT: u32 = 1;
 
 #[derive(Serialize, Deserialize)]
-struct Saved {
+pub struct Saved {
     format: u32,
     sgf: String,
+    /// So that the server can start without replaying its finished games.
+    #[serde(default)]
+    pub is_over: bool,
     #[serde(flatten)]
-    facts: Facts,
+    pub facts: Facts,
+}
+
+impl Saved {
+    pub fn table(self) -> Result<Table, Box<dyn Error>> {
+        let tree = sgf::read_first(self.sgf.as_bytes())?;
+        let record =
+            Record::from_sgf(&tree, &Variant::default(), None).map_err(|cause| match cause {
+                record::Error::Variant(
+                    BadVariant::Unknown { name, .. } | BadVariant::Lost { name, .. },
+                ) => {
+                    format!(
+                        "it needs the definition of {name}; start the server with --variant-file"
+                    )
+                }
+                cause => cause.to_string(),
+            })?;
+        Ok(Table::new(record, self.facts).map_err(|problem| problem.text)?)
+    }
 }
 
 pub struct Store {
@@ -38,24 +60,33 @@ impl Store {
         Ok(Self { folder: folder.to_owned(), _lock: lock })
     }
 
-    /// Every game, under its name. A file that gives none is left as it is.
-    pub fn tables(&self, warn: fn(&str)) -> io::Result<Vec<(String, Table)>> {
-        let mut tables = Vec::new();
+    /// The names of the files, which may or may not hold games.
+    pub fn names(&self) -> io::Result<Vec<String>> {
+        let mut names = Vec::new();
         for entry in fs::read_dir(&self.folder)? {
-            let path = entry?.path();
-            let name = path.file_name().and_then(|name| name.to_str()?.strip_suffix(".json"));
-            let Some(name) = name else { continue };
-            match read(&path) {
-                Ok(table) => tables.push((name.to_owned(), table)),
-                Err(cause) => warn(&format!("{} is left out: {cause}", path.display())),
-            }
+            let file = entry?.file_name();
+            names.extend(
+                file.to_str().and_then(|name| name.strip_suffix(".json")).map(String::from),
+            );
         }
-        Ok(tables)
+        Ok(names)
+    }
+
+    pub fn read(&self, name: &str) -> Result<Saved, Box<dyn Error>> {
+        let json: serde_json::Value = serde_json::from_str(&text::read(&self.path(name))?)?;
+        if json["format"] != FORMAT {
+            let format = text::excerpt(&json["format"].to_string());
+            return Err(
+                format!("it has format {format}, and this Yose reads format {FORMAT}").into()
+            );
+        }
+        Ok(serde_json::from_value(json)?)
     }
 
     pub fn save(&self, name: &str, table: &Table) -> io::Result<()> {
         let sgf = table.engine.record().to_sgf().map_err(io::Error::other)?.to_string();
-        let saved = Saved { format: FORMAT, sgf, facts: table.facts.clone() };
+        let is_over = table.phase() == Phase::Over;
+        let saved = Saved { format: FORMAT, sgf, is_over, facts: table.facts.clone() };
         let draft = self.folder.join(format!("{name}.draft"));
         fs::write(&draft, serde_json::to_vec(&saved)?)?;
         fs::rename(draft, self.path(name))
@@ -66,18 +97,7 @@ impl Store {
         let _ = fs::remove_file(self.path(name));
     }
 
-    fn path(&self, name: &str) -> PathBuf {
+    pub fn path(&self, name: &str) -> PathBuf {
         self.folder.join(format!("{name}.json"))
     }
-}
-
-fn read(path: &Path) -> Result<Table, Box<dyn std::error::Error>> {
-    let json: serde_json::Value = serde_json::from_str(&text::read(path)?)?;
-    if json["format"] != FORMAT {
-        let format = text::excerpt(&json["format"].to_string());
-        return Err(format!("it has format {format}, and this Yose reads format {FORMAT}").into());
-    }
-    let Saved { sgf, facts, .. } = serde_json::from_value(json)?;
-    let record = Record::from_sgf(&sgf::read_first(sgf.as_bytes())?, &Variant::default(), None)?;
-    Ok(Table::new(record, facts).map_err(|problem| problem.text)?)
 }

@@ -8,12 +8,13 @@ use serde::{Deserialize, Serialize};
 
 use super::Problem;
 use super::coach::Practice;
+use super::presence::Visitor;
 use super::timing::Timing;
 use crate::endgame::Analysis;
 use crate::engine::Engine;
 use crate::engine::record::{Event, Record};
 use crate::engine::settings::Settings;
-use crate::game::{Action, Game, Refusal, Seat, Tried, Turn};
+use crate::game::{Action, EarlyEnd, Game, Refusal, Seat, Seats, Tried, Turn};
 use crate::go::variants::coupon::Coupon;
 use crate::random::{Random, scatter};
 use crate::tabletop::Tabletop;
@@ -36,7 +37,9 @@ pub struct Facts {
     pub links: Vec<Link>,
     /// The dead stones, once the engine has proposed some.
     pub dead: Option<Vec<String>>,
-    /// The seats that accept those.
+    /// The engine's own proposal.
+    pub proposed: Option<Vec<String>>,
+    /// The seats that accept the dead stones.
     pub accepted: Vec<u8>,
     /// The seats that wish to resign, and the one that has, or has run out of time.
     pub resigning: Vec<u8>,
@@ -45,6 +48,15 @@ pub struct Facts {
     pub first_game: Option<f64>,
     pub practice: Option<Practice>,
     pub timing: Option<Timing>,
+    /// The milliseconds that the present turn had taken when its clock was last read.
+    #[serde(default)]
+    pub spent: u64,
+    /// Whether a move has been taken back, after which the clocks run even at the start.
+    #[serde(default)]
+    pub has_undone: bool,
+    /// Whether play went on after the end had shown the board to those who played without it.
+    #[serde(default)]
+    pub is_unveiled: bool,
 }
 
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -56,12 +68,16 @@ pub struct Link {
     pub left: bool,
     /// The same person's token in the return game.
     pub next: Option<String>,
+    /// The oldest version that shows what this seat now has to decide on.
+    #[serde(default)]
+    pub current: u64,
 }
 
 /// One try, as it is told.
 pub struct News {
     pub seat: Seat,
     pub action: String,
+    pub is_refused: bool,
     /// What each seat hears, where that is not the action.
     pub heard: Vec<Option<String>>,
     pub chinese: Option<String>,
@@ -81,8 +97,10 @@ pub struct Table {
     pub engine: Engine,
     pub facts: Facts,
     pub news: Vec<News>,
-    /// When the mover's clock started.
-    pub since: Instant,
+    /// When the mover's clock was last read; none while it stands.
+    pub since: Option<Instant>,
+    /// For each seat.
+    pub visitors: Vec<Visitor>,
     /// When a page last asked for the game.
     pub watched: Instant,
     /// The flag that stops the engine's present work; none while no driver runs.
@@ -107,10 +125,21 @@ impl Table {
         {
             return Err(Problem::bad(format!("this game has {seats} seats")));
         }
-        let (since, watched) = (Instant::now(), Instant::now());
-        let (news, work, fault, unsaved, is_closed, analysis) = Default::default();
-        let mut table =
-            Self { engine, facts, news, since, watched, work, fault, unsaved, is_closed, analysis };
+        let (visitors, watched) = (vec![Visitor::new(); seats], Instant::now());
+        let (news, since, work, fault, unsaved, is_closed, analysis) = Default::default();
+        let mut table = Self {
+            engine,
+            facts,
+            news,
+            since,
+            visitors,
+            watched,
+            work,
+            fault,
+            unsaved,
+            is_closed,
+            analysis,
+        };
         for event in events {
             match event {
                 Event::Try(tried) => _ = table.tell(tried.seat, tried.action, Engine::play)?,
@@ -138,12 +167,10 @@ impl Table {
     }
 
     pub fn phase(&self) -> Phase {
-        let has_agreed =
-            |seat: Seat| !self.is_person(seat) || self.facts.accepted.contains(&seat.0);
-        let is_agreed = self.facts.dead.is_some() && self.seats().all(has_agreed);
+        let is_agreed = || self.facts.dead.is_some() && self.seats().all(|seat| self.accepts(seat));
         match self.game().turn() {
             _ if self.is_stopped() => Phase::Over,
-            Turn::Over if !is_agreed && self.engine.awaits_dead_stones() => Phase::Count,
+            Turn::Over if !is_agreed() && self.engine.awaits_dead_stones() => Phase::Count,
             Turn::Over => Phase::Over,
             _ => Phase::Play,
         }
@@ -164,11 +191,12 @@ impl Table {
             && matches!(self.game().turn(), Turn::Seats(seats) if seats.contains(seat))
     }
 
-    /// Whether something is kept from `seat`, or will be. Once play ends all is shown.
+    /// Whether something is kept from `seat`, or will be. A count shows the board, and only the
+    /// result shows all.
     pub fn is_veiled(&self, seat: Seat) -> bool {
         let game = self.game();
-        self.phase() == Phase::Play
-            && (game.has_secrets() || game.view(Some(seat)) != game.view(None))
+        let is_blind = || !self.facts.is_unveiled && game.view(Some(seat)) != game.view(None);
+        self.phase() != Phase::Over && (game.has_secrets() || is_blind())
     }
 
     /// Whether `seat` may not see the board that it could work out from the moves.
@@ -177,7 +205,7 @@ impl Table {
     }
 
     /// Has the referee take a try, and notes what each seat hears of it.
-    fn tell(
+    pub fn tell(
         &mut self,
         seat: Seat,
         action: Action,
@@ -192,7 +220,8 @@ impl Table {
         let refusal = (tried != Tried::Played).then(|| "refused".to_owned());
         let heard = self.seats().map(|hearer| self.game().observation(hearer).or(refusal.clone()));
         let action = refusal.as_ref().map_or(name.clone(), |word| format!("{name} {word}"));
-        self.news.push(News { seat, action, heard: heard.collect(), chinese, coupon });
+        let (heard, is_refused) = (heard.collect(), refusal.is_some());
+        self.news.push(News { seat, action, is_refused, heard, chinese, coupon });
         Ok(tried)
     }
 
@@ -212,17 +241,18 @@ impl Table {
         if self.engine.record().events.len() >= MOST_EVENTS {
             return Err(Problem::refused(format!("a game may have at most {MOST_EVENTS} actions")));
         }
-        let timed = self.timed_seat();
+        let (timed, before) = (self.timed_seat(), self.game().turn());
         self.tell(seat, action, Engine::attempt)?;
         self.facts.resigning.retain(|&other| other != seat.0);
         self.draw();
         // All the steps of a turn share its time.
         if self.timed_seat() != timed {
-            if let Some((seat, timing)) = timed.zip(self.facts.timing.as_mut()) {
-                timing.spend(self.engine.game(), seat, self.since.elapsed());
-            }
-            self.since = Instant::now();
+            self.end_turn(timed);
         }
+        // Where several choose in secret, one's choice changes nothing for the others.
+        let was_due = |other: Seat| matches!(before, Turn::Seats(seats) if seats.contains(other));
+        let others = self.seats().filter(|&other| other != seat);
+        self.outdate(others.filter(|&other| was_due(other) && self.is_due(other)).collect());
         Ok(())
     }
 
@@ -249,7 +279,7 @@ impl Table {
             actions.push(action);
         }
         if self.timed_seat().and(self.game().time_left(seat)).is_some() {
-            self.engine.push(Event::Time(seat, self.since.elapsed()))?;
+            self.engine.push(Event::Time(seat, self.elapsed()))?;
         }
         for action in actions {
             if self.is_due(seat) {
@@ -262,22 +292,38 @@ impl Table {
     /// Drops the engine's work and the count, after the game has changed under them.
     pub fn interrupt(&mut self) {
         self.work.iter().for_each(|stop| stop.store(true, Relaxed));
-        (self.facts.dead, self.facts.accepted) = Default::default();
-        self.since = Instant::now();
+        (self.facts.dead, self.facts.proposed, self.facts.accepted) = Default::default();
+        self.outdate(Seats::default());
+    }
+
+    /// To be called before a game may be reopened: a board that its end has shown stays shown.
+    pub fn keep_shown(&mut self) {
+        self.facts.is_unveiled |= self.game().turn() == Turn::Over;
     }
 
     /// The last person to act, who alone may take that back, and how many tries it takes.
     pub fn undoer(&self) -> Option<(Seat, usize)> {
-        let is_open = !self.game().has_secrets() && self.facts.resigned.is_none();
-        let back = self.news.iter().rev().position(|news| self.is_person(news.seat))?;
+        let is_settled = self.facts.resigned.is_some()
+            || self.game().early_end() == Some(EarlyEnd::Time)
+            || self.facts.practice.is_none()
+                && self.facts.links.iter().any(|link| link.next.is_some());
+        let last = self.news.iter().rposition(|news| self.is_person(news.seat))?;
+        let undone = &self.news[last..];
         let is_alone = self.seats().filter(|&seat| self.is_person(seat)).count() == 1;
-        let may = is_open && (is_alone || self.phase() != Phase::Over);
-        may.then(|| (self.news[self.news.len() - 1 - back].seat, back + 1))
+        // Nobody gets to look at a die or a card, and then choose again against another person.
+        let is_fair =
+            self.phase() != Phase::Over && undone.iter().all(|news| news.seat != Seat::CHANCE);
+        let may = !self.game().has_secrets()
+            && !is_settled
+            && !undone[0].is_refused
+            && (is_alone || is_fair);
+        may.then_some((undone[0].seat, undone.len()))
     }
 
     pub fn undo(&mut self, seat: Seat) -> Result<(), Problem> {
         let nothing = || Problem::refused("there is nothing of yours to take back");
         let (_, count) = self.undoer().filter(|undoer| undoer.0 == seat).ok_or_else(nothing)?;
+        let clocks = self.clocks_after_undo(seat, self.news.len() - count)?;
         self.take_back(count).then_some(()).ok_or_else(nothing)?;
         // A shape goes as it came, whole.
         let is_half_built = |game: &dyn Game| {
@@ -285,10 +331,12 @@ impl Table {
             view.details.get("named").is_some_and(|named| named.get(0).is_some())
         };
         while is_half_built(self.game()) && self.take_back(1) {}
-        Ok(())
+        self.facts.has_undone = true;
+        self.set_clocks(clocks)
     }
 
     pub fn take_back(&mut self, count: usize) -> bool {
+        self.keep_shown();
         let is_undone = self.engine.undo(count);
         if is_undone {
             self.news.truncate(self.news.len() - count);

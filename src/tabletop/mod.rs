@@ -16,6 +16,7 @@ mod notation;
 mod picture;
 mod play;
 mod position;
+mod reasons;
 mod referee;
 mod rules;
 mod safety;

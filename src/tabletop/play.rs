@@ -147,15 +147,26 @@ impl Rules {
     /// Whether `side` has reached a goal, by a ply that captured on `captured`.
     #[inline]
     pub(super) fn has_won(&self, position: &Position, side: Side, captured: Cells) -> bool {
+        let met = |goal| self.meets(goal, position, side, captured);
+        self.is_spent(position, !side) || self.goals.iter().any(met)
+    }
+
+    #[inline]
+    pub(super) fn meets(
+        &self,
+        goal: &Goal,
+        position: &Position,
+        side: Side,
+        captured: Cells,
+    ) -> bool {
         let (own, enemies) = (position.side(side), position.side(!side));
-        let met = |goal: &Goal| match *goal {
+        match *goal {
             Goal::Reach(kind, zone) => position.pieces(side, kind) & zone[side.index()] != 0,
             Goal::AllIn(zone) => own != 0 && own & !zone[side.index()] == 0,
             Goal::AloneIn(zone) => own != 0 && (own | enemies) & zone[side.index()] == own,
             Goal::CaptureIn(zone) => captured & zone[side.index()] != 0,
             Goal::Shape => self.shapes_of(position, side).next().is_some(),
-        };
-        self.is_spent(position, !side) || self.goals.iter().any(met)
+        }
     }
 
     /// Whether `side` has lost its royal piece, or has too few pieces left.

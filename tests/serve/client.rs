@@ -67,11 +67,28 @@ impl Server {
 
     /// Kills the server and starts another. Gives what the first wrote to standard error.
     pub fn restart(&mut self) -> String {
+        self.restart_with(QUICK)
+    }
+
+    pub fn restart_with(&mut self, flags: &str) -> String {
         self.child.kill().unwrap();
         self.child.wait().unwrap();
         let errors = std::io::read_to_string(self.child.stderr.take().unwrap()).unwrap();
-        (self.child, self.host) = spawn(&self.store, QUICK);
+        (self.child, self.host) = spawn(&self.store, flags);
         errors
+    }
+
+    /// Restarts the server with a change to the one game that it has stored.
+    pub fn amend(&mut self, change: impl FnOnce(&mut Value)) {
+        self.child.kill().unwrap();
+        self.child.wait().unwrap();
+        let mut paths =
+            std::fs::read_dir(self.store.path()).unwrap().map(|file| file.unwrap().path());
+        let path = paths.find(|path| path.extension().is_some_and(|end| end == "json")).unwrap();
+        let mut game = serde_json::from_slice(&std::fs::read(&path).unwrap()).unwrap();
+        change(&mut game);
+        std::fs::write(path, game.to_string()).unwrap();
+        self.restart();
     }
 
     /// Sends a request, and leaves its answer to be read. HTTP/1.0 keeps a stream out of chunks.

@@ -1,11 +1,11 @@
-//! Counting, resigning, clocks and the return game.
+//! Counting, resigning and the return game.
 
 use serde_json::{Value, json};
 
 use crate::client::Server;
 
 /// Black has the two left columns and White the rest, but for a black stone on E3.
-const WALLS: &str = "B1, C1, B2, C2, B3, C3, B4, C4, B5, C5, E3, pass, pass";
+pub const WALLS: &str = "B1, C1, B2, C2, B3, C3, B4, C4, B5, C5, E3, pass, pass";
 
 fn counting(server: &Server, game: &str, options: Value) -> (Vec<String>, Value) {
     let links = server.table(game, options, json!([null, null]));
@@ -35,7 +35,9 @@ fn both_people_must_accept_the_same_dead_stones() {
     }
     assert_eq!(server.tell(&links[1], "accept").ok()["phase"], "count");
     assert_eq!(server.tell(&links[0], "accept").ok()["phase"], "over");
-    assert!(server.get(&format!("{}/record", links[1])).body.contains("RE[W+6.5]"));
+    let record = server.get(&format!("{}/record", links[1])).body;
+    let white_points = record.split("TW").nth(1).unwrap_or_default();
+    assert!(record.contains("RE[W+6.5]") && white_points.contains("[ec]"), "{record}");
     server.act(&links[0], "A1").refuses(409, "over");
 }
 
@@ -76,44 +78,97 @@ fn partners_resign_only_together() {
 }
 
 #[test]
-fn a_flag_falls_without_a_move() {
-    let server = Server::start();
-    let options = json!({"size": "5", "main_time": "1"});
-    let links = server.table("time-is-money", options, json!([null, null]));
-    server.act(&links[0], "C3").ok();
-    let result = &server.until(&links[0], |state| state["phase"] == "over")["result"];
-    assert_eq!((&result["reason"], &result["winners"]), (&json!("time"), &json!(["B"])));
-}
-
-#[test]
-fn a_clock_is_charged_by_the_turn_and_outlasts_a_restart() {
-    let mut server = Server::start();
-    let clock = json!({"main": 3600, "increment": 1000});
-    let links = server.order(json!({"game": "phantom", "levels": [null, null], "clock": clock}));
-    server.play(&links, "D4, D4, E5");
-    server.restart();
-    let seats = &server.get(&links[0]).ok()["seats"];
-    let [black, white] = [0, 1].map(|seat| seats[seat]["seconds"].as_f64().unwrap());
-    assert!(black <= 3600.0 && (3600.0..=4600.0).contains(&white), "{seats}");
-    assert_eq!((&seats[0]["clock_runs"], &seats[1]["clock_runs"]), (&json!(true), &json!(false)));
-}
-
-#[test]
-fn the_last_period_of_byo_yomi_loses_the_game() {
-    let server = Server::start();
-    let order = |game, clock| json!({"game": game, "levels": [1, null], "clock": clock});
-    server.post("tables", order("go", json!({"periods": 2}))).refuses(400, "a clock has");
-    server.post("tables", order("time-is-money", json!({"main": 9}))).refuses(400, "no clock");
-    let link = &server.order(order("xiangqi", json!({"period": 1, "periods": 1})))[0];
-    assert_eq!(server.until(link, |state| state["phase"] == "over")["result"]["reason"], "time");
-    assert!(server.get(&format!("{link}/record")).body.contains("RE[B+T]"));
-}
-
-#[test]
 fn the_others_play_on_when_one_of_three_resigns() {
     let server = Server::start();
     let links = server.table("multi-player", json!({"size": "5"}), json!([null, null, null]));
     server.tell(&links[0], "resign").ok();
     let end = server.play(&links[1..], "C3, pass, pass");
     assert_eq!((&end["phase"], &end["result"]["winners"]), (&json!("over"), &json!(["W"])));
+    assert_eq!(end["result"]["reason"], "count");
+}
+
+#[test]
+fn nobody_accepts_dead_stones_that_they_have_not_seen() {
+    let server = Server::start();
+    let (links, _) = counting(&server, "go", json!({"size": "5"}));
+    let seen = server.get(&links[1]).ok()["version"].clone();
+    for _ in 0..2 {
+        let mark = json!({"point": "C1", "dead": true});
+        let marked = server.post(&format!("{}/dead", links[0]), mark).ok();
+        assert_eq!(marked["dead"].as_array().unwrap().len(), 6);
+    }
+    server.tell(&links[0], "accept").ok();
+    server.tell(&links[1], "accept").refuses(409, "dead stones have changed");
+    // An answer that is on its way has not been seen.
+    let now = server.get(&links[1]).ok()["version"].clone();
+    server.tell(&links[1], &format!("accept?seen={seen}")).refuses(409, "has changed");
+    assert_eq!(server.tell(&links[1], &format!("accept?seen={now}")).ok()["phase"], "over");
+}
+
+#[test]
+fn the_engine_takes_a_correction_unless_that_costs_it_the_game() {
+    let mut server = Server::start();
+    let (links, _) = counting(&server, "go", json!({"size": "5"}));
+    server.amend(|game| {
+        (game["levels"][1], game["proposed"]) = (1.into(), json!([]));
+        game["links"].as_array_mut().unwrap().pop();
+    });
+    let mark =
+        |dead| server.post(&format!("{}/dead", links[0]), json!({"point": "C1", "dead": dead}));
+    assert_eq!(mark(true).ok()["seats"][1]["accepted"], false);
+    assert_eq!(server.tell(&links[0], "accept").ok()["phase"], "count");
+    mark(false).ok();
+    assert_eq!(server.tell(&links[0], "accept").ok()["result"]["text"], "W+12.5");
+}
+
+#[test]
+fn a_failed_try_between_the_passes_does_not_skip_the_count() {
+    let server = Server::start();
+    let links =
+        server.table("blind", json!({"size": "5", "illegal_limit": "3"}), json!([null, null]));
+    let end = server.play(&links, &WALLS.replace("pass, pass", "pass, B1, pass"));
+    assert_eq!(end["phase"], "count");
+}
+
+#[test]
+fn a_result_has_its_reason_in_the_state_and_in_the_record() {
+    let server = Server::start();
+    let small = |name: &str, value: &str| json!({"size": "5", name: value});
+    for (game, options, actions, text, reason) in [
+        ("blind", small("illegal_limit", "1"), "C3, D4, C3", "W+F", "illegal moves"),
+        ("one-colour", small("illegal_limit", "1"), "C3, C3", "B+F", "illegal moves"),
+        ("multi-player", small("players", "2"), "C3, resign", "B+R", "resignation"),
+        ("capture", small("target", "1"), "A2, A1, B1", "B+", "capture"),
+        ("capture", small("pass", "true"), "C3, pass, pass", "0", "captures"),
+        ("janggi", json!({}), "pass, pass", "W+1.5", "two passes"),
+        ("janggi", json!({}), "e4d4, e7d7, pass", "W+1.5", "facing generals"),
+        ("square-four", json!({}), "@a1, @d4, @a2, @d3, @b1, @c4, @b2", "B+", "shape"),
+    ] {
+        let links = server.table(game, options, json!([null, null]));
+        let end = server.play(&links, actions);
+        assert_eq!([&end["result"]["text"], &end["result"]["reason"]], [text, reason], "{game}");
+        assert_eq!(end["count"], json!([]), "{game}");
+        let record = server.get(&format!("{}/record", links[0])).body;
+        assert!(record.contains(&format!("RE[{text}]")), "{record}");
+    }
+}
+
+#[test]
+fn resigning_either_game_of_coupon_go_loses_the_match() {
+    let server = Server::start();
+    let start = || {
+        server.table(
+            "coupon",
+            json!({"size": "5", "coupons": "3", "komi": "0"}),
+            json!([null, null]),
+        )
+    };
+    let conceded = server.tell(&start()[0], "resign").ok();
+    assert_eq!(conceded["match"], json!({"winners": ["W"], "score": 0.0}));
+
+    let links = start();
+    assert_eq!(server.play(&links, "coupon, pass, pass, pass, pass")["match"], Value::Null);
+    let next = server.tell(&links[0], "return").ok()["next"].clone();
+    let end = server.tell(&format!("seats/{}", next.as_str().unwrap()), "resign").ok();
+    assert_eq!((&end["seat"], &end["match"]["winners"]), (&json!("W"), &json!(["B"])));
 }

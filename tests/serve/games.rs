@@ -73,10 +73,37 @@ fn a_link_acts_only_for_its_seat() {
 }
 
 #[test]
+fn a_request_is_refused_if_the_game_has_changed_since_its_sender_looked() {
+    let server = Server::start();
+    let links = server.table("coupon", json!({"size": "5"}), people());
+    let look = |link: &str| server.get(link).ok()["version"].clone();
+    let act = |link: &str, seen: &Value, action| {
+        server.post(&format!("{link}/act?seen={seen}"), json!({"actions": [action]}))
+    };
+    let seen = look(&links[0]);
+    // That the other player arrives changes nothing.
+    look(&links[1]);
+    act(&links[0], &seen, "coupon").ok();
+    let after_coupon = look(&links[1]);
+    server.tell(&links[0], "undo").ok();
+    server.act(&links[0], "C3").ok();
+    act(&links[1], &after_coupon, "coupon").refuses(409, "has changed");
+    server.act(&links[1], "coupon").ok();
+    act(&links[0], &seen, "coupon").refuses(409, "has changed");
+    server.tell(&links[1], &format!("undo?seen={seen}")).refuses(409, "has changed");
+
+    let links = server.table("batoo", json!({}), people());
+    let seen = [look(&links[0]), look(&links[1])];
+    act(&links[0], &seen[0], "base D4").ok();
+    act(&links[1], &seen[1], "base E5").ok();
+    act(&links[1], &seen[1], "base F6").refuses(409, "has changed");
+}
+
+#[test]
 fn a_shape_goes_down_and_comes_back_whole() {
     let server = Server::start();
     let (link, state) = loop {
-        let link = server.table("cards", json!({"size": "7"}), people()).remove(0);
+        let link = server.table("cards", json!({"size": "7"}), json!([null, 1])).remove(0);
         let state = server.get(&link).ok();
         if state["card"]["fits"][0][1].is_string() {
             break (link, state);

@@ -68,15 +68,19 @@ fn a_large_body_is_refused_before_it_is_sent() {
 }
 
 #[test]
-fn only_a_finished_game_gives_way_to_a_new_one() {
-    let server = Server::start();
+fn a_finished_game_makes_way_for_a_new_one_and_still_opens() {
+    let mut server = Server::start();
     let order = json!({"game": "go", "options": {"size": "5"}, "levels": [null, null]});
     let links: Vec<_> = (0..200).map(|_| server.order(order.clone()).remove(0)).collect();
     server.post("tables", order.clone()).refuses(429, "200 unfinished games");
-    server.tell(&links[7], "resign").ok();
+    server.act(&links[7], "C3").ok();
+    let end = server.tell(&links[7], "resign").ok();
     server.order(order.clone());
-    server.get(&links[7]).refuses(404, "no game");
+    assert_eq!(server.get(&links[7]).ok(), end);
     server.send(&format!("DELETE /api/{}", links[8]), b"").ok();
     server.order(order);
-    assert_eq!(std::fs::read_dir(server.store.path()).unwrap().count(), 201);
+    assert_eq!(std::fs::read_dir(server.store.path()).unwrap().count(), 202);
+    server.restart();
+    assert_eq!(server.get(&links[7]).ok(), end);
+    server.get(&links[8]).refuses(404, "no game");
 }

@@ -28,6 +28,8 @@ fn every_game_comes_back_after_a_kill_as_each_seat_saw_it() {
     }
     let look = |server: &Server, link| {
         let mut state = server.get(link).ok();
+        // A clock that starts again is a change.
+        state["version"].take();
         state["seats"]
             .as_array_mut()
             .unwrap()
@@ -86,4 +88,16 @@ fn a_game_goes_on_and_says_so_when_it_cannot_be_saved() {
     fs::remove_dir_all(server.store.path()).unwrap();
     let state = server.act(link, "D4").ok();
     assert!(state["moves"] == 1 && state["unsaved"].is_string());
+}
+
+#[test]
+fn a_custom_game_waits_for_its_definition() {
+    let with_hare = format!("{QUICK} --variant-file tests/formats/1/hare.game");
+    let mut server = Server::with(&with_hare);
+    let link = &server.table("hare-and-hounds", json!({}), json!([null, null]))[0];
+    let state = server.act(link, "b3c3").ok();
+    server.restart();
+    server.get(link).refuses(503, "needs the definition of hare-and-hounds");
+    server.restart_with(&with_hare);
+    assert_eq!(server.get(link).ok(), state);
 }

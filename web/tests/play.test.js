@@ -113,7 +113,7 @@ test('two people at one screen never see each other’s stones in Phantom Go', a
   assert.doesNotMatch(await page.locator('main').innerText(), /E5/)
   await control(page, 'reveal').click()
   await status(page, 'White:')
-  assert.equal(await stone(page, 'E5').count(), 0)
+  assert.equal(await page.locator('.board [data-at=E5]').count(), 0)
 })
 
 test('in Cardie a card is turned and mirrored, and a roll is played', async () => {
@@ -297,4 +297,68 @@ test('a byo-yomi clock runs for the player to move', async () => {
   await alternate(page, 'D4')
   await page.locator('[data-seat=W] .clock', {hasText: /^2\d:\d\d5 × 30 s$/}).waitFor()
   assert.equal(await page.locator('[data-seat=B] .clock').textContent(), '30:005 × 30 s')
+})
+
+test('a double click starts one game, and takes one coupon or makes one pass', async () => {
+  const {page} = here
+  const games = () => page.evaluate(() => JSON.parse(localStorage['yose.1.games']).length)
+  /** The second click comes once the first has been answered. */
+  const slowly = async (key, answered) => {
+    await control(page, key).click()
+    await answered()
+    await control(page, key).hover()
+    await page.mouse.down({clickCount: 2})
+    await page.mouse.up({clickCount: 2})
+  }
+  await page.goto('#/new/coupon')
+  await page.locator('input[name=coupons]').fill('3,2')
+  await page.locator('[name=seat-W]').selectOption('here')
+  await control(page, 'start').dblclick()
+  await status(page, 'Black:')
+  assert.equal(await games(), 1)
+  await slowly('coupon', () => status(page, 'White:'))
+  await control(page, 'coupon').dblclick()
+  await status(page, 'Black:')
+  await slowly('pass', () => status(page, 'White:'))
+  await click(page, 'D4')
+  await stone(page, 'D4').waitFor()
+  const {news} = await state(page)
+  assert.deepEqual(
+    news.map(line => line.text),
+    ['coupon', 'coupon', 'pass', 'D4'],
+  )
+})
+
+test('a player is told when the other changes the dead stones, or leaves', async () => {
+  const {browser, server, page} = here
+  const other = await visitor(browser, server)
+  await begin(page, 'go', {size: '5'}, {B: 'here', W: 'link'})
+  const address = await page.locator('.invitation input').inputValue()
+  await other.goto(address)
+  for (const [index, action] of ['B2', 'D4', 'pass', 'pass'].entries()) {
+    const player = index % 2 ? other : page
+    await status(player, 'Your move')
+    await (action === 'pass' ? control(player, action).click() : click(player, action))
+    await listed(player, index + 1)
+  }
+  for (const player of [page, other]) await control(player, 'accept').waitFor()
+  await click(other, 'B2')
+  await page.getByText('Another player has changed the dead stones').waitFor()
+  assert.equal(await other.getByText('Another player has changed').count(), 0)
+  await control(page, 'accept').click()
+  await page.getByText('Waiting for the others').waitFor()
+  await other.goto('#/')
+  await control(other, 'remove').click()
+  await page.locator('[data-seat=W]', {hasText: 'Has left'}).waitFor()
+  await other.context().close()
+})
+
+test('a link is remembered while the server cannot open its game', async () => {
+  const {page} = here
+  await begin(page, 'go', {size: '5'}, TWO)
+  await page.route('**/api/seats/**', route => route.fulfill({status: 404, json: {error: 'gone'}}))
+  await page.reload()
+  await page.locator('.notice').waitFor()
+  await page.goto('#/')
+  await page.locator('.recent a').waitFor()
 })

@@ -17,7 +17,7 @@ pub use values::point_name;
 
 use super::catalogue::{BadVariant, Variant};
 use crate::board::{Colour, Point, Points, Position};
-use crate::game::{Action, BadOption, Game, Seat, Standing, Tried};
+use crate::game::{Action, BadOption, EarlyEnd, Game, Seat, Standing, Tried};
 use crate::go::variants::coupon::{Coupon, Stack};
 use crate::sgf;
 
@@ -145,14 +145,21 @@ impl Record {
     }
 }
 
-/// A result as GTP and SGF spell it: `B+3.5`, `W+` for a win that is not by points, or `0`. With
-/// more than two sides it is the winners, such as `B+G+`.
+/// A result as GTP and SGF spell it: `B+3.5`, `B+T`, `W+` for another win that is not by points,
+/// or `0`. With more than two sides it is the winners, such as `B+G+`.
 pub fn result_text(game: &dyn Game, standing: Standing) -> String {
     let mut names: Vec<_> = standing.winners.iter().map(|seat| side_name(game, seat)).collect();
     names.dedup();
     let is_duel = game.seats().iter().all(|name| name.starts_with(['B', 'W']));
+    let how = game.early_end().map(|end| match end {
+        EarlyEnd::Time => "T",
+        EarlyEnd::IllegalMoves => "F",
+        EarlyEnd::Resignation => "R",
+        EarlyEnd::Capture | EarlyEnd::NoMove => "",
+    });
     match names[..] {
         [] => "0".into(),
+        [name] if is_duel && how.is_some() => format!("{name}+{}", how.unwrap_or_default()),
         [name] if is_duel && standing.score != 0.0 && (standing.score > 0.0) == (name == "B") => {
             // Sums of komi and bonuses carry binary dust.
             let rounded = (standing.score.abs() * 1e6).round() / 1e6;

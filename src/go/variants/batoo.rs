@@ -225,6 +225,17 @@ impl Batoo {
         }
     }
 
+    /// Reopens a finished game for `mover`. What the count has shown stays shown.
+    fn resume(&mut self, mover: Colour) -> Tried {
+        let shown: Points = Colour::BOTH.into_iter().filter_map(|own| self.secret(own)).collect();
+        Colour::BOTH.into_iter().for_each(|owner| self.reveal(owner));
+        self.give_turn(mover.into());
+        let shown = (!shown.is_empty()).then(|| format!(" shown {}", vertex::list(shown)));
+        let told = format!("{}{}", Step::Resume, shown.unwrap_or_default());
+        self.told = ByColour::from_fn(|_| Some(told.clone()));
+        Tried::Played
+    }
+
     /// Takes a step that is allowed, and gives what it shows to each player.
     fn take(&mut self, mover: Colour, step: Step) -> (Tried, ByColour<String>) {
         let secrets = ByColour::from_fn(|colour| self.secret(colour));
@@ -331,6 +342,9 @@ impl Game for Batoo {
     }
 
     fn force(&mut self, seat: Seat, action: Action) -> Result<Tried, Refusal> {
+        if action == Step::Resume.into() && self.turn() == Turn::Over {
+            return common::colour_of(seat).map(|colour| self.resume(colour));
+        }
         let mut given = self.clone();
         given.give_turn(seat);
         given.attempt(seat, action).inspect(|_| *self = given)

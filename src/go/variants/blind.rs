@@ -5,7 +5,7 @@
 use super::common::{self, as_in_go, check_turn, colour_of};
 use crate::board::{ByColour, Colour, Points, Position};
 use crate::game::{
-    Action, BadOption, Game, Options, Refusal, Seat, Setting, Standing, Tried, Turn, View,
+    Action, BadOption, EarlyEnd, Game, Options, Refusal, Seat, Setting, Standing, Tried, Turn, View,
 };
 use crate::go::Go;
 use crate::go::vertex::{self, move_of};
@@ -125,6 +125,10 @@ impl Game for Blind {
             (self.illegal_moves, self.taken) = (ByColour::default(), 0);
         }
         placed
+    }
+
+    fn early_end(&self) -> Option<EarlyEnd> {
+        self.forfeiter().map(|_| EarlyEnd::IllegalMoves)
     }
 
     fn standing(&self) -> Standing {

@@ -3,7 +3,7 @@
 use super::common::{self, as_in_go, check_turn};
 use crate::board::Colour;
 use crate::game::{
-    Action, BadOption, Game, Options, Refusal, Seat, Setting, Standing, Tried, Turn, View,
+    Action, BadOption, EarlyEnd, Game, Options, Refusal, Seat, Setting, Standing, Tried, Turn, View,
 };
 use crate::go::{Go, Rules};
 
@@ -78,6 +78,11 @@ impl Game for Capture {
             *self = given;
         }
         can
+    }
+
+    fn early_end(&self) -> Option<EarlyEnd> {
+        let how = if self.captor().is_some() { EarlyEnd::Capture } else { EarlyEnd::NoMove };
+        self.winner().map(|_| how)
     }
 
     /// The score is the difference in captures.

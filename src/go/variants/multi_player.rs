@@ -3,8 +3,8 @@
 use super::common::{check_turn, smothered};
 use crate::board::{Bitboard, Colour, LARGE, Point, Points, Position, Size};
 use crate::game::{
-    Action, BadAction, BadOption, Game, Options, Refusal, Seat, Seats, Setting, Standing, Tried,
-    Turn, View,
+    Action, BadAction, BadOption, EarlyEnd, Game, Options, Refusal, Seat, Seats, Setting, Standing,
+    Tried, Turn, View,
 };
 use crate::go::Go;
 use crate::go::vertex::{self, illegal, move_of};
@@ -259,6 +259,10 @@ impl Game for MultiPlayer {
             *self = Self::starting(self.table, position, to_move.index());
         }
         can
+    }
+
+    fn early_end(&self) -> Option<EarlyEnd> {
+        (!self.has_rivals()).then_some(EarlyEnd::Resignation)
     }
 
     fn standing(&self) -> Standing {

@@ -3,7 +3,7 @@
 use super::common::{self, as_in_go};
 use crate::board::{ByColour, Colour, Points};
 use crate::game::{
-    Action, BadOption, Game, Options, Refusal, Seat, Setting, Standing, Tried, Turn, View,
+    Action, BadOption, EarlyEnd, Game, Options, Refusal, Seat, Setting, Standing, Tried, Turn, View,
 };
 use crate::go::Go;
 use std::time::Duration;
@@ -74,6 +74,10 @@ impl Game for TimeIsMoney {
 
     fn time_left(&self, seat: Seat) -> Option<Duration> {
         self.left.0.get(seat.index()).copied()
+    }
+
+    fn early_end(&self) -> Option<EarlyEnd> {
+        self.out_of_time().map(|_| EarlyEnd::Time)
     }
 
     fn standing(&self) -> Standing {

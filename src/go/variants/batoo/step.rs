@@ -18,6 +18,8 @@ pub enum Step {
     Bid(u8),
     /// Chance gives this colour the first move.
     Lot(Colour),
+    /// Plays on from a count, which has shown the hidden stones. It is never listed.
+    Resume,
 }
 
 impl From<Step> for Action {
@@ -30,6 +32,7 @@ impl From<Step> for Action {
             Step::Base(point) => (3, point.index()),
             Step::Bid(bid) => (4, bid.into()),
             Step::Lot(colour) => (5, colour as usize),
+            Step::Resume => (6, 0),
         };
         Self((kind * Point::LIMIT + index) as u16)
     }
@@ -47,6 +50,7 @@ impl Step {
             3 => point.map(Self::Base),
             4 if index <= HIGHEST_BID.into() => Some(Self::Bid(index as u8)),
             5 => Colour::BOTH.get(index).copied().map(Self::Lot),
+            6 if index == 0 => Some(Self::Resume),
             _ => None,
         }
     }
@@ -55,6 +59,7 @@ impl Step {
         let lower = text.to_ascii_lowercase();
         match lower.split_whitespace().collect::<Vec<_>>()[..] {
             ["pass"] => Ok(Self::Pass),
+            ["resume"] => Ok(Self::Resume),
             ["hidden", vertex] => parse_point(size, vertex).map(Self::Hidden),
             ["scan", vertex] => parse_point(size, vertex).map(Self::Scan),
             ["base", vertex] => parse_point(size, vertex).map(Self::Base),
@@ -79,6 +84,7 @@ impl fmt::Display for Step {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         match self {
             Self::Pass => write!(out, "pass"),
+            Self::Resume => write!(out, "resume"),
             Self::Stone(point) => write!(out, "{point}"),
             Self::Hidden(point) => write!(out, "hidden {point}"),
             Self::Scan(point) => write!(out, "scan {point}"),
