@@ -10,4 +10,4 @@ macro_rules! open {
 }
 
 open!(analysis arena board cli endgame engine eval game go gtp random search sgf solve tabletop);
-open!(text uci wire);
+open!(files text uci wire);

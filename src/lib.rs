@@ -32,6 +32,7 @@ mod draw;
 mod endgame;
 mod engine;
 mod eval;
+mod files;
 mod game;
 mod go;
 mod gtp;

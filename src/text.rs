@@ -1,43 +1,12 @@
-//! Files as people save them: reading within a size limit, and turning bytes into text whatever
-//! the encoding.
+//! Turning bytes into text, whatever the encoding.
 
 use std::borrow::Cow;
-use std::fs::File;
-use std::io::{self, Read};
-use std::path::Path;
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::{Encoding, ISO_2022_JP, UTF_8, UTF_16BE, UTF_16LE};
 
-/// The largest file that is read, in bytes.
-pub const MAX_BYTES: usize = 32 << 20;
-
 /// How much text the statistical detector is shown. It is slow, and sure long before this.
 const SAMPLE_BYTES: usize = 1 << 16;
-
-/// The bytes of a file, or of standard input for `-`. The error does not repeat the path.
-pub fn read_bytes(path: &Path) -> io::Result<Vec<u8>> {
-    if path == Path::new("-") {
-        read_limited(io::stdin().lock())
-    } else {
-        read_limited(File::open(path)?)
-    }
-}
-
-/// The text of a file, or of standard input for `-`: [`read_bytes`], then [`decode`].
-pub fn read(path: &Path) -> io::Result<String> {
-    read_bytes(path).map(|bytes| decode(&bytes))
-}
-
-fn read_limited(source: impl Read) -> io::Result<Vec<u8>> {
-    let mut bytes = Vec::new();
-    source.take(MAX_BYTES as u64 + 1).read_to_end(&mut bytes)?;
-    if bytes.len() > MAX_BYTES {
-        let cause = format!("the file is larger than the limit of {} MiB", MAX_BYTES >> 20);
-        return Err(io::Error::new(io::ErrorKind::FileTooLarge, cause));
-    }
-    Ok(bytes)
-}
 
 /// Text in any common encoding, without a byte-order mark and with `\n` for every line end.
 pub fn decode(bytes: &[u8]) -> String {
@@ -127,12 +96,6 @@ mod tests {
         ] {
             assert_eq!(decode(&bytes), "été\nX O\n. .\n", "{bytes:?}");
         }
-    }
-
-    #[test]
-    fn an_endless_source_is_refused() {
-        let error = read_limited(io::repeat(b';')).unwrap_err();
-        assert_eq!(error.to_string(), "the file is larger than the limit of 32 MiB");
     }
 
     #[test]

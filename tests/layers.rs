@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 /// The top-level modules, from the ground up. Each may use those before it.
-const BELOW_FRONTS: &str = "cgt os random text wire board
+const BELOW_FRONTS: &str = "cgt os random text files wire board
                             game sgf go tabletop
                             search solve eval
                             endgame

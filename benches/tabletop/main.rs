@@ -172,7 +172,8 @@ fn main() {
         Some(Trial::Mcts) => against_mcts,
     };
     let read = |path: &PathBuf| {
-        Definition::parse(&yose::internals::text::read(path).expect("a file")).expect("a game")
+        Definition::parse(&yose::internals::files::read_text(path).expect("a file"))
+            .expect("a game")
     };
     let own: Vec<_> = args.file.iter().map(read).collect();
     for definition in if own.is_empty() { tabletop::built_in() } else { &own } {

@@ -129,7 +129,7 @@ impl fmt::Display for Scalar {
 impl Config {
     /// Reads a TOML file, whose relative paths start from its own folder.
     pub fn read(path: &Path) -> Result<Self, Error> {
-        let text = crate::text::read(path).map_err(|cause| Error::at(path, cause))?;
+        let text = crate::files::read_text(path).map_err(|cause| Error::at(path, cause))?;
         if text.len() > LARGEST_FILE {
             return Err(Error::at(path, "a match file may not be larger than 1 MiB"));
         }

@@ -4,16 +4,16 @@
 //! So however a run ends, each game is either there once or not at all.
 
 use std::fs::{self, File, TryLockError};
-use std::io::{self, BufWriter, Write};
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use super::Error;
 use super::manifest::Manifest;
 use super::outcome::Outcome;
 use super::score_sheet;
+use crate::files::{self, Flush};
 
 const MANIFEST: &str = "match.json";
-const UNFINISHED: &str = ".unfinished";
 /// A game with less thought than this, in seconds, is quicker to play again than to flush.
 const WORTH_FLUSHING: f64 = 0.05;
 
@@ -53,7 +53,7 @@ impl Folder {
 
     pub fn manifest(&self) -> Result<Option<Manifest>, Error> {
         let path = self.path.join(MANIFEST);
-        let text = match crate::text::read(&path) {
+        let text = match files::read_text(&path) {
             Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(None),
             text => text.map_err(|cause| Error::at(&path, cause))?,
         };
@@ -133,7 +133,7 @@ impl Folder {
     /// The outcome of a game of `sides` sides that is here, and its file's bytes.
     pub fn game(&self, number: u64, sides: usize) -> Result<(Outcome, Vec<u8>), Error> {
         let path = self.path.join(game_file(number));
-        let bytes = crate::text::read_bytes(&path).map_err(|cause| Error::at(&path, cause))?;
+        let bytes = files::read(&path).map_err(|cause| Error::at(&path, cause))?;
         let damaged = |cause: &str| {
             Error::at(&path, format!("{cause}; remove the file to have that game played again"))
         };
@@ -156,7 +156,8 @@ impl Folder {
     }
 
     pub fn save_game(&self, outcome: &Outcome, sgf: &[u8]) -> Result<(), Error> {
-        let flush = outcome.sides.iter().map(|side| side.seconds).sum::<f64>() >= WORTH_FLUSHING;
+        let seconds: f64 = outcome.sides.iter().map(|side| side.seconds).sum();
+        let flush = if seconds >= WORTH_FLUSHING { Flush::Now } else { Flush::Later };
         self.replace(&game_file(outcome.number), flush, &mut |file| file.write_all(sgf))
     }
 
@@ -166,30 +167,18 @@ impl Folder {
         name: &str,
         write: &mut dyn FnMut(&mut dyn Write) -> io::Result<()>,
     ) -> Result<(), Error> {
-        self.replace(name, true, write)
+        self.replace(name, Flush::Now, write)
     }
 
     fn replace(
         &self,
         name: &str,
-        flush: bool,
+        flush: Flush,
         write: &mut dyn FnMut(&mut dyn Write) -> io::Result<()>,
     ) -> Result<(), Error> {
-        let (draft, path) = (self.path.join(UNFINISHED), self.path.join(name));
-        let mut attempt = || {
-            let mut file = BufWriter::new(File::create(&draft)?);
-            write(&mut file)?;
-            let file = file.into_inner()?;
-            if flush {
-                file.sync_data()?;
-            }
-            drop(file);
-            fs::rename(&draft, &path)
-        };
-        attempt().map_err(|cause| {
-            let _ = fs::remove_file(&draft);
-            Error::at(&path, format!("cannot be written: {cause}"))
-        })
+        let path = self.path.join(name);
+        files::replace_with(&path, flush, write)
+            .map_err(|cause| Error::at(&path, format!("cannot be written: {cause}")))
     }
 
     /// Keeps a game's log, or with none drops that of an earlier playing.

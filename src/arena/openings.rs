@@ -7,7 +7,7 @@ use super::Error;
 use crate::engine::catalogue::Variant;
 use crate::engine::record::{Event, Record, Try, position};
 use crate::game::Turn;
-use crate::{sgf, text};
+use crate::sgf;
 
 pub struct Opening {
     pub name: String,
@@ -54,7 +54,7 @@ fn read_file(
     openings: &mut Vec<Opening>,
 ) -> Result<(), Box<dyn std::error::Error>> {
     let name = file.file_name().unwrap_or_default().to_string_lossy();
-    let bytes = text::read_bytes(file)?;
+    let bytes = crate::files::read(file)?;
     let before_move = moves.map(|moves| moves.saturating_add(1));
     let trees = match sgf::read(&bytes) {
         Err(sgf::Error::NoGame) => {

@@ -40,7 +40,7 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Result<(), Failure> {
     let expression = match args.expression.as_str() {
-        "-" => text::read(Path::new("-"))?,
+        "-" => crate::files::read_text(Path::new("-"))?,
         flag if flag
             .strip_prefix("--")
             .is_some_and(|name| name.starts_with(char::is_alphabetic)) =>

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use super::{Failure, Shared};
 use crate::engine::settings::{Parameter, PlayoutCaps, Settings};
 use crate::go::{Rules, Scoring};
-use crate::text::{self, excerpt};
+use crate::text::excerpt;
 
 /// KataGo's flags, which have one dash.
 const FLAGS: [&str; 7] = [
@@ -99,7 +99,7 @@ fn unquoted(text: &str) -> &str {
 
 /// Adds the entries of a file, and of those that it includes.
 fn read_file(path: &Path, depth: usize, entries: &mut Vec<Entry>) -> Result<(), Failure> {
-    let text = text::read(path).map_err(|cause| Failure::in_file(path, cause))?;
+    let text = crate::files::read_text(path).map_err(|cause| Failure::in_file(path, cause))?;
     for (number, line) in (1..).zip(text.lines()) {
         let line = line.split('#').next().unwrap_or_default().trim();
         let place = format!("{}, line {number}", path.display());

@@ -12,7 +12,8 @@ impl Shared {
     pub(super) fn add_games(&mut self) -> Result<(), Failure> {
         let mut last = None;
         for path in &self.variant_file {
-            let text = crate::text::read(path).map_err(|cause| Failure::in_file(path, cause))?;
+            let text =
+                crate::files::read_text(path).map_err(|cause| Failure::in_file(path, cause))?;
             last = Some(catalogue::add(&text).map_err(|cause| Failure::in_file(path, cause))?.name);
         }
         self.variant = self.variant.take().or(last.map(str::to_owned));

@@ -42,7 +42,7 @@ fn ways(slide: &Slide) -> Vec<String> {
 pub fn run(args: &Args, shared: &Shared) -> Result<(), Failure> {
     let in_file = |cause: &dyn std::fmt::Display| Failure::in_file(&args.file, cause);
     let memory = shared.settings(Settings::default())?.resources.memory_mb << 20;
-    let text = crate::text::read(&args.file).map_err(|cause| in_file(&cause))?;
+    let text = crate::files::read_text(&args.file).map_err(|cause| in_file(&cause))?;
     let puzzle: Puzzle = text.parse().map_err(|cause| in_file(&cause))?;
     let slides = puzzle.solve(args.steps, memory).map_err(|cause| in_file(&cause))?;
     if args.json {

@@ -7,6 +7,6 @@ mod system;
 mod usage;
 
 pub use child::Child;
-pub use system::{create_private_folder, state_folder};
+pub use system::{copy_access, create_private_folder, own_output, state_folder};
 pub use system::{on_interrupt, split_command, sync_folder, takes_escapes};
 pub use usage::cpu_time;

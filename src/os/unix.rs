@@ -1,8 +1,9 @@
 //! The Unix side of [`super`]: process groups and `poll`.
 
-use std::fs::File;
+use std::fs::{File, Metadata};
 use std::io::{self, IsTerminal, Read, Write};
-use std::os::fd::{AsRawFd, RawFd};
+use std::os::fd::{AsFd, AsRawFd, RawFd};
+use std::os::unix::fs::MetadataExt;
 use std::os::unix::process::CommandExt;
 use std::path::Path;
 use std::process::{Child, ChildStdin, ChildStdout, Command, Stdio};
@@ -34,6 +35,20 @@ pub fn on_interrupt(handler: impl FnMut() + Send + 'static) -> io::Result<()> {
 /// Makes the names in a folder survive a power cut, where its file system can.
 pub fn sync_folder(folder: &Path) {
     let _ = File::open(folder).and_then(|folder| folder.sync_all());
+}
+
+/// Our standard output or error, if `file` is that, as `/dev/stdout` is wherever it leads.
+pub fn own_output(file: &Metadata) -> Option<File> {
+    let is_same = |own: Metadata| (own.dev(), own.ino()) == (file.dev(), file.ino());
+    let streams = [io::stdout().as_fd(), io::stderr().as_fd()].map(|fd| fd.try_clone_to_owned());
+    streams.into_iter().flatten().map(File::from).find(|own| own.metadata().is_ok_and(is_same))
+}
+
+/// Gives `new` the owner, group and permissions of `old`, as far as we and its file system may.
+pub fn copy_access(old: &Metadata, new: &File) {
+    let _ = std::os::unix::fs::fchown(new, None, Some(old.gid()));
+    let _ = new.set_permissions(old.permissions());
+    let _ = std::os::unix::fs::fchown(new, Some(old.uid()), None);
 }
 
 /// Waits for the end of its input, which only our death brings, then kills its own process group.

@@ -1,5 +1,6 @@
 //! The Windows side of [`super`]: job objects, and threads in place of `poll`.
 
+use std::fs::{File, Metadata};
 use std::io::{self, Read, Write};
 use std::os::windows::io::{AsRawHandle, FromRawHandle, OwnedHandle};
 use std::os::windows::process::CommandExt;
@@ -55,6 +56,14 @@ pub fn on_interrupt(handler: impl FnMut() + Send + 'static) -> io::Result<()> {
 
 /// Windows cannot flush a folder; NTFS journals its names.
 pub fn sync_folder(_folder: &Path) {}
+
+/// No path leads to a redirected standard output here.
+pub fn own_output(_file: &Metadata) -> Option<File> {
+    None
+}
+
+/// A new file takes its access from its folder.
+pub fn copy_access(_old: &Metadata, _new: &File) {}
 
 /// A child and its descendants: a job, which the system ends when our handle to it closes.
 pub struct Family(OwnedHandle);

@@ -73,7 +73,8 @@ impl Store {
     }
 
     pub fn read(&self, name: &str) -> Result<Saved, Box<dyn Error>> {
-        let json: serde_json::Value = serde_json::from_str(&text::read(&self.path(name))?)?;
+        let json: serde_json::Value =
+            serde_json::from_str(&crate::files::read_text(&self.path(name))?)?;
         if json["format"] != FORMAT {
             let format = text::excerpt(&json["format"].to_string());
             return Err(

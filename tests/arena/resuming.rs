@@ -31,9 +31,11 @@ fn a_full_disk_stops_the_match_and_costs_no_saved_game() {
     let arena = Arena::new();
     arena.duel("", "", "--games 2");
     let before = arena.records("out");
-    std::os::unix::fs::symlink("/dev/full", arena.path("out/.unfinished")).unwrap();
     let longer = "--engine 'mock name=A ' --engine 'mock name=Z ' --size 5 --komi 0.5 --games 4";
-    arena.refuses(longer, 1, "No space left");
+    let full = arena.path("out/game-00003.sgf");
+    let output = arena.with_full_disk(longer).output().unwrap();
+    assert!(String::from_utf8_lossy(&output.stderr).contains("cannot be written"), "{output:?}");
+    assert!(!full.exists());
     assert_eq!(arena.records("out"), before);
     assert_eq!(arena.run(longer)["games"], 4);
 }

@@ -60,6 +60,16 @@ impl Arena {
         command
     }
 
+    /// The same, in a process whose every write to a file fails.
+    #[cfg(target_os = "linux")]
+    pub fn with_full_disk(&self, arguments: &str) -> Command {
+        let (plain, mut shell) = (self.command(arguments), Command::new("sh"));
+        shell.args(["-c", "trap '' XFSZ; ulimit -f 0; exec \"$@\"", "sh", YOSE]);
+        shell.args(plain.get_args()).current_dir(self.0.path());
+        shell.envs(plain.get_envs().filter_map(|(name, value)| Some((name, value?))));
+        shell
+    }
+
     pub fn spawn(&self, arguments: &str) -> Child {
         self.command(arguments).stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap()
     }

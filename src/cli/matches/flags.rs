@@ -149,7 +149,7 @@ impl Args {
         }
         for path in &shared.variant_file {
             config.definitions +=
-                &crate::text::read(path).map_err(|why| Failure::in_file(path, why))?;
+                &crate::files::read_text(path).map_err(|why| Failure::in_file(path, why))?;
         }
         config.engines.extend(self.engine.iter().map(engine));
 

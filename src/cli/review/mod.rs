@@ -19,7 +19,6 @@ use crate::engine::record::Record;
 use crate::engine::review::{Review, Reviewer};
 use crate::engine::settings::Settings;
 use crate::sgf::{self, Tree};
-use crate::text;
 use inputs::Input;
 use screen::Screen;
 use shelf::{Origin, Shelf};
@@ -100,7 +99,7 @@ impl Job {
         let mut is_ours = || places.next().is_some_and(|place| shard.holds(place));
         for (index, input) in inputs.iter().enumerate() {
             self.screen.start_file(index, inputs.len());
-            let read = || text::read_bytes(&input.path).map_err(|cause| cause.to_string());
+            let read = || crate::files::read(&input.path).map_err(|cause| cause.to_string());
             let text = match input.fault.clone().map_or_else(read, Err) {
                 Ok(bytes) => sgf::decode(&bytes),
                 Err(cause) => {

@@ -1,9 +1,8 @@
 //! The folder of reviews. A game's JSON is written last, and says that its review is finished.
 
 use std::collections::HashSet;
-use std::fs::{self, File};
-use std::io::{self, Write};
 use std::path::{Path, PathBuf};
+use std::{fs, io};
 
 use serde_json::Value as Json;
 
@@ -11,6 +10,7 @@ use super::inputs::Input;
 use super::{Item, fingerprint};
 use crate::cli::Failure;
 use crate::engine::review::MARK;
+use crate::files;
 use crate::sgf::{self, Tree};
 
 const ENDINGS: [&str; 3] = ["sgf", "html", "json"];
@@ -84,7 +84,7 @@ impl Place {
     }
 
     fn json(&self) -> Option<Json> {
-        serde_json::from_slice(&crate::text::read_bytes(&self.file("json")).ok()?).ok()
+        serde_json::from_slice(&files::read(&self.file("json")).ok()?).ok()
     }
 
     /// The review, if it is all here and was made of the same game in the same way.
@@ -95,38 +95,20 @@ impl Place {
 
     /// Makes the folder, and finds what would stop the writing before the work is done.
     pub fn prepare(&self) -> Result<(), Failure> {
-        let (draft, folder) = (self.draft(), self.0.parent().unwrap_or(&self.0));
-        let attempt = || {
-            fs::create_dir_all(folder)?;
-            File::create(&draft)?;
-            fs::remove_file(&draft)
-        };
-        attempt().map_err(|cause| unwritten(folder, &cause))
+        let folder = self.0.parent().unwrap_or(&self.0);
+        let ready =
+            fs::create_dir_all(folder).and_then(|()| files::check_writable(&self.file("sgf")));
+        ready.map_err(|cause| unwritten(folder, &cause))
     }
 
     pub fn save(&self, sgf: &str, html: &str, json: &Json) -> Result<(), Failure> {
         // An older JSON must not vouch for a half-written review.
         let _ = fs::remove_file(self.file("json"));
-        let draft = self.draft();
         for (ending, text) in ENDINGS.into_iter().zip([sgf, html, &format!("{json}\n")]) {
-            let write = || {
-                let mut file = File::create(&draft)?;
-                file.write_all(text.as_bytes())?;
-                file.sync_data()?;
-                drop(file);
-                fs::rename(&draft, self.file(ending))
-            };
-            write().map_err(|cause| {
-                let _ = fs::remove_file(&draft);
-                unwritten(&self.file(ending), &cause)
-            })?;
+            let path = self.file(ending);
+            files::replace(&path, text).map_err(|cause| unwritten(&path, &cause))?;
         }
         Ok(())
-    }
-
-    /// Shards may share a folder, so each game has a draft of its own.
-    fn draft(&self) -> PathBuf {
-        self.0.with_file_name(format!(".review-{}.part", fingerprint(&self.0)))
     }
 }
 

@@ -22,7 +22,7 @@ pub struct Loaded {
 
 /// Reads a file, or standard input for `-`, as [`parse`] does. Errors do not repeat the path.
 pub fn read(path: &Path, base: &Variant, before_move: Option<usize>) -> Result<Loaded, Error> {
-    parse(&text::read_bytes(path)?, base, before_move)
+    parse(&crate::files::read(path)?, base, before_move)
 }
 
 /// Reads SGF as [`Record::from_sgf`] does, or a diagram as a game of `base` with no komi,
