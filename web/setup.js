@@ -25,6 +25,9 @@ const CHOICES = {
   aga: 'AGA',
   'new-zealand': 'New Zealand',
   'tromp-taylor': 'Tromp-Taylor',
+  'aga-button': 'AGA with button',
+  'stone-scoring': 'Stone scoring',
+  'ancient-territory': 'Ancient territory',
 }
 
 /**

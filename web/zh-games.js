@@ -39,6 +39,10 @@ export const GAMES = {
   japanese: '日本规则',
   korean: '韩国规则',
   'New Zealand': '新西兰规则',
+  Ing: '应氏规则',
+  'AGA with button': 'AGA 规则（先虚手得半目）',
+  'Stone scoring': '明清规则（还棋头）',
+  'Ancient territory': '唐宋规则',
   count: '计目',
   void: '不计',
   score: '共享得分',
@@ -52,8 +56,8 @@ export const GAMES = {
   'the points that White adds': '加给白方的目数',
   'the points that White adds; unless chosen, 0 in a set position':
     '加给白方的目数；摆好的局面若不指定则为 0',
-  'chinese, japanese, korean, aga, new-zealand or tromp-taylor':
-    '中国、日本、韩国、AGA、新西兰或 Tromp-Taylor 规则',
+  'chinese, japanese, korean, aga, new-zealand, tromp-taylor, ing, aga-button, stone-scoring or ancient-territory':
+    '中国、日本、韩国、AGA、新西兰、Tromp-Taylor、应氏、先虚手得半目的 AGA、明清或唐宋规则',
   'the stack: a list as 3,2.5,1, a range as 20..0.5 or 20..1:1, or none':
     '列表如 3,2.5,1，范围如 20..0.5 或 20..1:1，或 none',
   'an odd size; only 17 has set-up stones': '奇数路；只有 17 路有座子',

@@ -116,6 +116,8 @@ export const CHINESE = {
   Territory: '空',
   Stones: '活子',
   Prisoners: '俘子',
+  'Group tax': '还棋头',
+  Button: '先虚手',
   Other: '其他',
   'Lead in bases and bonus': '基地与加分之差',
   'Lead in clean-up stones': '清理阶段落子之差',

@@ -13,7 +13,7 @@ use crate::engine::catalogue::Variant;
 use crate::engine::record::{self, Event, Record, Try};
 use crate::engine::settings::{Parameter, PlayoutCaps, Settings};
 use crate::game::{Action, Game, Seat};
-use crate::go::{Compensation, Rules, Scoring};
+use crate::go::Spelling;
 use crate::search::{Limits, Restriction};
 use crate::text::excerpt;
 
@@ -105,8 +105,8 @@ pub struct Query {
 
 impl Query {
     pub fn parse(fields: Fields, defaults: &Defaults) -> Result<Self, Fault> {
-        let mut warnings = Vec::new();
-        let mut record = Record::new(variant(fields, defaults, &mut warnings)?);
+        let warnings = Vec::new();
+        let mut record = Record::new(variant(fields, defaults)?);
         let mut game = record.variant.start().map_err(fault("boardXSize"))?;
         let moves: Vec<(String, String)> = fields.required("moves")?;
         record.events = set_up(fields, &mut *game, moves.first())?;
@@ -153,7 +153,6 @@ impl Query {
 fn variant(
     fields: Fields,
     defaults: &Defaults,
-    warnings: &mut Vec<Fault>,
 ) -> Result<Variant, Fault> {
     let side = |field| {
         let side =
@@ -166,45 +165,21 @@ fn variant(
     options.set("size", &size).map_err(fault("boardXSize"))?;
     let mut komi = fields.optional::<f64>("komi")?;
     if options.offers("rules") {
-        let usual = options.get("rules").map_err(fault("rules"))?;
-        let mut rules = rules(&fields.0["rules"], usual, warnings).map_err(fault("rules"))?;
+        let mut rules = match &fields.0["rules"] {
+            Value::Null => options.get("rules").map_err(fault("rules"))?,
+            asked => Spelling::from_json(asked).map_err(fault("rules"))?,
+        };
         if let Some(bonus) = fields.optional::<Value>("whiteHandicapBonus")? {
-            rules
-                .amend("whiteHandicapBonus", &plain(&bonus))
-                .map_err(fault("whiteHandicapBonus"))?;
+            let field = "whiteHandicapBonus";
+            rules.amend(field, &plain(&bonus)).map_err(fault(field))?;
         }
         options.set("rules", &rules.word()).map_err(fault("rules"))?;
-        let is_territory = rules.scoring == Scoring::Territory && !options.is_chosen("komi");
-        komi = komi.or(is_territory.then_some(6.5));
+        komi = komi.or(rules.komi).or((!options.is_chosen("komi")).then(|| rules.komi_or_usual()));
     }
     if let Some(komi) = komi.filter(|_| options.offers("komi")) {
         options.set("komi", &komi.to_string()).map_err(fault("komi"))?;
     }
     Ok(variant)
-}
-
-/// The rules asked for or, as KataGo does with old nets, the nearest ones and a warning.
-fn rules(asked: &Value, usual: Rules, warnings: &mut Vec<Fault>) -> Result<Rules, String> {
-    let mut nearest = asked.clone();
-    match &mut nearest {
-        Value::Null => return Ok(usual),
-        Value::Object(fields) => fields.retain(|field, value| {
-            !matches!((field.as_str(), &*plain(value)), ("tax", "ALL") | ("hasButton", "true"))
-        }),
-        name => match plain(name).to_ascii_lowercase().replace([' ', '_'], "-").as_str() {
-            "aga-button" => *name = "aga".into(),
-            "ancient-territory" => *name = "japanese".into(),
-            "stone-scoring" | "ancient-area" => {
-                let area = Rules::from_kata_name("chinese").map_err(|bad| bad.to_string())?;
-                *name = Rules { compensation: Compensation::None, ..area }.to_json();
-            }
-            _ => {}
-        },
-    }
-    if nearest != *asked {
-        warnings.push(fault("rules")("Yose has no group tax or button, and analyses without them"));
-    }
-    Rules::TROMP_TAYLOR.amended(&nearest)
 }
 
 /// A value as text, without the quotes of a string.

@@ -183,8 +183,12 @@ fn variant(config: &Config) -> Result<Variant, Error> {
     let named = named.into_iter().filter_map(|(name, value)| Some((name, value?)));
     for (name, value) in named.chain(config.options.iter().map(|(name, it)| (&**name, &it.0))) {
         // GTP parts its words by spaces.
-        let value = value.split_whitespace().collect::<Vec<_>>().join(",").replace(",,", ",");
-        let value = if name == "rules" { value.replace(',', "-").to_lowercase() } else { value };
+        let words = |gap| value.split_whitespace().collect::<Vec<_>>().join(gap);
+        let value = match name {
+            "rules" if crate::go::Rules::named(value).is_some() => words("-").to_lowercase(),
+            "rules" => words(""),
+            _ => words(",").replace(",,", ","),
+        };
         variant.options.set(name, &value).map_err(Error::new)?;
     }
     Ok(variant)

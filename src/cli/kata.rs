@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 
 use super::{Failure, Shared};
 use crate::engine::settings::{Parameter, PlayoutCaps, Settings};
-use crate::go::{Rules, Scoring};
 use crate::text::excerpt;
+use crate::go::Spelling;
 
 /// KataGo's flags, which have one dash.
 const FLAGS: [&str; 7] = [
@@ -159,25 +159,29 @@ impl Config {
     /// Fills in the shared flags that were not given.
     pub fn supply(&self, shared: &mut Shared) -> Result<(), Failure> {
         shared.net = shared.net.take().or(self.model.clone());
-        // The word is read as KataGo means it, and its `chinese` has no superko.
-        let word = |rules: Rules| rules.word().replace("chinese", "chinese-kgs");
-        shared.usual_rules = self.rules()?.map(word);
+        shared.usual_rules = self.rules()?.map(Spelling::word);
         Ok(())
     }
 
-    /// The rules, whether they are named or spelt out.
-    fn rules(&self) -> Result<Option<Rules>, Failure> {
-        let mut found = None;
+    /// The rules, whether they are named, spelt out, or named and then amended.
+    fn rules(&self) -> Result<Option<Spelling>, Failure> {
+        let (mut named, mut fields, mut found) = (None, Vec::new(), None);
         for entry in &self.entries {
-            if entry.is("rules") {
-                found = Some(Rules::from_kata_name(&entry.value).map_err(|bad| entry.fault(bad))?);
-            } else if let Some(&(_, field)) = RULE_KEYS.iter().find(|keys| entry.is(keys.0)) {
-                let rules = found.get_or_insert(Rules::TROMP_TAYLOR);
-                rules.amend(field, &entry.value).map_err(|cause| entry.fault(cause))?;
-                if field == "scoring" && self.entry("taxRule").is_none() {
-                    rules.seki_scores = rules.scoring == Scoring::Area;
+            let key = RULE_KEYS.iter().find(|keys| entry.is(keys.0));
+            let field = key.map(|keys| (keys.1, entry.value.as_str()));
+            // The older key gives a point for each stone, or none.
+            let older = ("whiteHandicapBonus", if entry.value == "1" { "N" } else { &entry.value });
+            let field = field.or(entry.is("whiteBonusPerHandicapStone").then_some(older));
+            let spelling = match (field, &mut named) {
+                (None, _) if !entry.is("rules") => continue,
+                (None, _) => Spelling::of_katago(&entry.value).map(|it| *named.insert(it)),
+                (Some((field, value)), Some(named)) => named.amend(field, value).map(|()| *named),
+                (Some(field), None) => {
+                    fields.push(field);
+                    Spelling::from_fields(&fields)
                 }
-            }
+            };
+            found = Some(spelling.map_err(|bad| entry.fault(bad))?);
         }
         Ok(found)
     }

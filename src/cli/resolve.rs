@@ -4,7 +4,6 @@ use super::{Failure, Shared};
 use crate::engine::catalogue::{self, Variant};
 use crate::engine::player::Resources;
 use crate::engine::settings::Settings;
-use crate::go::Rules;
 use crate::wire::Log;
 
 impl Shared {
@@ -24,8 +23,7 @@ impl Shared {
     pub fn variant(&self) -> Result<Variant, Failure> {
         let name = self.variant.as_deref().unwrap_or("go");
         let mut variant = Variant::named(name).map_err(Failure::usage)?;
-        let usual = self.usual_rules.as_deref().filter(|_| variant.options.offers("rules"));
-        let usual = usual.map(Rules::from_kata_name).transpose()?.map(Rules::word);
+        let usual = self.usual_rules.clone().filter(|_| variant.options.offers("rules"));
         let rules = self.rules.clone().or(usual).map(|rules| ("rules".to_owned(), rules));
         for (option, value) in rules.iter().chain(&self.set) {
             variant.options.set(option, value).map_err(Failure::usage)?;

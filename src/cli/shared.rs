@@ -21,7 +21,8 @@ pub struct Shared {
     /// An option of that game, such as size=9 or komi=6.5; `yose games --variant NAME` lists them
     #[arg(long, global = true, value_name = "OPTION=VALUE", value_parser = assignment)]
     pub set: Vec<(String, String)>,
-    /// The rules of Go: chinese, japanese, korean, aga, new-zealand or tromp-taylor [default: chinese]
+    /// The rules of Go: chinese, japanese, korean, aga, new-zealand, tromp-taylor, ing, aga-button,
+    /// stone-scoring or ancient-territory [default: chinese]
     #[arg(long, global = true, value_name = "NAME")]
     pub rules: Option<String>,
     /// The rules that a config file names, which yield to `--rules` and to records.

@@ -6,12 +6,13 @@ use crate::board::{ByColour, Colour, Points};
 use crate::game::Turn;
 use crate::go::variants::coupon::Coupon;
 use crate::go::variants::{Capture, MultiPlayer, Sunjang};
-use crate::go::{Go, Scoring, in_seki};
+use crate::go::{Go, Scoring, Tax};
 
 /// What each colour scores. The rows add up to the game's own result.
 pub struct Tally {
     pub territory: ByColour<Points>,
-    /// `territory`, `stones`, `prisoners`, `coupons`, `komi` and `other`, where they are not zero.
+    /// `territory`, `stones`, `prisoners`, `group tax`, `button`, `coupons`, `komi` and `other`,
+    /// where they are not zero.
     pub rows: Vec<(&'static str, ByColour<f64>)>,
 }
 
@@ -43,8 +44,8 @@ impl Engine {
         }
         let (whole, go) = (stones(game, None), game.part::<Go>());
         let board = whole.without(dead);
-        let void = go.filter(|go| !go.rules.seki_scores).map_or(Points::EMPTY, |_| in_seki(&board));
-        let territory = ByColour::from_fn(|colour| board.territory(colour) - void);
+        let tax = go.map_or(Tax::None, |go| go.rules.tax);
+        let territory = tax.territory(&board);
         let row = |name, points: &dyn Fn(Colour) -> f64| (name, ByColour::from_fn(points));
         let mut rows = vec![row("territory", &|colour| territory[colour].len() as f64)];
         rows.push(match go.filter(|go| go.rules.scoring == Scoring::Territory) {
@@ -53,6 +54,9 @@ impl Engine {
             }),
             None => row("stones", &|colour| board.stones(colour).len() as f64),
         });
+        rows.push(row("group tax", &|own| 0.0 - tax.on_groups(&board, own, territory[own]) as f64));
+        let has_button = |own| go.and_then(Go::button_owner) == Some(own);
+        rows.push(row("button", &|own| if has_button(own) { Go::BUTTON } else { 0.0 }));
         if let Some(game) = game.part::<Coupon>() {
             rows.push(row("coupons", &|own| game.taken(own).iter().map(|one| one.to_f64()).sum()));
         }

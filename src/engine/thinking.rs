@@ -178,6 +178,10 @@ impl Engine {
 
     /// The stones that would come off if the game ended now.
     pub fn dead_stones(&mut self) -> Points {
+        let counts_all = |go: &Go| go.passes() >= 2 && !go.rules.agreed_dead;
+        if self.variant().entry.name == "go" && self.game.part().is_some_and(counts_all) {
+            return Points::EMPTY;
+        }
         let known = Known::new(self.game(), self.seat_to_move());
         self.player().dead_stones(&known)
     }

@@ -13,5 +13,6 @@ mod vertex;
 pub use benson::{immortal_stones, pass_alive_area};
 pub use handicap::{fixed_handicap, free_handicap};
 pub use referee::{Go, Move};
-pub use rules::{BadRules, Compensation, Ko, Rules, Scoring};
+pub use rules::{Compensation, Ko, Rules, Scoring, Tax};
 pub use seki::in_seki;
+pub use spelling::{BadRules, Spelling};

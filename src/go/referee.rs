@@ -32,6 +32,7 @@ pub struct Go {
     /// Passes in a row.
     passes: u32,
     prisoners: ByColour<u32>,
+    button_taker: Option<Colour>,
 }
 
 impl Go {
@@ -42,7 +43,8 @@ impl Go {
     pub const RULES: Setting = Setting {
         name: "rules",
         default: "chinese",
-        help: "chinese, japanese, korean, aga, new-zealand or tromp-taylor",
+        help: "chinese, japanese, korean, aga, new-zealand, tromp-taylor, ing, aga-button, \
+            stone-scoring or ancient-territory",
     };
 
     /// A game on an empty board, with Black to move.
@@ -70,13 +72,14 @@ impl Go {
             ko: None,
             passes: 0,
             prisoners: ByColour::default(),
+            button_taker: None,
         }
     }
 
-    /// Replaces the board and forgets the history. Rules, komi and prisoners stay.
+    /// Replaces the board and forgets the history. Rules, komi, prisoners and the button stay.
     pub fn set_up(&mut self, position: Position, to_move: Colour) {
         let fresh = Self::from_position(position, to_move, self.rules, self.komi);
-        *self = Self { prisoners: self.prisoners, ..fresh };
+        *self = Self { prisoners: self.prisoners, button_taker: self.button_taker, ..fresh };
     }
 
     /// Starts again with these Black stones as a handicap, and White to move.
@@ -114,7 +117,7 @@ impl Go {
         self.to_move
     }
 
-    /// How many of the last moves were passes. Two end the game.
+    /// How many of the last moves were passes, but for one that took the button. Two end the game.
     pub fn passes(&self) -> u32 {
         self.passes
     }
@@ -122,6 +125,15 @@ impl Go {
     /// The stones that `colour` has captured.
     pub fn prisoners(&self, colour: Colour) -> u32 {
         self.prisoners[colour]
+    }
+
+    /// Whether a pass would take the button.
+    pub fn has_button(&self) -> bool {
+        self.rules.button && self.button_taker.is_none()
+    }
+
+    pub fn button_taker(&self) -> Option<Colour> {
+        self.button_taker.filter(|_| self.rules.button)
     }
 
     /// The point where the player to move would retake a ko at once.
@@ -189,6 +201,11 @@ impl Go {
         self.to_move = !colour;
         self.seen.push((self.hash, self.to_move));
         self.moves.push(Move { colour, point });
+        if point.is_none() && self.has_button() {
+            self.button_taker = Some(colour);
+            // No earlier position can recur, as each had the button in it.
+            self.lift_bans();
+        }
         Ok(removed)
     }
 

@@ -1,7 +1,5 @@
 //! The ways in which rule sets differ, and the named ones.
 
-use std::str::FromStr;
-
 /// Which repetitions are forbidden.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Ko {
@@ -21,6 +19,16 @@ pub enum Scoring {
     Territory,
 }
 
+/// Which surrounded points do not score.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Tax {
+    None,
+    /// The eyes of groups in seki.
+    Seki,
+    /// Those, and the two eyes that every other group needs: the group tax.
+    All,
+}
+
 /// What White receives for Black's handicap stones.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Compensation {
@@ -37,18 +45,13 @@ pub struct Rules {
     pub scoring: Scoring,
     /// Whether a chain of two or more stones may take its own last liberty.
     pub suicide: bool,
-    /// Whether eyes in seki score.
-    pub seki_scores: bool,
+    pub tax: Tax,
+    /// Whether the game's first pass takes half a point, and does not count towards the end.
+    pub button: bool,
     pub compensation: Compensation,
     /// Whether dead stones come off by agreement. If not, every stone left counts as alive.
     pub agreed_dead: bool,
 }
-
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error(
-    "unknown rules {0:?}; the rules are chinese, japanese, korean, aga, new-zealand and tromp-taylor"
-)]
-pub struct BadRules(pub String);
 
 impl Rules {
     /// With positional superko, as on KGS and OGS.
@@ -56,18 +59,19 @@ impl Rules {
         ko: Ko::Positional,
         scoring: Scoring::Area,
         suicide: false,
-        seki_scores: true,
+        tax: Tax::None,
+        button: false,
         compensation: Compensation::Every,
         agreed_dead: true,
     };
+    /// The Korean differ only in disputes, which players settle and programs do not.
     pub const JAPANESE: Self = Self {
         ko: Ko::Simple,
         scoring: Scoring::Territory,
-        seki_scores: false,
+        tax: Tax::Seki,
         compensation: Compensation::None,
         ..Self::CHINESE
     };
-    /// They differ from the Japanese only in disputes, which players settle and programs do not.
     /// Counted by area, which pass stones make equal to the count by territory.
     pub const AGA: Self =
         Self { ko: Ko::Situational, compensation: Compensation::AllButOne, ..Self::CHINESE };
@@ -83,39 +87,17 @@ impl Rules {
         agreed_dead: false,
         ..Self::CHINESE
     };
-
-    /// Each rule set, under its name and the other names that clients and records use.
-    const NAMED: [(Self, &'static str, &'static [&'static str]); 5] = [
-        (Self::CHINESE, "chinese", &["chinesekgs", "chineseogs", "cn", "zh"]),
-        (Self::JAPANESE, "japanese", &["korean", "jp", "ja", "kr", "ko"]),
-        (Self::AGA, "aga", &["bga", "french"]),
-        (Self::NEW_ZEALAND, "new-zealand", &["newzealand", "nz"]),
-        (Self::TROMP_TAYLOR, "tromp-taylor", &["tromptaylor", "tt"]),
-    ];
-
-    /// The name of the rules, unless they are a mixture.
-    pub fn name(self) -> Option<&'static str> {
-        Self::NAMED.iter().find(|named| named.0 == self).map(|named| named.1)
-    }
+    /// With positional superko in place of Ing's own ko rule.
+    pub const ING: Self = Self { agreed_dead: true, ..Self::TROMP_TAYLOR };
+    pub const AGA_BUTTON: Self = Self { button: true, ..Self::AGA };
+    /// The old Chinese rules, under which only stones count.
+    pub const STONE_SCORING: Self =
+        Self { ko: Ko::Simple, tax: Tax::All, compensation: Compensation::None, ..Self::CHINESE };
+    pub const ANCIENT_TERRITORY: Self = Self { tax: Tax::All, ..Self::JAPANESE };
 }
 
 impl Default for Rules {
     fn default() -> Self {
         Self::CHINESE
-    }
-}
-
-impl FromStr for Rules {
-    type Err = BadRules;
-
-    /// Reads a name, whatever its case, spaces, hyphens and underscores.
-    fn from_str(text: &str) -> Result<Self, BadRules> {
-        let word = text.to_ascii_lowercase().replace([' ', '-', '_'], "");
-        Self::NAMED
-            .iter()
-            .find(|(_, name, others)| *name == word || others.contains(&word.as_str()))
-            .map(|named| named.0)
-            .or_else(|| Self::from_fields(text))
-            .ok_or_else(|| BadRules(text.chars().take(40).collect()))
     }
 }

@@ -24,6 +24,9 @@ pub fn in_seki(board: &Position) -> Points {
     }
     let touches = |colour| filled.stones(colour).neighbours();
     shared &= touches(Colour::Black) & touches(Colour::White);
+    if shared.is_empty() {
+        return Points::EMPTY;
+    }
 
     let mut seki = Points::EMPTY;
     for colour in Colour::BOTH {

@@ -141,3 +141,27 @@ fn games_against_itself_are_legal_and_end_under_all_rules_on_odd_boards() {
         assert!(!is_blacks || go.count(Points::EMPTY) > 0.0, "{:?}", go.position());
     }
 }
+
+#[test]
+fn it_takes_the_button_and_counts_on_it() {
+    let clean = FINISHED.replacen("/.O", "/..", 1);
+    for colour in [Black, White] {
+        let mut go = game(&clean, colour, Rules::AGA_BUTTON, 9.0);
+        let decision = decide(&mut player(), &go, 500, PLAYS_ON);
+        assert_eq!(decision.action, Some(Action::PASS));
+        play(&mut go, "pass pass pass");
+        assert_eq!(go.count(Points::EMPTY) * f64::from(colour.sign()), 0.5);
+    }
+}
+
+#[test]
+fn under_the_group_tax_it_takes_the_neutral_point_that_connects() {
+    // D3 joins the groups of whoever takes it. G3 is neutral too, and joins nothing.
+    let rows = ".XO.OX./XXOOOXX/.XO.OX./XXOOOXX/XXX.XX./OOOOOOO/.O.O.O.";
+    for colour in [Black, White] {
+        let go = game(rows, colour, Rules::STONE_SCORING, -5.0);
+        let best = &decide(&mut player(), &go, 500, PLAYS_ON).report.candidates[0];
+        assert_eq!(go.action_name(best.action), "D3");
+        assert!((best.score - 2.0).abs() < 0.5, "{best:?}");
+    }
+}

@@ -100,3 +100,38 @@ fn the_count_of_moves_on_two_by_two_is_as_worked_by_hand() {
     let go: Box<dyn Game> = Box::new(Go::new(Size::square(2), Rules::CHINESE, 0.0));
     assert_eq!([1, 2].map(|depth| go.perft(depth, &mut || false)), [Some(5), Some(21)]);
 }
+
+#[test]
+fn the_group_tax_is_two_points_for_each_group_outside_seki() {
+    // Black has two groups and White one.
+    let rows = ".XO.OX./XXOOOXX/.XO.OX.";
+    let count = |rows, rules| game(rows, Black, rules, 0.0).count(Points::EMPTY);
+    assert_eq!(count(rows, Rules::CHINESE), 12.0 - 9.0);
+    assert_eq!(count(rows, Rules::STONE_SCORING), 8.0 - 7.0);
+    assert_eq!(count(rows, Rules::ANCIENT_TERRITORY), 0.0 - 0.0);
+    // Of the three groups in seki none pays, but their eyes do not score. Black has one more group.
+    let seki = ".X.O.X./XXOOOXX/OOXXXOO/.OX.XO./OOXXXOO/.OX.XO.";
+    assert_eq!(count(seki, Rules::STONE_SCORING), (20.0 - 2.0 - 2.0) - (20.0 - 4.0));
+}
+
+#[test]
+fn parts_that_cannot_be_cut_apart_pay_the_group_tax_once() {
+    let open = game(".X.X./XX.XX/.XOX./XXOXX/OOOOO/.O.O.", Black, Rules::STONE_SCORING, 0.0);
+    let mut joined = open.clone();
+    play(&mut joined, "C5 pass");
+    assert_eq!(open.count(Points::EMPTY), (16.0 - 2.0) - (12.0 - 2.0));
+    assert_eq!(joined.count(Points::EMPTY), (18.0 - 2.0) - (12.0 - 2.0));
+}
+
+#[test]
+fn the_first_pass_takes_the_button_lifts_bans_and_does_not_help_to_end_the_game() {
+    let mut go = game(".O.X./OXXX./OO...", White, Rules { button: true, ..Rules::CHINESE }, 0.0);
+    let board = |go: &Go| game(&go.position().to_string(), Black, Rules::CHINESE, 0.0);
+    let button = |go: &Go| go.count(Points::EMPTY) - board(go).count(Points::EMPTY);
+    play(&mut go, "C3 A3");
+    assert_eq!((go.objection(White, at("B3")).is_some(), button(&go)), (true, -0.5));
+    play(&mut go, "pass pass");
+    assert_eq!((go.objection(White, at("B3")), go.passes(), button(&go)), (None, 1, -0.5));
+    play(&mut go, "pass");
+    assert_eq!((go.turn().mover(), go.to_move(), button(&go)), (None, Black, -0.5));
+}

@@ -101,6 +101,7 @@ fn a_bad_query_is_answered_by_its_id_and_field() {
         (json!({"moves": null}), "moves", "required"),
         (json!({"initialStones": [["Q", "A1"]]}), "initialStones", "not B or W"),
         (json!({"rules": "klingon"}), "rules", "unknown rules"),
+        (json!({"rules": {"ko": "SPIGHT"}}), "rules", "unsupported rule: ko SPIGHT"),
         (json!({"komi": "high"}), "komi", "invalid type"),
         (json!({"analyzeTurns": [1]}), "analyzeTurns", "from 0 to 0"),
         (json!({"maxVisits": -5}), "maxVisits", "1 or more"),
@@ -116,8 +117,8 @@ fn a_bad_query_is_answered_by_its_id_and_field() {
         client.write(line + "\n");
         assert!(read(&mut client)["error"].is_string());
     }
-    assert_eq!(ask(&mut client, json!({"rules": "stone_scoring"}))["field"], "rules");
-    assert!(read(&mut client)["rootInfo"]["visits"].as_u64().unwrap() >= 29);
+    let reply = ask(&mut client, json!({"rules": "stone_scoring"}));
+    assert!(reply["rootInfo"]["visits"].as_u64().unwrap() >= 29);
 }
 
 #[test]

@@ -7,4 +7,5 @@ mod documentation;
 mod flags;
 mod games;
 mod json_analysis;
+mod rules;
 mod streams;

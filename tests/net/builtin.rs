@@ -10,7 +10,7 @@ use yose::internals::engine::player::Manners;
 use yose::internals::engine::settings::Settings;
 use yose::internals::eval::net::{Evaluator, Judgement, Kernels, Net, Scene, Symmetry};
 use yose::internals::game::{Seat, Turn};
-use yose::internals::go::{Ko, Rules};
+use yose::internals::go::{Ko, Rules, Tax};
 
 fn judge(scene: &Scene, kernels: Kernels) -> Judgement {
     let mut evaluator = Evaluator::new(Arc::new(Net::builtin(kernels)));
@@ -58,7 +58,7 @@ fn rules_that_hardly_matter_do_not_move_its_lead() {
         judge(&scene, Kernels::fastest()).lead
     };
     let simple_ko = Rules { ko: Ko::Simple, ..Rules::CHINESE };
-    for rules in [simple_ko, Rules { suicide: true, seki_scores: false, ..simple_ko }] {
+    for rules in [simple_ko, Rules { suicide: true, tax: Tax::Seki, ..simple_ko }] {
         assert!((lead(rules) - lead(Rules::CHINESE)).abs() < 1.0, "{rules:?}");
     }
 }

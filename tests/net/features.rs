@@ -82,9 +82,21 @@ fn a_pass_is_hidden_where_dead_stones_come_off_by_agreement() {
 }
 
 #[test]
+fn the_group_tax_and_the_button_are_shown() {
+    let shown = |rules, moves| {
+        let globals = features(&game("...../.....", rules, moves)).globals;
+        [globals[0], 20.0 * globals[5], globals[10], globals[11], globals[14], globals[17]]
+    };
+    assert_eq!(shown(Rules::STONE_SCORING, "A1"), [0.0, 7.5, 1.0, 1.0, 0.0, 0.0]);
+    assert_eq!(shown(Rules::AGA_BUTTON, "A1"), [0.0, 7.5, 0.0, 0.0, 0.0, 1.0]);
+    assert_eq!(shown(Rules::AGA_BUTTON, "A1 pass"), [1.0, -8.0, 0.0, 0.0, 0.0, 0.0]);
+}
+
+#[test]
 fn a_scene_keeps_step_with_the_referee() {
     let mut random = Random::new(11);
-    for rules in [Rules::CHINESE, Rules::JAPANESE, Rules::NEW_ZEALAND, Rules::TROMP_TAYLOR] {
+    let names = ["chinese", "japanese", "nz", "tromp-taylor", "aga-button", "stone-scoring"];
+    for rules in names.map(|name| name.parse::<Rules>().unwrap()) {
         for size in [Size::new(3, 2).unwrap(), Size::square(5)] {
             let mut go = Go::new(size, rules, 0.5);
             let mut scene = Scene::of(&go);

@@ -111,8 +111,9 @@ fn rules_are_taken_where_they_are_known() {
         ("日本", Rules::JAPANESE),
         ("NZ", Rules::NEW_ZEALAND),
         ("koSITUATIONALscoreAREAtaxNONEsui0whbN-1fpok1", Rules::AGA),
-        ("koSIMPLEscoreAREAtaxALLsui0", Rules::CHINESE),
-        ("GOE", Rules::CHINESE),
+        ("koSIMPLEscoreAREAtaxALLsui0fpok1", Rules::STONE_SCORING),
+        ("GOE", Rules::ING),
+        ("koSIMPLEscoreTERRITORYtaxSEKIsui0", Rules::JAPANESE),
     ] {
         assert_eq!(go(&format!("(;RU[{text}])")).rules, rules, "{text}");
     }

@@ -6,7 +6,7 @@ use crate::endgame::exact::{Bounded, Layout, Region, Solver, Table};
 use crate::endgame::{Budget, thread_pool};
 use crate::game::{Action, Game, Known};
 use crate::go::variants::coupon::{Coupon, Stack};
-use crate::go::{Go, Scoring};
+use crate::go::{Go, Scoring, Tax};
 use crate::search::{Candidate, Limits, Report};
 use rustc_hash::FxHashMap;
 use std::time::{Duration, Instant};
@@ -55,6 +55,9 @@ impl ExactPlayer {
             || go.rules.suicide && !layout.survives_suicide()
             // Under territory scoring the exact line captures no dead stone.
             || table.charged && manners.capture_dead && coupon.is_none()
+            // The regions' values know nothing of these.
+            || go.rules.tax == Tax::All
+            || go.has_button()
             || !go.position().breathless().is_empty()
         {
             self.regions.clear();
@@ -73,7 +76,7 @@ impl ExactPlayer {
             Some((verdict, line.unwrap_or(vec![first]), solver.ends_plainly()))
         })?;
         // A search sees the ko threats that the quick model leaves out, and knows the rules on seki.
-        if coupon.is_none() && !(verdict.counts_threats && (go.rules.seki_scores || is_plain)) {
+        if coupon.is_none() && !(verdict.counts_threats && (go.rules.tax == Tax::None || is_plain)) {
             return None;
         }
         let must_capture = !table.charged && (manners.capture_dead || !go.rules.agreed_dead);
@@ -90,6 +93,7 @@ impl ExactPlayer {
         let line: Vec<Action> = line.into_iter().take_while(is_legal).collect();
         let mut lead =
             verdict.value.ok()?.to_f64() - go.white_bonus() + coupon.map_or(0.0, Coupon::bonus);
+        lead += go.button_lead();
         if charged {
             let prisoners =
                 f64::from(go.prisoners(Colour::Black)) - f64::from(go.prisoners(Colour::White));

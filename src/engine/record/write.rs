@@ -151,6 +151,7 @@ fn rules_title(text: &str) -> &str {
         Some("japanese") => "Japanese",
         Some("aga") => "AGA",
         Some("new-zealand") => "NZ",
+        Some("ing") => "GOE",
         Some("tromp-taylor") => "Tromp-Taylor",
         _ => text,
     }

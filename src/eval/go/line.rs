@@ -4,6 +4,7 @@ use super::Setup;
 use crate::board::{Bitboard, Colour, FastBoard, NOWHERE, Position, stone};
 use crate::eval::playout::Recent;
 use crate::game::{Action, Seat};
+use crate::go::{Go, Tax};
 
 #[derive(Clone)]
 pub struct Line<'a, const W: usize> {
@@ -16,10 +17,11 @@ pub struct Line<'a, const W: usize> {
     /// The actions since the root.
     pub depth: usize,
     pub coupons: &'a [f32],
-    /// Black's lead but for the final area: komi, coupons taken and any tax on stones.
+    pub has_button: bool,
+    /// Black's lead but for the final area: komi, coupons or button taken, and any tax on stones.
     pub offset: f32,
     hash: u64,
-    /// The marks of the positions since the root or the last coupon, which lifts every ban.
+    /// The marks of the positions since the root, or a coupon or button, which lifts every ban.
     marks: Vec<u64>,
     trodden: Bitboard<W>,
 }
@@ -44,6 +46,7 @@ impl<'a, const W: usize> Line<'a, W> {
             passes: go.passes().min(1),
             depth: 0,
             coupons: &setup.house.coupons,
+            has_button: go.has_button(),
             offset: setup.offset(),
             hash: go.position().zobrist(),
             marks: Vec::new(),
@@ -57,7 +60,7 @@ impl<'a, const W: usize> Line<'a, W> {
         self.marks.clear();
         (self.colour, self.recent, self.passes) = (root.colour, root.recent, root.passes);
         (self.depth, self.coupons, self.offset) = (0, root.coupons, root.offset);
-        (self.hash, self.trodden) = (root.hash, root.trodden);
+        (self.hash, self.trodden, self.has_button) = (root.hash, root.trodden, root.has_button);
     }
 
     pub fn mover(&self) -> Option<Seat> {
@@ -85,7 +88,8 @@ impl<'a, const W: usize> Line<'a, W> {
         } else if self.setup.house.bans_recapture {
             moves -= board.taken();
         }
-        let remembers_root = self.coupons.len() == self.setup.house.coupons.len();
+        let remembers_root = self.coupons.len() == self.setup.house.coupons.len()
+            && self.has_button == self.setup.go.has_button();
         for cell in (moves & self.trodden).cells() {
             let mark = self.setup.mark(self.hash_after(cell), !self.colour);
             if self.marks.contains(&mark) || (remembers_root && self.setup.seen.contains(&mark)) {
@@ -122,8 +126,9 @@ impl<'a, const W: usize> Line<'a, W> {
             self.offset -= sign * f32::from(self.setup.taxes_stones());
         } else {
             self.board.pass();
-            if let Some(top) = self.coupons.split_off_first() {
-                self.offset += sign * top;
+            let button = std::mem::take(&mut self.has_button).then_some(Go::BUTTON as f32);
+            if let Some(prize) = self.coupons.split_off_first().copied().or(button) {
+                self.offset += sign * prize;
                 self.passes = 0;
                 self.marks.clear();
             }
@@ -144,8 +149,15 @@ impl<'a, const W: usize> Line<'a, W> {
         let areas = self.board.areas().0;
         let lead = match &self.setup.house.count {
             Some(count) => count(&self.board.position()),
-            None => areas[0].len() as f32 - areas[1].len() as f32,
+            None => areas[0].len() as f32 - areas[1].len() as f32 - self.tax(),
         };
         (lead + self.offset, areas)
+    }
+
+    /// What Black loses to the rules' tax. Seki is too rare to look for after every playout.
+    fn tax(&self) -> f32 {
+        let tax = self.setup.go.rules.tax;
+        let is_due = tax == Tax::All || tax == Tax::Seki && self.is_counted();
+        if is_due { tax.cost_to_black(&self.board.position()) as f32 } else { 0.0 }
     }
 }

@@ -7,6 +7,7 @@ use crate::board::{
 use crate::eval::playout::{Playout, Recent};
 use crate::eval::prior::weigh;
 use crate::game::{Action, Seat};
+use crate::go::Go;
 use crate::random::Random;
 use crate::search::{Coverage, Outcome, Simulation, Style};
 
@@ -65,14 +66,17 @@ impl<'a, const W: usize> Simulated<'a, W> {
         Self { line: root.clone(), root, playout, areas: [Bitboard::EMPTY; 2] }
     }
 
-    /// Black's stones less White's in the playout, up to the last that ended on a border. Real
-    /// players would stop there, so under territory scoring only those stones cost a point.
-    fn paid_stones(&self) -> f32 {
+    /// The playout's turns, up to the last that ended on a border. Real players would stop there.
+    fn real_turns(&self) -> &[u16] {
         let [black, white] = self.areas;
         let border = (black & white.neighbours()) | (white & black.neighbours());
         let turns = &self.playout.turns;
-        let paid = turns.iter().rposition(|&cell| border.has(cell.into())).map_or(0, |at| at + 1);
-        let signs = [1, -1].into_iter().cycle().zip(&turns[..paid]);
+        &turns[..turns.iter().rposition(|&cell| border.has(cell.into())).map_or(0, |at| at + 1)]
+    }
+
+    /// Black's stones less White's in those turns, each of which costs a point of territory.
+    fn paid_stones(&self) -> f32 {
+        let signs = [1, -1].into_iter().cycle().zip(self.real_turns());
         let own: i32 = signs.map(|(sign, &cell)| sign * i32::from(cell != NOWHERE as u16)).sum();
         (own * self.line.colour.sign()) as f32
     }
@@ -139,6 +143,11 @@ impl<const W: usize> Simulation for Simulated<'_, W> {
         );
         if self.line.setup.taxes_stones() {
             lead -= self.paid_stones();
+        }
+        if self.line.has_button {
+            let mover = self.line.colour;
+            let taker = [mover, !mover][self.real_turns().len() % 2];
+            lead += taker.sign() as f32 * Go::BUTTON as f32;
         }
         outcome.set_lead(lead);
     }

@@ -73,14 +73,15 @@ impl Setup {
             && !self.house.free_stones
     }
 
-    /// What Black's final lead in area lacks to be the result, but for later stones and coupons.
+    /// What Black's final lead in area lacks to be the result, but for the tax on territory and
+    /// for later stones, coupons and button.
     pub fn offset(&self) -> f32 {
         let go = &self.go;
         let spent =
             |colour| go.position().stones(colour).len() as f32 - go.prisoners(colour) as f32;
         let by_territory = go.rules.scoring == Scoring::Territory && self.house.count.is_none();
         let stones = if by_territory { spent(Colour::Black) - spent(Colour::White) } else { 0.0 };
-        self.house.bonus - go.white_bonus() as f32 - stones
+        self.house.bonus + (go.button_lead() - go.white_bonus()) as f32 - stones
     }
 
     pub fn is_for_points(&self) -> bool {

@@ -243,8 +243,8 @@ impl Simulation for Guided<'_> {
     fn evaluate(&mut self, _: &mut Random, outcome: &mut Outcome) {
         if self.scene.passes >= 2 && self.setup.counts_as_is() {
             let end = self.scene.position();
-            let counted =
-                self.setup.house.count.as_ref().map_or(area_lead(end), |count| count(end));
+            let taxed = || area_lead(end) - self.scene.rules.tax.cost_to_black(end) as f32;
+            let counted = self.setup.house.count.as_ref().map_or_else(taxed, |count| count(end));
             let lead = counted - self.scene.area_komi + self.extra;
             outcome.set_lead(lead);
             outcome.proven = (lead != 0.0).then(|| Colour::BOTH[usize::from(lead < 0.0)].into());

@@ -21,7 +21,8 @@ pub struct Board {
 pub struct Scene {
     pub rules: Rules,
     /// What White adds to the difference in *area*. Under territory rules that includes a point for
-    /// each stone that Black has played, less one for each of White's.
+    /// each stone that Black has played, less one for each of White's. It also includes a button
+    /// that has been taken.
     pub area_komi: f32,
     pub to_move: Colour,
     /// The board now, one move ago and two moves ago.
@@ -30,6 +31,7 @@ pub struct Scene {
     pub recent: [Option<Move>; RECENT_MOVES],
     /// Passes in a row.
     pub passes: u32,
+    is_button_taken: bool,
     seen: Vec<(u64, Colour)>,
     /// Wherever a stone has stood. A stone anywhere else makes a new position.
     touched: Points,
@@ -51,6 +53,7 @@ impl Scene {
             boards: [board; 3],
             recent: [None; RECENT_MOVES],
             passes: 0,
+            is_button_taken: false,
             seen: vec![(board.hash, to_move)],
             touched: position.occupied(),
         }
@@ -58,7 +61,7 @@ impl Scene {
 
     pub fn of(go: &Go) -> Self {
         let prisoners = |colour| go.prisoners(colour) as f32;
-        let mut komi = go.white_bonus() as f32;
+        let mut komi = (go.white_bonus() - go.button_lead()) as f32;
         if go.rules.scoring == Scoring::Territory {
             komi += prisoners(Colour::White) - prisoners(Colour::Black);
         }
@@ -74,6 +77,7 @@ impl Scene {
         }
         scene.boards[0].ko = go.ko();
         scene.passes = go.passes();
+        scene.is_button_taken = go.button_taker().is_some();
         scene.seen = go.seen().to_vec();
         scene
     }
@@ -98,6 +102,11 @@ impl Scene {
         -self.area_komi * self.to_move.sign() as f32
     }
 
+    /// Whether a pass would take the button.
+    pub fn has_button(&self) -> bool {
+        self.rules.button && !self.is_button_taken
+    }
+
     /// Plays on an empty point, or passes, whatever the ko and suicide rules say.
     pub fn play(&mut self, point: Option<Point>) {
         let colour = self.to_move;
@@ -113,6 +122,11 @@ impl Scene {
         self.recent.rotate_right(1);
         self.recent[0] = Some(Move { colour, point });
         self.passes = if point.is_some() { 0 } else { self.passes + 1 };
+        if point.is_none() && self.has_button() {
+            (self.is_button_taken, self.passes) = (true, 0);
+            self.area_komi -= colour.sign() as f32 * Go::BUTTON as f32;
+            self.seen.clear();
+        }
         self.to_move = !colour;
         self.seen.push((board.hash, self.to_move));
         if let Some(point) = point {
@@ -175,10 +189,11 @@ impl Scene {
     /// A hash of all that decides the outcome from here. The last moves, which only hint at good
     /// play, are left out so that transpositions share an evaluation.
     pub fn key(&self, choices: &Choices) -> u64 {
-        let Rules { ko, scoring, suicide, seki_scores, agreed_dead, .. } = self.rules;
+        let Rules { ko, scoring, suicide, tax, agreed_dead, .. } = self.rules;
         let size = self.size();
         let small = [size.width() as u8, size.height() as u8, self.to_move as u8, ko as u8];
-        let flags = [scoring == Scoring::Area, suicide, seki_scores, agreed_dead].map(u8::from);
+        let count = scoring as u8 | (tax as u8) << 1;
+        let flags = [count, suicide.into(), self.has_button().into(), agreed_dead.into()];
         let setting = u64::from_le_bytes(bytemuck::cast([small, flags]));
         let state = u64::from(self.area_komi.to_bits()) << 32 | u64::from(self.passes.min(2));
         let bans = Position::keys(Colour::Black, choices.banned);

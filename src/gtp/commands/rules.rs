@@ -1,9 +1,11 @@
 //! Commands about komi and rule sets. They keep the position.
 
+use std::io::{self, Write};
+
 use serde_json::Value;
 
 use crate::engine::Engine;
-use crate::go::{Go, Rules};
+use crate::go::{Go, Spelling};
 use crate::gtp::words::{self, Usage, exactly};
 use crate::gtp::{Fault, Reply, Session};
 
@@ -26,33 +28,43 @@ pub fn get_komi(session: &mut Session, _: &[&str]) -> Reply {
     Ok(format!("{:?}", session.engine.game().view(None).komi))
 }
 
-fn rules(engine: &Engine) -> Result<Rules, Fault> {
+fn rules(engine: &Engine) -> Result<Spelling, Fault> {
     let options = &engine.variant().options;
     match engine.game().part::<Go>() {
-        Some(go) => Ok(go.rules),
-        None if options.offers("rules") => Ok(options.get("rules")?),
+        _ if options.offers("rules") => Ok(options.get("rules")?),
+        Some(go) => Ok(go.rules.into()),
         None => Err(format!("{} has rules of its own", engine.variant().entry.name).into()),
     }
 }
 
+fn set_rules(engine: &mut Engine, rules: Spelling) -> Reply {
+    let (variant, own) = (engine.variant(), engine.game().part::<Go>().map(|go| go.rules.word()));
+    if !variant.options.offers("rules") && own != Some(rules.word()) {
+        // Clients send rules whatever the game, and some take a refusal for a crash.
+        let _ = writeln!(io::stderr(), "note: {} keeps its own rules", variant.entry.name);
+    }
+    choose(engine, "rules", &rules.word())?;
+    rules.komi.map_or(Ok(String::new()), |komi| choose(engine, "komi", &komi.to_string()))
+}
+
 pub fn kata_set_rules(session: &mut Session, words: &[&str]) -> Reply {
     let text = words.join(" ");
-    let word = match text.chars().next().ok_or(Usage)? {
-        '{' | '"' => {
-            let json: Value =
-                serde_json::from_str(&text).map_err(|bad| format!("bad JSON: {bad}"))?;
-            rules(&session.engine).unwrap_or_default().amended(&json)?.word()
+    let rules = match text.chars().next().ok_or(Usage)? {
+        '"' => {
+            let json = serde_json::from_str::<Value>(&text);
+            Spelling::from_json(&json.map_err(|bad| format!("bad JSON: {bad}"))?)?
         }
-        _ => Rules::from_kata_name(&text)?.word(),
+        _ => Spelling::of_katago(&text)?,
     };
-    choose(&mut session.engine, "rules", &word)
+    set_rules(&mut session.engine, rules)
 }
 
 pub fn kata_set_rule(session: &mut Session, words: &[&str]) -> Reply {
     let [field, value] = exactly(words)?;
     let mut rules = rules(&session.engine)?;
+    rules.komi = None;
     rules.amend(field, value)?;
-    choose(&mut session.engine, "rules", &rules.word())
+    set_rules(&mut session.engine, rules)
 }
 
 pub fn kata_get_rules(session: &mut Session, _: &[&str]) -> Reply {
@@ -60,6 +72,5 @@ pub fn kata_get_rules(session: &mut Session, _: &[&str]) -> Reply {
 }
 
 pub fn kgs_rules(session: &mut Session, words: &[&str]) -> Reply {
-    let rules: Rules = words.first().ok_or(Usage)?.parse()?;
-    choose(&mut session.engine, "rules", &rules.word())
+    set_rules(&mut session.engine, words.first().ok_or(Usage)?.parse()?)
 }

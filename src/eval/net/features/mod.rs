@@ -8,10 +8,10 @@
 //! | 6 | ko forbids a move | 8 | suicide is legal |
 //! | 9–13 | the last five moves | 9, 10 | territory scoring; eyes in seki do not score |
 //! | 14–16 | laddered stones: now, one and two moves ago | 14 | a pass would end the game |
-//! | 17 | moves that start a ladder | 18 | where komi stands between possible draws |
-//! | 18, 19 | the mover's area, the opponent's | | |
+//! | 17 | moves that start a ladder | 11, 17 | the group tax; the button is there to take |
+//! | 18, 19 | the mover's area, the opponent's | 18 | where komi stands between possible draws |
 //!
-//! The others belong to rules that Yose lacks (the encore, the button, group tax) and stay zero.
+//! The others belong to the encore and to the playout doubling advantage, and stay zero.
 //! Yose's own nets also see the pattern `prior` in six more planes, and the `outlook` in four.
 //! Their global 6 is the mover's `tempo`.
 
@@ -23,7 +23,7 @@ mod prior;
 use super::Symmetry;
 use super::scene::{Board, Choices, Scene};
 use crate::board::{Points, Size};
-use crate::go::{Ko, Scoring};
+use crate::go::{Ko, Scoring, Tax};
 use crate::random::scatter;
 use ladder::Chains;
 use outlook::{OUTLOOK_PLANES, outlook_planes};
@@ -121,11 +121,13 @@ impl Observer {
         };
         globals[8] = rules.suicide.into();
         globals[9] = (rules.scoring == Scoring::Territory).into();
-        globals[10] = (!rules.seki_scores).into();
+        globals[10] = (rules.tax != Tax::None).into();
+        globals[11] = (rules.tax == Tax::All).into();
+        globals[17] = scene.has_button().into();
         globals[14] = (scene.passes > 0 && !hides_pass).into();
         if rules.scoring == Scoring::Area {
             let mut areas = area::areas(position, rules.suicide || self.assumes_suicide);
-            if !rules.seki_scores {
+            if rules.tax != Tax::None {
                 areas = area::without_seki(position, areas, chains.by_liberties[0]);
             }
             (planes[18], planes[19]) = (areas[own], areas[!own]);
