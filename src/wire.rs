@@ -91,10 +91,14 @@ struct Queue {
 }
 
 impl Queue {
+    fn is_idle(&self) -> bool {
+        self.lines.is_empty() && self.ended.is_none()
+    }
+
     fn signal(&self) {
         let Some((cut, since, stop)) = &self.watch else { return };
         let is_cut = match *cut {
-            Cut::AnyInput => !self.lines.is_empty() || self.ended.is_some(),
+            Cut::AnyInput => !self.is_idle(),
             Cut::Interrupt { grace } => {
                 let is_overdue = |ended: Instant| ended.max(*since).elapsed() >= grace;
                 self.interrupts > 0 || self.lines.is_empty() && self.ended.is_some_and(is_overdue)
@@ -157,20 +161,20 @@ impl Input {
         self.0.1.notify_all();
     }
 
-    /// Waits until there is a line to read, or never will be.
-    pub fn wait(&self) {
-        drop(self.wait_for_input());
+    /// Waits for `time`, or until there is a line to read or never will be. True if still idle.
+    pub fn stays_idle_for(&self, time: Duration) -> bool {
+        let waited = self.0.1.wait_timeout_while(lock(&self.0.0), time, |queue| queue.is_idle());
+        waited.unwrap_or_else(PoisonError::into_inner).0.is_idle()
     }
 
     fn wait_for_input(&self) -> MutexGuard<'_, Queue> {
-        let is_idle = |queue: &mut Queue| queue.lines.is_empty() && queue.ended.is_none();
-        self.0.1.wait_while(lock(&self.0.0), is_idle).unwrap_or_else(PoisonError::into_inner)
+        let waited = self.0.1.wait_while(lock(&self.0.0), |queue| queue.is_idle());
+        waited.unwrap_or_else(PoisonError::into_inner)
     }
 
     /// Whether the client is still there, and has nothing waiting.
     pub fn is_idle(&self) -> bool {
-        let queue = lock(&self.0.0);
-        queue.lines.is_empty() && queue.ended.is_none()
+        lock(&self.0.0).is_idle()
     }
 
     /// A flag that is raised when `cut` says so. It replaces the last one.

@@ -47,8 +47,7 @@ pub fn gtp(bytes: &[u8]) {
 
 pub fn query(bytes: &[u8]) {
     let (input, output) = wires(bytes, &[]);
-    let view = "BLACK".parse().expect("a point of view");
-    analysis::run(engine(), &input, output, view, false);
+    analysis::run(engine(), &input, output, false);
 }
 
 pub fn uci(bytes: &[u8]) {

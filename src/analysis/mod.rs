@@ -18,7 +18,6 @@ use serde_json::{Value, json};
 use crate::engine::Engine;
 use crate::search::{Limits, Report};
 use crate::wire::{Input, Line, Output, lock};
-pub use query::Viewpoint;
 use query::{Defaults, Fault, Fields, Query};
 use queue::{Job, Queue};
 
@@ -31,9 +30,9 @@ struct Server {
 }
 
 /// Answers queries until the input ends, and then, if `finishes`, all those that are left.
-pub fn run(mut engine: Engine, input: &Input, output: Output, view: Viewpoint, finishes: bool) {
+pub fn run(mut engine: Engine, input: &Input, output: Output, finishes: bool) {
     let defaults =
-        Defaults { variant: engine.variant().clone(), settings: engine.settings.clone(), view };
+        Defaults { variant: engine.variant().clone(), settings: engine.settings.clone() };
     let server = Server { queue: Queue::default(), output: Mutex::new(output) };
     std::thread::scope(|scope| {
         scope.spawn(|| {

@@ -1,6 +1,5 @@
 //! Reads and checks a query, so that one that is queued can always be searched.
 
-use std::str::FromStr;
 use std::time::Duration;
 
 use serde::Deserialize;
@@ -11,14 +10,14 @@ use super::endgame::Request;
 use crate::board::{Colour, Point, Position, Size};
 use crate::engine::catalogue::Variant;
 use crate::engine::record::{self, Event, Record, Try};
-use crate::engine::settings::{Parameter, PlayoutCaps, Settings};
+use crate::engine::settings::{Parameter, PlayoutCaps, Settings, Viewpoint};
 use crate::game::{Action, Game, Seat};
 use crate::go::Spelling;
 use crate::search::{Limits, Restriction};
 use crate::text::excerpt;
 
-/// A search for this many visits is taken to be pondering.
-const ENDLESS: u64 = 1_000_000;
+/// A search for this many visits is taken to be pondering: if it reports as it goes, and if not.
+const ENDLESS: [u64; 2] = [1_000_000, 10_000_000];
 
 /// The fields that Yose or KataGo reads. Any other is probably misspelt.
 const FIELDS: &str = "id boardXSize boardYSize moves initialStones initialPlayer rules komi \
@@ -28,28 +27,10 @@ const FIELDS: &str = "id boardXSize boardYSize moves initialStones initialPlayer
     includeOwnershipStdev includeMovesOwnership includeMovesOwnershipStdev includeNoResultValue \
     rootPolicyTemperature rootFpuReductionMax firstReportDuringSearchAfter";
 
-/// For whom win rates, scores and ownership are given.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Viewpoint {
-    Of(Colour),
-    SideToMove,
-}
-
-impl FromStr for Viewpoint {
-    type Err = String;
-
-    fn from_str(text: &str) -> Result<Self, String> {
-        let mover = text.eq_ignore_ascii_case("sidetomove").then_some(Self::SideToMove);
-        let bad = || "reportAnalysisWinratesAs is BLACK, WHITE or SIDETOMOVE".to_owned();
-        Colour::parse(text).map(Self::Of).or(mover).ok_or_else(bad)
-    }
-}
-
 /// What holds where a query is silent.
 pub struct Defaults {
     pub variant: Variant,
     pub settings: Settings,
-    pub view: Viewpoint,
 }
 
 /// What is wrong with a field.
@@ -117,16 +98,20 @@ impl Query {
             })?;
             record.events.push(Event::Try(tried));
         }
-        let (settings, view) = settings(fields, defaults)?;
+        let settings = settings(fields, defaults)?;
         let every = fields.optional::<f64>("reportDuringSearchEvery")?;
         Ok(Self {
             id: fields.required("id")?,
             record,
             set_up,
             turns: turns(fields, moves.len())?,
-            limits: Limits { restrictions: restrictions(fields, &*game)?, ..settings.limits(None) },
+            limits: Limits {
+                restrictions: restrictions(fields, &*game)?,
+                outlasts_proof: true,
+                ..settings.limits(None)
+            },
             report_every: every.map(|every| Duration::from_secs_f64(every.clamp(0.01, 1e6))),
-            view,
+            view: settings.view.unwrap_or(Viewpoint::Of(Colour::Black)),
             line_length: fields
                 .optional::<u16>("analysisPVLen")?
                 .map_or(16, |n| usize::from(n) + 1),
@@ -145,15 +130,13 @@ impl Query {
     }
 
     pub fn is_endless(&self) -> bool {
-        self.limits.playouts.is_some_and(|playouts| playouts >= ENDLESS)
+        let endless = ENDLESS[usize::from(self.report_every.is_none())];
+        self.limits.playouts.is_some_and(|playouts| playouts >= endless)
             && self.limits.time.is_none_or(|time| time.most > Duration::from_secs(60))
     }
 }
 
-fn variant(
-    fields: Fields,
-    defaults: &Defaults,
-) -> Result<Variant, Fault> {
+fn variant(fields: Fields, defaults: &Defaults) -> Result<Variant, Fault> {
     let side = |field| {
         let side =
             Some(fields.required(field)?).filter(|side| (Size::MIN..=Size::MAX).contains(side));
@@ -267,17 +250,11 @@ fn turns(fields: Fields, moves: usize) -> Result<Vec<(usize, i64)>, Fault> {
     Ok(turns)
 }
 
-fn settings(fields: Fields, defaults: &Defaults) -> Result<(Settings, Viewpoint), Fault> {
-    let (mut settings, mut view) = (defaults.settings.clone(), defaults.view);
-    let mut caps = PlayoutCaps::default();
+fn settings(fields: Fields, defaults: &Defaults) -> Result<Settings, Fault> {
+    let (mut settings, mut caps) = (defaults.settings.clone(), PlayoutCaps::default());
     for (name, value) in fields.optional::<Map<_, _>>("overrideSettings")?.iter().flatten() {
-        let set = match Parameter::named(name) {
-            Some(parameter) => parameter.apply(&mut settings, &mut caps, &plain(value)),
-            None if name == "reportAnalysisWinratesAs" => {
-                plain(value).parse().map(|new| view = new)
-            }
-            None => Ok(()),
-        };
+        let Some(parameter) = Parameter::named(name) else { continue };
+        let set = parameter.apply(&mut settings, &mut caps, &plain(value));
         set.map_err(|cause| fault("overrideSettings")(format!("{name}: {cause}")))?;
     }
     if let Some(visits) = fields.optional::<f64>("maxVisits")? {
@@ -285,7 +262,7 @@ fn settings(fields: Fields, defaults: &Defaults) -> Result<(Settings, Viewpoint)
         caps.visits = Some(visits.ok_or_else(|| fault("maxVisits")("must be 1 or more"))?);
         settings.playouts = caps.lower();
     }
-    Ok((settings, view))
+    Ok(settings)
 }
 
 fn restrictions(fields: Fields, game: &dyn Game) -> Result<Vec<Restriction>, Fault> {

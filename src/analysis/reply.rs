@@ -2,9 +2,9 @@
 
 use serde_json::{Value, json};
 
-use super::query::Viewpoint;
 use super::queue::Job;
 use crate::engine::record::spoken_name;
+use crate::engine::settings::Viewpoint;
 use crate::game::{Action, Known};
 use crate::search::{Candidate, Report};
 

@@ -12,11 +12,9 @@ pub fn run(args: &kata::Args, shared: &Shared) -> Result<(), Failure> {
     let config = Config::read(args)?;
     let mut shared = shared.clone();
     config.supply(&mut shared)?;
-    let view = config.get("reportAnalysisWinratesAs").unwrap_or("BLACK");
-    let view = view.parse().map_err(Failure::Job)?;
     let engine = Engine::new(shared.variant()?, shared.settings(config.settings()?)?)?;
     let log = shared.open_log(engine.settings.resources.seed)?;
     let (input, output) = (Input::new(io::stdin(), log.clone()), Output::new(io::stdout(), log));
-    analysis::run(engine, &input, output, view, !args.quit_without_waiting);
+    analysis::run(engine, &input, output, !args.quit_without_waiting);
     Ok(())
 }

@@ -152,10 +152,6 @@ impl Config {
         self.entries.iter().rfind(|entry| entry.is(key))
     }
 
-    pub fn get(&self, key: &str) -> Option<&str> {
-        self.entry(key).map(|entry| entry.value.as_str())
-    }
-
     /// Fills in the shared flags that were not given.
     pub fn supply(&self, shared: &mut Shared) -> Result<(), Failure> {
         shared.net = shared.net.take().or(self.model.clone());

@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use super::level::Level;
 use super::player::{Endgame, Manners, Resources};
+use crate::board::Colour;
 use crate::eval::net::Net;
 use crate::random::Random;
 use crate::search::{Allowance, Limits};
@@ -31,8 +32,17 @@ pub struct Settings {
     pub endgame: Option<Endgame>,
     /// Whether the user chose the rules, so that a record's `RU` does not replace them.
     pub keeps_rules: bool,
+    /// None leaves it to the protocol.
+    pub view: Option<Viewpoint>,
     pub name: String,
     pub version: String,
+}
+
+/// For whom analysis gives win rates, scores and ownership.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Viewpoint {
+    Of(Colour),
+    SideToMove,
 }
 
 impl Default for Settings {
@@ -51,6 +61,7 @@ impl Default for Settings {
             as_go: false,
             endgame: None,
             keeps_rules: false,
+            view: None,
             name: "Yose".into(),
             version: env!("CARGO_PKG_VERSION").into(),
         }
@@ -154,6 +165,20 @@ pub static PARAMETERS: &[Parameter] = &[
         name: "captureDead",
         get: |settings| settings.manners.capture_dead.to_string(),
         set: |settings, text| flag(text).map(|flag| settings.manners.capture_dead = flag),
+    },
+    Parameter {
+        name: "reportAnalysisWinratesAs",
+        get: |settings| match settings.view {
+            Some(Viewpoint::Of(Colour::Black)) => "BLACK".into(),
+            Some(Viewpoint::Of(Colour::White)) => "WHITE".into(),
+            _ => "SIDETOMOVE".into(),
+        },
+        set: |settings, text| {
+            let mover = text.eq_ignore_ascii_case("sidetomove").then_some(Viewpoint::SideToMove);
+            let view = Colour::parse(text).map(Viewpoint::Of).or(mover);
+            settings.view = Some(view.ok_or("expected BLACK, WHITE or SIDETOMOVE")?);
+            Ok(())
+        },
     },
     Parameter {
         name: "name",

@@ -194,6 +194,10 @@ impl Engine {
         }
     }
 
+    pub fn clock(&mut self, seat: Seat) -> Clock {
+        *self.clock_mut(seat)
+    }
+
     pub(super) fn clock_mut(&mut self, seat: Seat) -> &mut Clock {
         let side = self.game.partners(seat).iter().next().unwrap_or(seat);
         &mut self.clocks[side.index()]

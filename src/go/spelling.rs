@@ -60,7 +60,11 @@ impl Spelling {
     /// Reads a text as KataGo means it: its `chinese` has simple ko, as tournaments do.
     pub fn of_katago(text: &str) -> Result<Self, BadRules> {
         let is_chinese = text.trim().eq_ignore_ascii_case("chinese");
-        if is_chinese { Ok(Rules { ko: Ko::Simple, ..Rules::CHINESE }.into()) } else { text.parse() }
+        if is_chinese {
+            Ok(Rules { ko: Ko::Simple, ..Rules::CHINESE }.into())
+        } else {
+            text.parse()
+        }
     }
 
     /// The same for a string or an object.

@@ -7,7 +7,7 @@ use super::Fault;
 use super::words::{self, Usage};
 use crate::engine::Engine;
 use crate::engine::record::spoken_name;
-use crate::engine::settings::flag;
+use crate::engine::settings::{Viewpoint, flag};
 use crate::game::{Action, Game, Seat};
 use crate::search::{Candidate, Report, Restriction};
 use crate::text::excerpt;
@@ -23,6 +23,8 @@ pub struct Request {
     pub seat: Seat,
     pub interval: Option<Duration>,
     pub restrictions: Vec<Restriction>,
+    /// Whether the figures are for the opponent of `seat`.
+    is_turned: bool,
     min_moves: usize,
     max_moves: usize,
     ownership: bool,
@@ -45,6 +47,7 @@ impl Request {
             seat,
             interval: interval.map_or(Ok(None), centiseconds)?,
             restrictions: Vec::new(),
+            is_turned: engine.settings.view == Some(Viewpoint::Of(!seat.colour())),
             min_moves: 0,
             max_moves: usize::MAX,
             ownership: false,
@@ -83,17 +86,27 @@ impl Request {
             return None;
         }
         if self.root_info {
-            let Report { visits, winrate, score, score_stdev, .. } = report;
+            let Report { visits, score_stdev, .. } = report;
+            let (winrate, score) = (self.share(report.winrate), self.lead(report.score));
             write!(line, "rootInfo visits {visits} winrate {winrate:.4} ").ok()?;
             write!(line, "scoreMean {score:.2} scoreStdev {score_stdev:.2} ").ok()?;
             write!(line, "scoreLead {score:.2} ").ok()?;
         }
         if self.ownership && !report.ownership.is_empty() {
             line.push_str("ownership ");
-            report.ownership.iter().try_for_each(|owner| write!(line, "{owner:.3} ")).ok()?;
+            let mut owners = report.ownership.iter().map(|&owner| self.lead(owner));
+            owners.try_for_each(|owner| write!(line, "{owner:.3} ")).ok()?;
         }
         line.pop();
         Some(line)
+    }
+
+    fn share(&self, share: f32) -> f32 {
+        if self.is_turned { 1.0 - share } else { share }.clamp(0.0, 1.0)
+    }
+
+    fn lead(&self, lead: f32) -> f32 {
+        if self.is_turned { 0.0 - lead } else { lead }
     }
 
     /// Sabaki graphs the best value of any candidate, so one that leads by a few lucky visits is
@@ -119,9 +132,9 @@ impl Request {
         order: usize,
     ) -> std::fmt::Result {
         let name = |action| spoken_name(game, action).replace(' ', "_");
-        let Candidate { action, visits, score, .. } = *candidate;
-        let [winrate, prior, lcb] =
-            [candidate.winrate, candidate.prior, candidate.lcb].map(|share| share.clamp(0.0, 1.0));
+        let Candidate { action, visits, prior, .. } = *candidate;
+        let [winrate, lcb] = [candidate.winrate, candidate.lcb].map(|share| self.share(share));
+        let score = self.lead(candidate.score);
         write!(line, "info move {} visits {visits} ", name(action))?;
         if self.dialect == Dialect::KataGo {
             let stdev = report.score_stdev;

@@ -5,6 +5,7 @@
 
 pub mod commands;
 mod info;
+mod lag;
 mod words;
 
 use std::error::Error;
@@ -14,6 +15,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use crate::engine::Engine;
 use crate::engine::settings::PlayoutCaps;
 use crate::wire::{Cut, Input, Line, Output};
+use lag::LagWatch;
 
 /// What a command answers after `=`, or after `?`.
 pub type Reply = Result<String, Fault>;
@@ -34,6 +36,7 @@ pub struct Session {
     /// What the user was last told about the net.
     notice: Option<String>,
     playout_caps: PlayoutCaps,
+    lag_watch: LagWatch,
 }
 
 impl Session {
@@ -48,6 +51,7 @@ impl Session {
             plays_for_gogui: false,
             notice: None,
             playout_caps: PlayoutCaps::default(),
+            lag_watch: LagWatch::default(),
         }
     }
 

@@ -55,8 +55,8 @@ impl Search {
     }
 
     /// Searches the position of the last run, unless told to [`advance`](Self::advance) or
-    /// [`forget`](Self::forget). `simulate` is called once for each thread. The search ends early
-    /// once it has proved the result. The report has no candidates if no seat is to act.
+    /// [`forget`](Self::forget). `simulate` is called once for each thread. By default the search
+    /// ends once it has proved the result. The report has no candidates if no seat is to act.
     pub fn run<'a>(
         &mut self,
         style: &Style,
@@ -231,7 +231,7 @@ impl<'a> Run<'a> {
             // A slow evaluator must not begin a visit that would end after the deadline.
             let next = now + (now - std::mem::replace(&mut last, now));
             let mut done = self.limits.stop.load(Relaxed)
-                || ground.arena.nodes[ROOT].proof().is_some()
+                || !self.limits.outlasts_proof && ground.arena.nodes[ROOT].proof().is_some()
                 || self.limits.time.is_some_and(|time| next >= time.most);
             if let Some(time) = self.limits.time.filter(|_| now >= next_look) {
                 next_look = now + time.usual / 32;

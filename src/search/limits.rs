@@ -45,6 +45,8 @@ pub struct Limits {
     pub restrictions: Vec<Restriction>,
     /// How often to report progress.
     pub report_every: Option<Duration>,
+    /// Whether to go on once the result is proved, for clients that wait for a number of visits.
+    pub outlasts_proof: bool,
 }
 
 impl Limits {

@@ -2,6 +2,7 @@
 
 use super::node::{Children, Proof};
 use super::select::{draw, select, width};
+use super::summary::ranking;
 use super::tree::{Arena, ROOT};
 use super::utility::Utility;
 use super::{Coverage, Outcome, Restriction, Simulation, Style};
@@ -133,6 +134,10 @@ impl<'a> Walker<'a> {
                     .filter(|&child| simulation.allows(arena.nodes[child].action())),
                 _ if style.hidden => {
                     select(arena, style, children, visits, |action| simulation.allows(action))
+                }
+                // The move that a proof has picked should not trail in visits.
+                _ if index == ROOT && visits % 2 == 0 && arena.nodes[ROOT].proof().is_some() => {
+                    Some(ranking(arena, style, children)[0])
                 }
                 _ => select(arena, style, children, visits, |_| true),
             };

@@ -87,3 +87,16 @@ fn no_time_at_all_still_gives_a_move() {
         assert_eq!(client.run("list_stones b"), vertex, "{clock}");
     }
 }
+
+#[test]
+fn lag_is_learnt_from_what_the_servers_clock_charges() {
+    let lag = |commands: &str| {
+        let mut client = Client::after("boardsize 5;kata-set-param maxVisits 1");
+        client.run(&format!("{commands};kata-get-param lagBuffer")).parse::<f64>().unwrap()
+    };
+    let byo_yomi = "kgs-time_settings byoyomi 0 100 5;genmove b;time_left w 100 4;time_left b 100";
+    assert_eq!([lag(&format!("{byo_yomi} 5")), lag(&format!("{byo_yomi} 4"))], [0.1, 1.1]);
+    let once = "time_settings 900 0 0;genmove b;time_left b 895 0";
+    assert_eq!([lag(once), lag(&format!("{once};genmove b;time_left b 10 0"))], [0.1, 0.1]);
+    assert!(lag(&format!("{once};genmove b;time_left b 890 0")) > 1.0);
+}

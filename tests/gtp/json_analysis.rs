@@ -180,3 +180,15 @@ fn the_manuals_query_is_answered() {
     client.write(format!("{query}\n"));
     assert_eq!(read(&mut client)["rootInfo"]["currentPlayer"], "W");
 }
+
+#[test]
+fn a_proved_position_gets_all_the_visits_that_were_asked_for() {
+    let mut client = start(&[]);
+    let stones = ["B1", "D1", "A2", "B2", "C2", "D2", "E2"].map(|vertex| ["B", vertex]);
+    for passer in ["W", "B"] {
+        let query = json!({"rules": "tromp-taylor", "boardXSize": 5, "boardYSize": 2,
+            "initialStones": stones, "moves": [[passer, "pass"]], "maxVisits": 500});
+        let root = &ask(&mut client, query)["rootInfo"];
+        assert_eq!((&root["visits"], &root["winrate"]), (&json!(500), &json!(1.0)));
+    }
+}

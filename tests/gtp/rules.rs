@@ -38,7 +38,8 @@ fn territory_is_counted_without_dead_stones_whatever_friendly_pass_says() {
 
 #[test]
 fn a_config_and_a_query_mean_the_same_by_japanese_rules() {
-    let keys = "koRule=SIMPLE,scoringRule=TERRITORY,multiStoneSuicideLegal=false,friendlyPassOk=false";
+    let keys =
+        "koRule=SIMPLE,scoringRule=TERRITORY,multiStoneSuicideLegal=false,friendlyPassOk=false";
     let mut configured = Client::new(&["gtp", "-override-config", keys]);
     assert_eq!(rules(&mut configured), rules(&mut Client::after("kata-set-rules japanese")));
 
@@ -82,11 +83,15 @@ fn every_spelling_means_the_same_in_a_command_a_record_a_config_and_a_flag() {
         let names = "ko scoring tax suicide hasButton whiteHandicapBonus friendlyPassOk".split(' ');
         let values: Vec<_> = names.map(|name| said[name].to_string().replace('"', "")).collect();
         assert_eq!(values.join(" "), fields);
-        assert_eq!(told.run("printsgf a.sgf;kgs-rules aga;loadsgf a.sgf;kata-get-rules"), said.to_string());
+        assert_eq!(
+            told.run("printsgf a.sgf;kgs-rules aga;loadsgf a.sgf;kata-get-rules"),
+            said.to_string()
+        );
         told.run("kgs-rules aga");
         load(&mut told, spelling, "");
         let config = format!("rules={spelling}");
-        let flagged = [["--rules", spelling], ["-override-config", &config]].map(|it| Client::new(&it));
+        let flagged =
+            [["--rules", spelling], ["-override-config", &config]].map(|it| Client::new(&it));
         for mut client in flagged.into_iter().chain([told]) {
             assert_eq!(rules(&mut client), said, "{spelling}");
         }

@@ -42,6 +42,13 @@ fn figures_are_for_the_colour_asked_about() {
     assert_eq!(white.split_once(" ownership ").unwrap().1.split(' ').count(), 25);
     assert!(white.contains(" rootInfo visits ") && !black.contains("rootInfo"));
     assert_eq!(client.state()["to_move"], "B");
+    client.run("kata-set-param reportAnalysisWinratesAs BLACK");
+    let turned = first_report(&mut client, "kata-analyze w 10 ownership true");
+    let figures = ["winrate", "scoreLead", "ownership"];
+    assert!(
+        figures.iter().all(|key| field(&turned, key).parse::<f32>().unwrap() > 0.5),
+        "{turned}"
+    );
 }
 
 #[test]
@@ -115,4 +122,26 @@ fn pondering_works_between_commands_and_yields_to_them() {
     assert!(has_pondered);
     client.run("play w A1;genmove b");
     assert_eq!(client.finish(), [""; 0]);
+}
+
+#[test]
+fn a_proved_position_goes_on_gaining_visits() {
+    // Black's pass wins at once; White has only a pass, which loses.
+    let set_up = "kata-set-rules tromp-taylor;komi 0.5;yose-position B .X.X./XXXXX/.X.X.";
+    for (passer, mover, winrate) in [("w", "b", "1.0000"), ("b", "w", "0.0000")] {
+        let mut client = Client::after(&format!("{set_up};play {passer} pass"));
+        client.write(format!("kata-analyze {mover} 1\n"));
+        assert_eq!(client.line(), "=");
+        let mut reports = std::iter::repeat_with(|| client.line()).take(3000);
+        let report = reports.find(|report| field(report, "visits").parse::<u32>().unwrap() > 200);
+        assert_eq!(field(&report.unwrap(), "winrate"), winrate);
+    }
+}
+
+#[test]
+fn a_solver_that_has_finished_goes_on_reporting() {
+    let mut client = Client::after("yose-variant capture size=3;yose-position B .X./XO./.X.");
+    client.write("lz-analyze 1\n");
+    assert_eq!(client.line(), "=");
+    (0..5).for_each(|_| assert_eq!(field(&client.line(), "move"), "C2"));
 }

@@ -76,7 +76,8 @@ impl ExactPlayer {
             Some((verdict, line.unwrap_or(vec![first]), solver.ends_plainly()))
         })?;
         // A search sees the ko threats that the quick model leaves out, and knows the rules on seki.
-        if coupon.is_none() && !(verdict.counts_threats && (go.rules.tax == Tax::None || is_plain)) {
+        if coupon.is_none() && !(verdict.counts_threats && (go.rules.tax == Tax::None || is_plain))
+        {
             return None;
         }
         let must_capture = !table.charged && (manners.capture_dead || !go.rules.agreed_dead);

@@ -53,18 +53,22 @@ fn analyze(session: &mut Session, dialect: Dialect, words: &[&str]) -> Reply {
     if !session.output.is_open() || !session.input.is_idle() {
         return Ok(String::new());
     }
+    let interval = request.interval.unwrap_or(USUAL_INTERVAL);
     let limits = Limits {
         stop: session.input.watch(Cut::AnyInput),
         restrictions: request.restrictions.clone(),
-        report_every: request.interval.or(Some(USUAL_INTERVAL)),
+        report_every: Some(interval),
+        outlasts_proof: true,
         ..Limits::default()
     };
     let mut report = reporter(&mut session.output, &request, known.game(), &limits);
     let last = session.engine.player().analyse(&known, &limits, &mut report);
-    // A search that has proved its result ends by itself; the stream does not.
-    if !limits.stop.load(Ordering::Relaxed) {
+    // A solver ends by itself, but GUIs look at their clocks only when a report comes.
+    while !limits.stop.load(Ordering::Relaxed) {
         report(&last);
-        session.input.wait();
+        if !session.input.stays_idle_for(interval) {
+            break;
+        }
     }
     Ok(String::new())
 }
@@ -82,6 +86,7 @@ fn genmove(session: &mut Session, dialect: Dialect, words: &[&str]) -> Reply {
     let (game, manners) = (engine.game().duplicate(), engine.settings.manners);
     let mut report = reporter(&mut session.output, &request, &*game, &limits);
     let decision = engine.genmove(request.seat, limits, manners, &mut report)?;
+    session.lag_watch.moved(request.seat, engine.clock(request.seat));
     report(&decision.report);
     Ok(format!("play {}", moves::say(engine, decision.action)))
 }

@@ -110,6 +110,7 @@ fn generate(session: &mut Session, words: &[&str], manners: Manners) -> Reply {
     }
     let limits = limits(session, seat);
     let decision = session.engine.genmove(seat, limits, manners, &mut |_| {})?;
+    session.lag_watch.moved(seat, session.engine.clock(seat));
     Ok(say(&session.engine, decision.action))
 }
 

@@ -31,6 +31,8 @@ pub fn time_left(session: &mut Session, words: &[&str]) -> Reply {
     let [colour, seconds, stones] = exactly(words)?;
     let seat = words::seat(&session.engine, colour)?;
     session.engine.set_time_left(seat, time(seconds)?, count(stones)?);
+    let (told, lag) = (session.engine.clock(seat), session.engine.settings.lag);
+    session.engine.settings.lag = session.lag_watch.told(seat, told, lag);
     Ok(String::new())
 }
 
