@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 
 use super::{Failure, Shared};
 use crate::engine::settings::{Parameter, PlayoutCaps, Settings};
-use crate::text::excerpt;
 use crate::go::Spelling;
+use crate::text::excerpt;
 
 /// KataGo's flags, which have one dash.
 const FLAGS: [&str; 7] = [

@@ -162,6 +162,6 @@ fn under_the_group_tax_it_takes_the_neutral_point_that_connects() {
         let go = game(rows, colour, Rules::STONE_SCORING, -5.0);
         let best = &decide(&mut player(), &go, 500, PLAYS_ON).report.candidates[0];
         assert_eq!(go.action_name(best.action), "D3");
-        assert!((best.score - 2.0).abs() < 0.5, "{best:?}");
+        assert!(best.winrate > 0.8, "without the tax it would be a draw: {best:?}");
     }
 }

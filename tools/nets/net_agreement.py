@@ -20,6 +20,7 @@ from net_engines import Engine, katago_command, started
 
 COLUMNS = "ABCDEFGHJKLMNOPQRST"
 RULES = ["chinese-ogs", "japanese", "tromp-taylor", "aga", "new-zealand"]
+RULES += ["aga-button", "stone-scoring", "ancient-territory"]
 OTHER_BOARDS = [(7, 7), (9, 9), (7, 11), (12, 5), (11, 11)]
 
 

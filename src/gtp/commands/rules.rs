@@ -1,7 +1,5 @@
 //! Commands about komi and rule sets. They keep the position.
 
-use std::io::{self, Write};
-
 use serde_json::Value;
 
 use crate::engine::Engine;
@@ -41,7 +39,7 @@ fn set_rules(engine: &mut Engine, rules: Spelling) -> Reply {
     let (variant, own) = (engine.variant(), engine.game().part::<Go>().map(|go| go.rules.word()));
     if !variant.options.offers("rules") && own != Some(rules.word()) {
         // Clients send rules whatever the game, and some take a refusal for a crash.
-        let _ = writeln!(io::stderr(), "note: {} keeps its own rules", variant.entry.name);
+        return Ok(format!("{} keeps its own rules", variant.entry.name));
     }
     choose(engine, "rules", &rules.word())?;
     rules.komi.map_or(Ok(String::new()), |komi| choose(engine, "komi", &komi.to_string()))
