@@ -196,3 +196,15 @@ fn a_net_gives_the_same_lead() {
     // The patterns' prior is one of its inputs, and may be learnt again.
     assert!((lead.parse::<f64>().unwrap() - 6.462).abs() < 0.25, "{replies}");
 }
+
+#[test]
+fn a_net_that_pools_over_chains_and_groups_gives_the_same_lead() {
+    let samples = Samples::new();
+    fs::write(samples.0.path().join("net.bin"), include_bytes!("2/net.bin")).unwrap();
+    let commands = "boardsize 5\nplay B C3\nplay W C2\nplay B D2\nkata-raw-nn 0\n";
+    let replies = samples.run("--threads 1 --net net.bin --kernels f32", commands);
+    for (name, due) in [("whiteLead ", 7.94), ("shorttermScoreError ", 1.214)] {
+        let found = replies.lines().find_map(|line| line.strip_prefix(name)).unwrap();
+        assert!((found.parse::<f64>().unwrap() - due).abs() < 0.1, "{replies}");
+    }
+}

@@ -74,8 +74,8 @@ fn integers_change_its_judgement_little() {
 #[test]
 fn a_net_of_a_later_format_is_refused_by_name() {
     let refusal =
-        Net::read(&b"yose-net 2\nsomething 15 28 19"[..], Kernels::fastest()).unwrap_err();
-    assert!(refusal.to_string().contains("a Yose net of format 2"), "{refusal}");
+        Net::read(&b"yose-net 3\nsomething 15 28 19"[..], Kernels::fastest()).unwrap_err();
+    assert!(refusal.to_string().contains("a Yose net of format 3"), "{refusal}");
 }
 
 /// The result for Black of a game between two levels.

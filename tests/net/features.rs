@@ -1,8 +1,8 @@
 //! What a net is shown of a position.
 
-use crate::{features, play_at_random};
+use crate::{evaluator, features, middle_game, play_at_random};
 use yose::internals::board::{Colour, Point, Points, Size};
-use yose::internals::eval::net::Scene;
+use yose::internals::eval::net::{Features, Kernels, Scene, Segmentation, Segments, Symmetry};
 use yose::internals::go::{Go, Rules, pass_alive_area};
 use yose::internals::random::Random;
 
@@ -16,6 +16,12 @@ fn game(diagram: &str, rules: Rules, moves: &str) -> Go {
 
 fn at(vertices: &str) -> Points {
     vertices.split_whitespace().map(|vertex| vertex.parse::<Point>().unwrap()).collect()
+}
+
+/// As Yose's own nets of format 2 have them.
+fn own_features(go: &Go) -> Features {
+    let (file, scene) = (include_bytes!("../formats/2/net.bin"), Scene::of(go));
+    evaluator(file, Kernels::fastest()).features(&scene, &scene.choices())
 }
 
 const LADDER: &str = ". . . . . . .
@@ -59,16 +65,47 @@ fn territory_rules_charge_a_point_for_each_stone_played() {
 #[test]
 fn the_tempo_is_the_surplus_of_stones_while_the_board_is_open() {
     let tempo = |rules, moves| {
-        let go = game("......../......../......../........", rules, moves);
-        let (scene, mut features) = (Scene::of(&go), features(&go));
-        features.add_own(&scene, &scene.choices(), 0);
-        features.globals[6]
+        own_features(&game("......../......../......../........", rules, moves)).globals[6]
     };
     assert_eq!(tempo(Rules::CHINESE, "A1"), -7.0 / 8.0);
     assert_eq!(tempo(Rules::JAPANESE, "A1"), -7.0 / 8.0);
     assert_eq!(tempo(Rules::CHINESE, "A1 H4"), 0.0);
     assert_eq!(tempo(Rules::CHINESE, "A1 pass B1 pass C1 pass D1 pass"), 1.0);
     assert_eq!(tempo(Rules::CHINESE, "A1 A4 B1 B4 C1 C4 D1 D4 E1"), 0.0);
+}
+
+#[test]
+fn the_liberties_that_a_move_would_leave_are_those_that_it_does_leave() {
+    for size in ["5", "9", "19"] {
+        let go = middle_game(size);
+        let planes = own_features(&go).own;
+        for (colour, planes) in [go.to_move(), !go.to_move()].into_iter().zip(planes[6..].chunks(2))
+        {
+            for point in go.position().empty().iter() {
+                let mut after = *go.position();
+                after.play(colour, point).unwrap();
+                let left = after.liberties(after.chain(point)).len();
+                let shown = [planes[0].contains(point), planes[1].contains(point)];
+                assert_eq!(shown, [left <= 1, left == 0 || left == 2], "{point} {after:?}");
+            }
+        }
+    }
+}
+
+#[test]
+fn a_group_is_its_chains_and_the_points_between_them() {
+    let diagram = ". X . X O . .
+                   X X . X O . .
+                   . . X O O . .";
+    let mut planes = Vec::new();
+    own_features(&game(diagram, Rules::JAPANESE, "")).pack(Symmetry::PLAIN, &mut planes);
+    let parted = |kind| {
+        let mut segments = Segments::default();
+        segments.find(kind, &planes, 7);
+        segments.of_points().iter().map(u16::to_string).collect::<String>()
+    };
+    assert_eq!(parted(Segmentation::Chains), ["0123455", "1123455", "6674455"].concat());
+    assert_eq!(parted(Segmentation::Groups), ["0000112", "0000112", "0001112"].concat());
 }
 
 #[test]

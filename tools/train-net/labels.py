@@ -6,20 +6,17 @@ from typing import NamedTuple
 
 import numpy as np
 import torch
-from model import GLOBALS
+from model import GLOBALS, Inputs
 from numpy.typing import NDArray
 from torch import Tensor
 
-FORMAT = b"yose labels, format 1  \n"
+FORMAT = b"yose labels, format 2  \n"
 ILLEGAL = 255
-# In place of a move, these mark one board with each colour to move.
-FIRST_OF_PAIR, SECOND_OF_PAIR = -2, -3
 Rows = NDArray[np.void]
 
 
 class Batch(NamedTuple):
-    planes: Tensor
-    settings: Tensor
+    inputs: Inputs
     legal: Tensor
     # The teacher's, as logarithms.
     policy: Tensor
@@ -37,14 +34,17 @@ def read(path: Path) -> Rows:
     with path.open("rb") as file:
         header = file.read(len(FORMAT) + 8)
     if not header.startswith(FORMAT):
-        raise SystemExit(f"{path}: not a file of labels in format 1")
+        raise SystemExit(f"{path}: not a file of labels in format 2")
     width, height = (int(side) for side in np.frombuffer(header, "<u4", 2, len(FORMAT)))
     row = np.dtype(
         [
             ("planes", "<u4", (height, width)),
+            ("chains", "u1", width * height),
+            ("groups", "u1", width * height),
             ("settings", "<f4", GLOBALS),
             ("values", "<f4", 3),
             ("played", "<i2"),
+            ("paired", "?"),
             ("policy", "u1", width * height + 1),
             ("ownership", "i1", width * height),
         ]
@@ -69,12 +69,15 @@ def batch(rows: Rows, symmetries: NDArray[np.int64], like: Tensor) -> Batch:
 
     matches = orders == rows["played"][:, None]
     played = np.where(matches.any(1), matches.argmax(1), -1)
-    pairs = np.flatnonzero(rows["played"][:-1] == FIRST_OF_PAIR)
+    pairs = np.flatnonzero(rows["paired"][:-1])
     policy = turned("policy")
     win, lead, deviation = torch.tensor(rows["values"].copy(), device=like.device).unbind(1)
     return Batch(
-        planes=turned("planes").view(count, height, width, 32).to(like.dtype),
-        settings=torch.tensor(rows["settings"].copy(), device=like.device),
+        inputs=Inputs(
+            planes=turned("planes").view(count, height, width, 32).to(like.dtype),
+            segments=torch.stack([turned("chains"), turned("groups")]),
+            settings=torch.tensor(rows["settings"].copy(), device=like.device),
+        ),
         legal=policy != ILLEGAL,
         policy=policy / -16,
         played=torch.tensor(played, device=like.device),
@@ -116,9 +119,8 @@ class Window:
         while place < len(drawn):
             chunk = chunks[random.integers(len(chunks))]
             index = random.integers(len(chunk))
-            mark = chunk["played"][index]
-            if mark != SECOND_OF_PAIR:
-                count = min(2 if mark == FIRST_OF_PAIR else 1, len(drawn) - place)
+            if not chunk["paired"][index - 1]:
+                count = min(1 + int(chunk["paired"][index]), len(drawn) - place)
                 drawn[place : place + count] = chunk[index : index + count]
                 place += count
         return drawn

@@ -9,23 +9,23 @@ import re
 from dataclasses import dataclass
 from typing import NamedTuple
 
+import kernels
 import torch
+from kernels import POOLED
 from torch import Tensor, nn
 from torch.nn import functional
-from winograd import Winograd
 
-PLANES = 22
-PRIOR_PLANES = 6
-OUTLOOK_PLANES = 4
-ALL_PLANES = PLANES + PRIOR_PLANES + OUTLOOK_PLANES
-# The outlook at which a point is as likely to go to either side, as the stem reads it.
-EVEN_OUTLOOK = 15 / 16
+PLANES = 32
+# The binary digits of one number, the pattern prior.
+PRIOR = range(22, 28)
 GLOBALS = 19
 KOMI = 5
-# The rules of ko, suicide and seki. They matter little, and a net that reads them takes them for
-# the kind of scoring that they come with, and so is tens of points out under another mixture.
-UNREAD = (7, 8, 10)
-POOLED = 16
+# The rules of ko and suicide, which matter too little to be learnt.
+UNREAD = (7, 8)
+SEGMENTS = 256
+# What each block pools over, in turn. The first two are the kinds of segment, in the labels' order.
+CHAINS, GROUPS, BOARD = range(3)
+POOLINGS = CHAINS, BOARD, GROUPS
 HEAD = 32
 HIDDEN = 64
 Means = dict[nn.Parameter, Tensor]
@@ -40,15 +40,23 @@ class Shape:
     def parse(text: str) -> "Shape":
         found = re.search(r"b(\d+)c(\d+)", text)
         if not found or int(found[2]) % 16 or int(found[2]) < 32:
-            raise ValueError("expected a shape such as b6c48, with 32, 48, 64... channels")
+            raise ValueError("expected a shape such as b10c64, with 32, 48, 64... channels")
         return Shape(int(found[1]), int(found[2]))
 
     def __str__(self) -> str:
         return f"b{self.blocks}c{self.channels}"
 
 
+class Inputs(NamedTuple):
+    # A channel for each bit, in the type that the trunk is to work in.
+    planes: Tensor
+    # For each kind of segment, each point's.
+    segments: Tensor
+    settings: Tensor
+
+
 class Outputs(NamedTuple):
-    """Logits, but for the lead and the deviation of the score, which are in points."""
+    """The first four are logits, and the rest but for the error in win - loss are in points."""
 
     policy: Tensor
     soft_policy: Tensor
@@ -56,6 +64,9 @@ class Outputs(NamedTuple):
     win: Tensor
     lead: Tensor
     deviation: Tensor
+    turn: Tensor
+    winloss_error: Tensor
+    lead_error: Tensor
 
 
 def matrix(outputs: int, inputs: int, gain: float = 1.0) -> nn.Parameter:
@@ -67,14 +78,31 @@ def zeros(count: int) -> nn.Parameter:
     return nn.Parameter(torch.zeros(count))
 
 
-def convolve(points: Tensor, weights: Tensor, bias: Tensor) -> Tensor:
-    """A ReLU, then a 3x3 convolution. Tensors are (position, row, column, channel) throughout."""
-    if points.is_cpu and points.dtype == torch.float32:
-        out: Tensor = Winograd.apply(points, weights, bias)
-        return out
+def convolve(
+    points: Tensor, weights: Tensor, bias: Tensor, residual: Tensor | None = None
+) -> tuple[Tensor, Tensor]:
+    """A ReLU, then a 3x3 convolution; and `points` again, for a skip connection to take. Tensors
+    are (position, row, column, channel) throughout."""
+    if kernels.take(points):
+        both: tuple[Tensor, Tensor] = kernels.Convolve.apply(points, weights, bias, residual)
+        return both
     taps = weights.to(points.dtype).view(len(weights), 3, 3, -1).permute(0, 3, 1, 2)
     planes = points.relu().permute(0, 3, 1, 2)
-    return functional.conv2d(planes, taps, bias.to(points.dtype), padding=1).permute(0, 2, 3, 1)
+    out = functional.conv2d(planes, taps, bias.to(points.dtype), padding=1).permute(0, 2, 3, 1)
+    return out if residual is None else out + residual, points
+
+
+def pooled(points: Tensor, segments: Tensor) -> Tensor:
+    """Replaces the last channels with a fourth root of the sum of their ReLUs over each segment."""
+    if kernels.take(points):
+        out: Tensor = kernels.Pool.apply(points, segments)
+        return out
+    values = points[..., -POOLED:].relu().flatten(1, 2)
+    values = values.to(torch.promote_types(values.dtype, torch.float32))
+    places = segments.long()[..., None].expand_as(values)
+    sums = values.new_zeros(len(points), SEGMENTS, POOLED).scatter_add(1, places, values)
+    roots = ((1 + 4 * sums) ** 0.25 - 1).gather(1, places).unflatten(1, points.shape[1:3])
+    return torch.cat([points[..., :-POOLED], roots.to(points.dtype)], 3)
 
 
 def mix(points: Tensor, weights: Tensor, bias: Tensor | None = None) -> Tensor:
@@ -99,40 +127,44 @@ def pool(points: Tensor, for_value: bool) -> Tensor:
 def watched(points: Tensor, means: Means | None, *readers: nn.Parameter) -> Tensor:
     """For each matrix that reads the ReLU of `points`, `means` follows the mean of each channel."""
     if means is not None:
-        mean = points.detach()[:6].relu().float().mean((0, 1, 2))
+        mean = points.detach()[:3].relu().float().mean((0, 1, 2))
         means.update({reader: means.get(reader, mean).lerp(mean, 0.1) for reader in readers})
     return points
 
 
 class Block(nn.Module):
-    """Two convolutions. Every third block also tells each point about the whole board."""
+    """Two convolutions. Between them the last channels are pooled: over segments in place, or over
+    the board into a bias for the others."""
 
     def __init__(self, channels: int, index: int) -> None:
         super().__init__()
-        self.pools = index % 3 == 1
-        self.middle = channels - POOLED * self.pools
+        self.over = POOLINGS[index % len(POOLINGS)]
+        self.middle = channels - POOLED * (self.over == BOARD)
         self.entry_bias = zeros(channels)
         self.first = matrix(channels, 9 * channels)
         self.middle_bias = zeros(channels)
-        self.from_pool = matrix(self.middle, 3 * POOLED, 0.3) if self.pools else None
+        self.from_pool = matrix(self.middle, 3 * POOLED, 0.3) if self.over == BOARD else None
         self.second = matrix(channels, 9 * self.middle, 0.0)
 
-    def forward(self, trunk: Tensor, next_bias: Tensor, means: Means | None) -> Tensor:
+    def forward(
+        self, trunk: Tensor, segments: Tensor, next_bias: Tensor, means: Means | None
+    ) -> Tensor:
         """`trunk` comes with this block's bias in it, and leaves with the next one's."""
-        middle = convolve(watched(trunk, means, self.first), self.first, self.middle_bias)
-        if self.from_pool is not None:
-            middle, pooled = middle.split([self.middle, POOLED], 3)
-            middle = middle + spread(mix(pool(pooled.relu(), False), self.from_pool), middle)
+        middle, trunk = convolve(watched(trunk, means, self.first), self.first, self.middle_bias)
+        if self.from_pool is None:
+            middle = pooled(middle, segments[self.over])
+        else:
+            middle, wide = middle.split([self.middle, POOLED], 3)
+            middle = middle + spread(mix(pool(wide.relu(), False), self.from_pool), middle)
         middle = watched(middle, means, self.second)
-        return trunk + convolve(middle, self.second, next_bias - self.entry_bias)
+        return convolve(middle, self.second, next_bias - self.entry_bias, trunk)[0]
 
 
 class Student(nn.Module):
     def __init__(self, shape: Shape) -> None:
         super().__init__()
         self.shape, channels = shape, shape.channels
-        # The prior and the outlook are one number each, whose binary digits are the last planes.
-        self.stem = matrix(channels, 9 * (PLANES + 2))
+        self.stem = matrix(channels, 9 * (PLANES - len(PRIOR) + 1))
         self.from_globals = matrix(channels, GLOBALS, 0.3)
         self.from_globals.data[:, UNREAD] = 0
         self.blocks = [Block(channels, index) for index in range(shape.blocks)]
@@ -148,48 +180,59 @@ class Student(nn.Module):
 
         self.to_value, self.value_bias = matrix(HEAD, channels), zeros(HEAD)
         self.to_hidden, self.hidden_bias = matrix(HIDDEN, 3 * HEAD), zeros(HIDDEN)
-        self.out_score, self.score_bias = matrix(4, HIDDEN, 0.1), zeros(4)
+        self.out_score, self.score_bias = matrix(6, HIDDEN, 0.1), zeros(6)
+        self.out_turn, self.turn_bias = matrix(1, HIDDEN, 0.1), zeros(1)
         self.out_ownership = matrix(1, HEAD, 0.01)
 
     def stem_for_bits(self) -> Tensor:
         """The stem's weights as (output, tap, plane), with a plane for each binary digit."""
-        taps = self.stem.view(len(self.stem), 9, PLANES + 2)
-        board, plain, prior, outlook = taps.split([1, PLANES - 1, 1, 1], 2)
-        digits = 2.0 ** torch.arange(PRIOR_PLANES, device=taps.device)
-        own = [prior * digits / 16, outlook * digits[:OUTLOOK_PLANES] / 8]
-        return torch.cat([board - outlook * EVEN_OUTLOOK, plain, *own], 2)
+        taps = self.stem.view(len(self.stem), 9, -1)
+        before, prior, after = taps.split([PRIOR.start, 1, PLANES - PRIOR.stop], 2)
+        digits = 2.0 ** torch.arange(len(PRIOR), device=taps.device)
+        return torch.cat([before, prior * digits / 16, after], 2)
 
     def forward(
-        self, planes: Tensor, settings: Tensor, means: Means | None = None, pull: float = 1.0
+        self, inputs: Inputs, means: Means | None = None, pull: float = 1.0
     ) -> Outputs:
-        """`planes` has a channel for each bit, in the type that the trunk is to work in. `pull` is the
-        share of the lead's gradient that reaches the ownership which it counts."""
+        """`pull` is the share of the lead's gradient that reaches the ownership which it counts."""
         biases = [block.entry_bias for block in self.blocks] + [self.tip_bias]
+        planes, segments, settings = inputs
         settings = settings.index_fill(1, torch.tensor(UNREAD, device=settings.device), 0)
-        trunk = convolve(planes, self.stem_for_bits().flatten(1), biases[0])
+        trunk, _ = convolve(planes, self.stem_for_bits().flatten(1), biases[0])
         trunk = trunk + spread(mix(settings, self.from_globals), trunk)
         for block, next_bias in zip(self.blocks, biases[1:], strict=True):
-            trunk = block(trunk, next_bias, means)
+            trunk = block(trunk, segments, next_bias, means)
         trunk = watched(trunk, means, self.to_policy, self.to_pooled, self.to_value).relu()
 
-        pooled = pool(mix(trunk, self.to_pooled, self.pooled_bias).relu(), False)
+        whole = pool(mix(trunk, self.to_pooled, self.pooled_bias).relu(), False)
         local = mix(trunk, self.to_policy) + spread(
-            mix(pooled, self.from_pool, self.policy_bias), trunk
+            mix(whole, self.from_pool, self.policy_bias), trunk
         )
         moves = mix(local.relu(), self.out_policy).flatten(1, 2).float()
-        passes = mix(mix(pooled, self.to_pass, self.pass_bias).relu(), self.out_pass)
+        passes = mix(mix(whole, self.to_pass, self.pass_bias).relu(), self.out_pass)
         policy, soft_policy = torch.cat([moves, passes[:, None]], 1).unbind(2)
 
         # `Judgement::counted` reads the value head in the same way.
         value = mix(trunk, self.to_value, self.value_bias).relu()
         ownership = mix(value, self.out_ownership).flatten(1).float()
         hidden = mix(pool(value, True), self.to_hidden, self.hidden_bias).relu()
-        correction, deviation, odds, sharpness = mix(hidden, self.out_score, self.score_bias).T
+        scores = mix(hidden, self.out_score, self.score_bias).T
+        correction, deviation, odds, sharpness, winloss_error, lead_error = scores
         count = ownership.tanh().sum(1)
         lead = count.detach().lerp(count, pull) + 20 * settings[:, KOMI] + 5 * correction
         win = odds + lead * functional.softplus(sharpness) / 4
-        deviation = 10 * functional.softplus(deviation)
-        return Outputs(policy, soft_policy, 2 * ownership, win, lead, deviation)
+        doubt = (win.sigmoid() * (-win).sigmoid()).detach().sqrt()
+        return Outputs(
+            policy=policy,
+            soft_policy=soft_policy,
+            ownership=2 * ownership,
+            win=win,
+            lead=lead,
+            deviation=10 * functional.softplus(deviation),
+            turn=10 * mix(hidden, self.out_turn, self.turn_bias)[:, 0],
+            winloss_error=doubt * functional.softplus(winloss_error) / 2,
+            lead_error=2 * functional.softplus(lead_error),
+        )
 
 
 @torch.no_grad()
@@ -199,11 +242,15 @@ def grown(old: Student, shape: Shape) -> Student:
     net = Student(shape)
     targets = dict(net.named_parameters())
     for name, source in old.named_parameters():
-        target, rows = targets[name], list(range(len(source)))
-        block = old.blocks[int(name.split(".")[1])] if "." in name else None
-        if block and block.pools and name.endswith(("first", "middle_bias")):
-            rows[-POOLED:] = range(len(target) - POOLED, len(target))
         taps = 9 if name.endswith(("first", "second")) else 1
-        source, target = source.view(len(source), taps, -1), target.view(len(target), taps, -1)
-        target[rows] = functional.pad(source, (0, target.shape[2] - source.shape[2]))
+        source, target = (each.view(len(each), taps, -1) for each in (source, targets[name]))
+        rows, columns = list(range(len(source))), list(range(source.shape[2]))
+        # The pooled channels stay last.
+        if name.endswith(("first", "middle_bias")):
+            rows[-POOLED:] = range(len(target) - POOLED, len(target))
+        if name.endswith("second") and source.shape[2] == old.shape.channels:
+            columns[-POOLED:] = range(target.shape[2] - POOLED, target.shape[2])
+        wide = source.new_zeros(len(source), taps, target.shape[2])
+        wide[..., columns] = source
+        target[rows] = wide
     return net

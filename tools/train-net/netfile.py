@@ -1,27 +1,26 @@
-"""Yose's net files, format 1: a line `yose-net 1`, then the layout of KataGo's version 15."""
+"""Yose's net files, format 2: a line `yose-net 2`, then the layout of KataGo's version 15."""
 
 import re
 from collections.abc import Iterator
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 import torch
-from model import (
-    ALL_PLANES,
-    EVEN_OUTLOOK,
-    GLOBALS,
-    HEAD,
-    HIDDEN,
-    PLANES,
-    POOLED,
-    Block,
-    Shape,
-    Student,
-)
+from kernels import POOLED
+from model import GLOBALS, HEAD, HIDDEN, PLANES, PRIOR, Block, Shape, Student
 from torch import Tensor
 
-TITLE = "yose-net 1\n"
+TITLE = "yose-net 2\n"
+BLOCKS = "chain_block", "group_block", "gpool_block"
 Parts = Iterator[str | Tensor]
+
+
+class Schooling(NamedTuple):
+    """What a net has had, in all its runs. Its name says so."""
+
+    samples: int = 0
+    hours: float = 0.0
 
 
 def norm(name: str, bias: Tensor) -> Parts:
@@ -42,15 +41,16 @@ def dense(name: str, weights: Tensor, bias: Tensor | None = None) -> Parts:
         yield from (f"{name}/bias {len(bias)}", bias)
 
 
-def residual(name: str, block: Block) -> Parts:
-    yield f"{'gpool_block' if block.pools else 'ordinary_block'} {name}"
+def residual(name: str, block: Block, middle_bias: Tensor) -> Parts:
+    yield f"{BLOCKS[block.over]} {name}"
     yield from norm(f"{name}/entry", block.entry_bias)
     yield from convolution(f"{name}/first", block.first[: block.middle], 3)
     if block.from_pool is not None:
-        yield from convolution(f"{name}/to_pooled", block.first[block.middle :], 3)
-        yield from norm(f"{name}/pooled", block.middle_bias[block.middle :])
+        yield from convolution(f"{name}/to_pooled", block.first[-POOLED:], 3)
+    yield from norm(f"{name}/pooled", block.middle_bias[-POOLED:])
+    if block.from_pool is not None:
         yield from dense(f"{name}/from_pool", block.from_pool)
-    yield from norm(f"{name}/middle", block.middle_bias[: block.middle])
+    yield from norm(f"{name}/middle", middle_bias[: block.middle])
     yield from convolution(f"{name}/second", block.second, 3)
 
 
@@ -62,18 +62,22 @@ class Layout:
         self.net = net
         self.stem = net.stem_for_bits().flatten(1)
         self.policy, self.passes = net.out_policy[[0, 0]], net.out_pass[[0, 0]]
-        self.score = torch.cat([net.out_score, torch.zeros(2, HIDDEN)])
-        self.score_bias = torch.cat([net.score_bias, torch.zeros(2)])
+        # Channels that are pooled have had their bias by then.
+        self.middle_biases = [
+            torch.cat([block.middle_bias[:-POOLED], torch.zeros(POOLED)]) for block in net.blocks
+        ]
+        self.turn = torch.cat([net.out_turn, torch.zeros(2, HIDDEN)])
+        self.turn_bias = torch.cat([net.turn_bias, torch.zeros(2)])
 
     def parts(self) -> Parts:
         net, channels = self.net, self.net.shape.channels
-        yield f"15 {ALL_PLANES} {GLOBALS}" + " 1" * 7 + " 0" * 8
+        yield f"15 {PLANES} {GLOBALS}" + " 1" * 7 + " 0" * 8
         yield f"trunk {len(net.blocks)} {channels} {channels} {channels - POOLED} 0 {POOLED}"
         yield "0" + " 0" * 5
         yield from convolution("stem", self.stem, 3)
         yield from dense("globals", net.from_globals)
         for index, block in enumerate(net.blocks):
-            yield from residual(f"block{index}", block)
+            yield from residual(f"block{index}", block, self.middle_biases[index])
         yield from norm("tip", net.tip_bias)
 
         yield "policy"
@@ -92,27 +96,28 @@ class Layout:
         yield from norm("value", net.value_bias)
         yield from dense("hidden", net.to_hidden, net.hidden_bias)
         yield "hidden/activation ACTIVATION_RELU"
-        yield from dense("unused", torch.zeros(3, HIDDEN), torch.zeros(3))
-        yield from dense("score", self.score, self.score_bias)
+        yield from dense("turn", self.turn, self.turn_bias)
+        yield from dense("score", net.out_score, net.score_bias)
         yield from convolution("ownership", net.out_ownership.view(1, HEAD), 1)
 
     def restore(self) -> None:
         """Moves the attributes back into the net."""
         net = self.net
         taps = self.stem.view(len(self.stem), 9, -1)
-        # The fifth digit of the prior and the last of the outlook have weight 1.
-        taps = taps[..., [*range(PLANES), PLANES + 4, -1]]
-        taps[..., 0] += taps[..., -1] * EVEN_OUTLOOK
+        # The fifth digit of the prior has weight 1.
+        taps = taps[..., [*range(PRIOR.start), PRIOR[4], *range(PRIOR.stop, PLANES)]]
         net.stem.copy_(taps.flatten(1))
+        for block, bias in zip(net.blocks, self.middle_biases, strict=True):
+            block.middle_bias[:-POOLED] = bias[:-POOLED]
         for weights, stored in ((net.out_policy, self.policy), (net.out_pass, self.passes)):
             weights.copy_(stored * torch.tensor([[1.0], [0.4]]))
-        net.out_score.copy_(self.score[:4])
-        net.score_bias.copy_(self.score_bias[:4])
+        net.out_turn.copy_(self.turn[:1])
+        net.turn_bias.copy_(self.turn_bias[:1])
 
 
-def save(net: Student, samples: int, path: Path) -> None:
+def save(net: Student, schooling: Schooling, path: Path) -> None:
     """Writes the whole file or none. Weights keep 11 bits, so that the file compresses by half."""
-    pieces = [f"{TITLE}yose-{net.shape}-s{samples}\n".encode()]
+    pieces = [f"{TITLE}yose-{net.shape}-s{schooling.samples}-h{schooling.hours:.2f}\n".encode()]
     with torch.no_grad():
         for part in Layout(net).parts():
             if isinstance(part, str):
@@ -124,12 +129,12 @@ def save(net: Student, samples: int, path: Path) -> None:
     partial.replace(path)
 
 
-def load(path: Path) -> tuple[Student, int]:
-    """A net that `save` wrote, and the samples that it has learnt from."""
+def load(path: Path) -> tuple[Student, Schooling]:
+    """A net that `save` wrote."""
     data = path.read_bytes()
-    found = re.match(TITLE.encode() + rb"yose-(b\d+c\d+)-s(\d+)\n", data)
+    found = re.match(TITLE.encode() + rb"yose-(b\d+c\d+)-s(\d+)-h(\d+\.\d+)\n", data)
     if not found:
-        raise SystemExit(f"{path}: not a Yose net of format 1")
+        raise SystemExit(f"{path}: not a Yose net of format 2")
     net, place = Student(Shape.parse(found[1].decode())), found.end()
     with torch.no_grad():
         layout = Layout(net)
@@ -144,4 +149,4 @@ def load(path: Path) -> tuple[Student, int]:
                 part.copy_(torch.tensor(values).view(part.shape))
             place += size
         layout.restore()
-    return net, int(found[2])
+    return net, Schooling(int(found[2]), float(found[3]))

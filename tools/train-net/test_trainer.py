@@ -11,38 +11,58 @@ from pathlib import Path
 
 import netfile
 import torch
-from model import GLOBALS, KOMI, Shape, Student, convolve, grown
+from model import GLOBALS, KOMI, Inputs, Shape, Student, convolve, grown, pooled
 from muon import orthogonal
+from netfile import Schooling
 
-BUILT_IN = Path(__file__).parents[2] / "data" / "net.bin"
+SAME = "policy", "ownership", "win", "lead", "deviation", "turn", "winloss_error", "lead_error"
 
 
 def inputs():
     torch.manual_seed(1)
-    return (torch.rand(2, 7, 9, 32) < 0.2).float(), torch.rand(2, GLOBALS)
+    planes = (torch.rand(2, 7, 9, 32) < 0.2).double()
+    return Inputs(planes, torch.randint(9, (2, 2, 63)).byte(), torch.rand(2, GLOBALS))
+
+
+def scrambled(shape):
+    torch.manual_seed(2)
+    net = Student(shape)
+    for weights in net.parameters():
+        weights.data.normal_(0, 0.05)
+    return net
 
 
 class Trainer(unittest.TestCase):
     def assert_alike(self, one, other, tolerance):
-        for name in ("policy", "ownership", "win", "lead", "deviation"):
-            found, due = (getattr(net(*inputs()), name) for net in (one, other))
+        for name in SAME:
+            found, due = (getattr(net(inputs()), name) for net in (one, other))
             torch.testing.assert_close(found, due, atol=tolerance, rtol=tolerance)
 
-    def test_winograd_agrees_with_the_plain_convolution(self):
+    def assert_kernel_agrees(self, layer, sizes):
+        """Single precision runs on the kernels, and double on PyTorch's own layers."""
         torch.manual_seed(1)
-        for height, width, channels, outputs in (19, 19, 48, 48), (4, 6, 32, 80), (12, 7, 64, 32):
-            sizes = (5, height, width, channels), (outputs, 9 * channels), (outputs,)
-            singles = [torch.randn(size, requires_grad=True) for size in sizes]
-            doubles = [array.detach().double().requires_grad_() for array in singles]
-            pull = torch.randn(5, height, width, outputs)
-            outs = convolve(*singles), convolve(*doubles)
-            for out in outs:
-                (out * pull).sum().backward()
-            gradients = [
-                (one.grad, other.grad) for one, other in zip(singles, doubles, strict=True)
-            ]
-            for found, due in [outs, *gradients]:
-                self.assertLess((found - due).norm() / due.norm(), 1e-4)
+        singles = [torch.randn(size, requires_grad=True) for size in sizes]
+        doubles = [array.detach().double().requires_grad_() for array in singles]
+        outs = layer(*singles), layer(*doubles)
+        pull = torch.randn(outs[0].shape)
+        for out in outs:
+            (out * pull).sum().backward()
+        gradients = [(one.grad, other.grad) for one, other in zip(singles, doubles, strict=True)]
+        for found, due in [outs, *gradients]:
+            self.assertLess((found - due).norm() / due.norm(), 0.015)
+
+    def test_the_kernels_convolve_as_pytorch_does(self):
+        def layer(points, weights, bias, residual):
+            out, again = convolve(points, weights, bias, residual)
+            return torch.cat([out, again], 3)
+
+        for *board, channels, outputs in (19, 19, 64, 64), (4, 6, 32, 80), (12, 7, 48, 32):
+            filters = (outputs, 9 * channels), (outputs,)
+            self.assert_kernel_agrees(layer, [(5, *board, channels), *filters, (5, *board, outputs)])
+
+    def test_the_kernels_pool_as_pytorch_does(self):
+        segments = inputs().segments[0]
+        self.assert_kernel_agrees(lambda points: pooled(points + 0, segments), [(2, 7, 9, 48)])
 
     def test_muon_evens_out_singular_values(self):
         torch.manual_seed(1)
@@ -52,42 +72,48 @@ class Trainer(unittest.TestCase):
             self.assertLess((values - 1).abs().max(), 0.35)
 
     def test_a_saved_net_loads_as_the_same(self):
-        net = Student(Shape(3, 32))
-        for weights in net.parameters():
-            weights.data.normal_(0, 0.05)
+        net = scrambled(Shape(3, 32))
         with tempfile.TemporaryDirectory() as folder:
-            netfile.save(net, 12, Path(folder) / "net.bin")
-            again, samples = netfile.load(Path(folder) / "net.bin")
-        self.assertEqual(samples, 12)
+            netfile.save(net, Schooling(12, 1.5), Path(folder) / "net.bin")
+            again, schooling = netfile.load(Path(folder) / "net.bin")
+        self.assertEqual(schooling, (12, 1.5))
         self.assert_alike(net, again, 0.01)
 
     def test_a_grown_net_starts_as_the_same(self):
-        net, _ = netfile.load(BUILT_IN)
-        self.assert_alike(
-            net, grown(net, Shape(net.shape.blocks + 2, net.shape.channels + 16)), 0.01
-        )
+        net = scrambled(Shape(4, 32))
+        self.assert_alike(net, grown(net, Shape(6, 48)), 1e-4)
 
     def test_yose_reads_the_net_as_the_trainer_does(self):
-        net, _ = netfile.load(BUILT_IN)
-        # Without the prior and the outlook, the inputs of an empty board are simple to state.
-        net.stem.data.view(len(net.stem), 9, -1)[..., -2:] = 0
-        planes, settings = torch.zeros(1, 7, 9, 32), torch.zeros(1, GLOBALS)
-        planes[..., 0], settings[0, KOMI], settings[0, 9:11] = 1, -6.5 / 20, 1
+        net = scrambled(Shape(4, 32))
+        # With the planes that are hard to state here left out, two black stones part the board.
+        net.stem.data.view(len(net.stem), 9, -1)[..., 3:] = 0
+        planes, settings = torch.zeros(1, 7, 9, 32).double(), torch.zeros(1, GLOBALS)
+        planes[..., 0] = planes[0, 0, 1, 2] = planes[0, 1, 0, 2] = 1
+        settings[0, KOMI], settings[0, 6], settings[0, 9:11] = 8.5 / 20, -2 * (1 - 8 / 63), 1
+        chains, groups = torch.full((2, 7, 9), 3).byte()
+        chains[0, 0], chains[0, 1], chains[1, 0] = 0, 1, 2
+        groups[0, :3] = groups[1, :2] = groups[2, 0] = 0
+        segments = torch.stack([chains, groups]).view(2, 1, 63)
         with tempfile.TemporaryDirectory() as folder:
             path = Path(folder) / "net.bin"
-            netfile.save(net, 0, path)
-            out = netfile.load(path)[0](planes, settings)
+            netfile.save(net, Schooling(), path)
+            out = netfile.load(path)[0](Inputs(planes, segments, settings))
             command = [os.environ["YOSE"], "--net", path, "--kernels", "f32", "--rules", "japanese"]
-            script = "boardsize 9 7\nkomi 6.5\nkata-raw-nn 0\nquit\n"
+            script = "boardsize 9 7\nkomi 6.5\nplay b B7\nplay b A6\nkata-raw-nn 0\nquit\n"
             words = subprocess.check_output(command, input=script, text=True).split()
 
         def field(name, count):
             return torch.tensor([float(word) for word in words[words.index(name) + 1 :][:count]])
 
+        # White may play neither on the stones nor in the corner between them.
+        policy = out.policy[0].index_fill(0, torch.tensor([0, 1, 9]), -torch.inf).softmax(0)
         for name, due in {
-            "whiteLoss": out.win.sigmoid(),
-            "whiteLead": -out.lead,
-            "policy": out.policy.softmax(1)[0, :-1],
-            "whiteOwnership": -(out.ownership[0] / 2).tanh(),
+            "whiteWin": out.win.sigmoid(),
+            "whiteLead": out.lead,
+            "shorttermWinlossError": out.winloss_error,
+            "shorttermScoreError": out.lead_error,
+            "policy": policy[:-1],
+            "whiteOwnership": (out.ownership[0] / 2).tanh(),
         }.items():
-            torch.testing.assert_close(field(name, len(due)), due, atol=0.002, rtol=0.002)
+            found = field(name, len(due)).nan_to_num()
+            torch.testing.assert_close(found, due, atol=0.002, rtol=0.002)

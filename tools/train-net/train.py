@@ -14,7 +14,8 @@ import os
 import platform
 import subprocess
 import time
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
+from datetime import datetime
 from pathlib import Path
 
 import netfile
@@ -23,19 +24,35 @@ import torch
 from labels import Window, read
 from learner import Learner, working_tensor
 from model import Shape, Student, grown
+from netfile import Schooling
 
 PROJECT = Path(__file__).resolve().parents[2]
-CHECKPOINT_FORMAT = 1
+CHECKPOINT_FORMAT = 2
 KEPT_OUT_POSITIONS = 2000
+# The last share of a run, over which the rate of learning falls to nearly nothing.
+COOLING = 0.6
 
 
 @dataclass
 class Progress:
+    # Of the net that the run started from.
+    earlier_hours: float
+    # With those of that net.
+    samples: int
     steps: int = 0
-    # With those of the net that the run started from.
-    samples: int = 0
     # Of labelling and training, not counting time that the processor gave to others.
     seconds: float = 0.0
+    began: float = field(default_factory=time.time)
+
+    def schooling(self) -> Schooling:
+        return Schooling(self.samples, self.earlier_hours + self.seconds / 3600)
+
+    def share_left(self, options: argparse.Namespace) -> float:
+        left: float = 1 - self.seconds / (3600 * options.hours)
+        if options.until:
+            end = options.until.timestamp()
+            left = min(left, (end - time.time()) / max(end - self.began, 1))
+        return left
 
 
 def arguments() -> argparse.Namespace:
@@ -44,23 +61,25 @@ def arguments() -> argparse.Namespace:
     add("--teacher", type=Path, required=True, help="a KataGo model file")
     add("--games", type=Path, required=True, help="one SGF game to a line; may be .xz")
     add("--work", type=Path, required=True, help="for labels, checkpoints and net.bin")
-    add("--hours", type=float, default=20, help="of one core, over which the rate falls to nothing")
+    add("--hours", type=float, default=24, help="of one core, after which the run ends")
+    add("--until", type=datetime.fromisoformat, help="when it ends at the latest: 2030-01-31T18:00")
     add("--start", type=Path, help="a net to go on from, such as data/net.bin")
-    add("--shape", type=Shape.parse, help="b6c48 by default; a net to --start from may grow")
-    add("--rate", type=float, default=0.011, help="of learning, at its highest")
-    add("--chunks", type=int, default=11, help="labelled each round; 0 uses only those in labels/")
-    add("--steps", type=int, default=2400, help="each round")
-    add("--points", type=int, default=10_000, help="in a batch")
-    add("--window", type=int, default=3000, help="the chunks in memory, of 2.5 MB each")
-    add("--threads", type=int, default=1, help="that share each batch")
+    add("--shape", type=Shape.parse, help="b10c64 by default; a net to --start from may grow")
+    add("--rate", type=float, default=0.007, help="of learning, at its highest")
+    add("--chunks", type=int, default=22, help="labelled each round; 0 uses only those in labels/")
+    add("--steps", type=int, default=1600, help="each round")
+    add("--parts", type=int, default=2, help="of a batch, each on one size of board")
+    add("--points", type=int, default=10_200, help="in a part")
+    add("--window", type=int, default=2000, help="the chunks in memory, of 3.3 MB each")
+    add("--threads", type=int, default=1, help="that share the labelling, and each batch's parts")
     add(
         "--labeller", type=os.path.abspath, help="the `label` example, if Cargo should not build it"
     )
     return parser.parse_args()
 
 
-def label(options: argparse.Namespace, *flags: object) -> float:
-    """Runs the labeller, and returns the seconds that it took."""
+def label(options: argparse.Namespace, shards: int, *flags: object) -> float:
+    """Runs so many labellers at once, and returns the seconds that it took."""
     games = options.games
     if games.suffix == ".xz":
         games = options.work / "games.sgf"
@@ -70,9 +89,12 @@ def label(options: argparse.Namespace, *flags: object) -> float:
     cargo = ["cargo", "run", "-q", "--release", "--manifest-path", PROJECT / "Cargo.toml"]
     command = [options.labeller] if options.labeller else [*cargo, "--example", "label", "--"]
     command += ["--teacher", options.teacher, "--games", games, "--out", options.work / "labels"]
-    start = clock()
-    words = [str(word) for word in [*command, *flags]]
-    if subprocess.run(words, stdout=subprocess.DEVNULL, check=False).returncode:
+    command += ["--student", options.work / "net.bin", *flags]
+    start, words = clock(), [str(word) for word in command]
+    shares = [["--shard", f"{index + 1}/{shards}"] for index in range(shards)]
+    running = [subprocess.Popen(words + share, stdout=subprocess.DEVNULL) for share in shares]
+    statuses = [labeller.wait() for labeller in running]
+    if any(statuses):
         raise SystemExit("the labeller failed")
     return clock() - start
 
@@ -85,24 +107,24 @@ def clock() -> float:
     return times.user + times.system + times.children_user + times.children_system
 
 
-def first_net(options: argparse.Namespace) -> tuple[Student, int]:
+def first_net(options: argparse.Namespace) -> tuple[Student, Schooling]:
     if not options.start:
-        return Student(options.shape or Shape(6, 48)), 0
-    old, samples = netfile.load(options.start)
+        return Student(options.shape or Shape(10, 64)), Schooling()
+    old, schooling = netfile.load(options.start)
     shape = options.shape or old.shape
     if shape.channels < old.shape.channels or shape.blocks < old.shape.blocks:
         raise SystemExit(f"{options.start}: {old.shape} cannot grow into {shape}")
-    return grown(old, shape), samples
+    return grown(old, shape), schooling
 
 
 def resume(options: argparse.Namespace, checkpoint: Path) -> tuple[Learner, Progress]:
     if not checkpoint.exists():
-        net, samples = first_net(options)
-        return Learner(net, options.rate), Progress(samples=samples)
+        net, schooling = first_net(options)
+        return Learner(net, options.threads), Progress(schooling.hours, schooling.samples)
     state = torch.load(checkpoint, map_location="cpu")
     if state["format"] != CHECKPOINT_FORMAT:
         raise SystemExit(f"{checkpoint}: format {state['format']} is not {CHECKPOINT_FORMAT}")
-    learner = Learner(Student(Shape.parse(state["shape"])), options.rate)
+    learner = Learner(Student(Shape.parse(state["shape"])), options.threads)
     for name in ("net", "average", "muon", "adam"):
         getattr(learner, name).load_state_dict(state[name])
     return learner, Progress(**state["progress"])
@@ -116,7 +138,7 @@ def keep(learner: Learner, progress: Progress, checkpoint: Path) -> None:
     torch.save(state | {"progress": asdict(progress)}, checkpoint.with_suffix(".partial"))
     checkpoint.with_suffix(".partial").replace(checkpoint)
     net = copy.deepcopy(learner.average).cpu()
-    netfile.save(net, progress.samples, checkpoint.with_name("net.bin"))
+    netfile.save(net, progress.schooling(), checkpoint.with_name("net.bin"))
 
 
 def report(path: Path, figures: dict[str, float]) -> None:
@@ -138,6 +160,20 @@ def keep_freed_memory() -> None:
         ctypes.CDLL(None).mallopt(mmap_threshold, 1 << 25)
 
 
+def learn(options: argparse.Namespace, learner: Learner, progress: Progress, window: Window) -> float:
+    """Takes one round's steps, and returns their mean loss."""
+    random, losses = np.random.default_rng(progress.samples), list[float]()
+    while not losses or (len(losses) < options.steps and progress.share_left(options) > 0):
+        start = clock()
+        parts = [window.draw(options.points, random) for _ in range(options.parts)]
+        progress.steps += 1
+        rate = options.rate * min(0.02 + max(progress.share_left(options), 0) / COOLING, 1)
+        losses.append(learner.step(parts, rate, progress.steps, random))
+        progress.samples += sum(map(len, parts))
+        progress.seconds += clock() - start
+    return float(np.mean(losses))
+
+
 def main() -> None:
     options = arguments()
     keep_freed_memory()
@@ -147,39 +183,26 @@ def main() -> None:
     folder, checkpoint = options.work / "labels", options.work / "checkpoint.pt"
     folder.mkdir(parents=True, exist_ok=True)
     learner, progress = resume(options, checkpoint)
+    keep(learner, progress, checkpoint)
     if not (folder / "kept-out").exists():
-        label(options, "--kept-out", KEPT_OUT_POSITIONS)
+        label(options, 1, "--kept-out", KEPT_OUT_POSITIONS)
     kept_out, window = read(folder / "kept-out"), Window(folder, options.window)
-    student = options.work / "net.bin"
-    budget = 3600 * options.hours
-    while progress.seconds < budget:
+    while progress.share_left(options) > 0:
         if options.chunks:
             # Numbers are seeds, so a run that goes on from a net must not start them again.
             newest = max((int(path.stem) for path in folder.glob("*.labels")), default=-1)
             first = newest + 1 if newest >= 0 else progress.samples // 100
-            player = student if student.exists() else options.start
-            playing = ["--student", player] if player else []
-            progress.seconds += label(
-                options, "--first", first, "--chunks", options.chunks, *playing
-            )
+            flags = "--first", first, "--chunks", options.chunks
+            progress.seconds += label(options, options.threads, *flags)
         window.refresh()
         if not window.chunks:
             raise SystemExit(f"{folder}: there are no labels")
-        random = np.random.default_rng(progress.samples)
-        losses: list[float] = []
-        while not losses or (len(losses) < options.steps and progress.seconds < budget):
-            start, points = clock(), options.points // options.threads
-            parts = [window.draw(points, random) for _ in range(options.threads)]
-            progress.steps += 1
-            heat = min(0.02 + 1.4 * max(1 - progress.seconds / budget, 0), 1)
-            losses.append(learner.step(parts, heat, progress.steps, random))
-            progress.samples += sum(map(len, parts))
-            progress.seconds += clock() - start
+        loss = learn(options, learner, progress, window)
         keep(learner, progress, checkpoint)
-        figures = {"hours": progress.seconds / 3600, "samples": progress.samples}
-        figures |= {"labels": window.positions(), "loss": float(np.mean(losses))}
+        figures = {"hours": progress.schooling().hours, "samples": progress.samples}
+        figures |= {"labels": window.positions(), "loss": loss}
         report(options.work / "progress.csv", figures | learner.examine(kept_out))
-    print(f"the net is {student}")
+    print(f"the net is {options.work / 'net.bin'}")
 
 
 if __name__ == "__main__":

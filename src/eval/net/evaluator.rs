@@ -56,21 +56,40 @@ pub struct Judgement {
     /// The mean of the final score, and of its square, if the net played on against itself.
     pub score: f32,
     pub score_square: f32,
-    /// How long the result will stay in doubt, and how far a short search may move the win-loss
-    /// value and the score. Yose's nets and those of version 8 do not say.
-    pub doubts: Option<[f32; 3]>,
+    /// How long the result will stay in doubt. This and the rest are none if the net does not say.
+    pub variance_time: Option<f32>,
+    /// The likely error in `win - loss`, and in the score. KataGo's nets mean how far a short search
+    /// would move them, and Yose's how far its teacher would differ.
+    pub winloss_error: Option<f32>,
+    pub score_error: Option<f32>,
+    /// The worth of the turn: by how much the lead would fall if the opponent were to move.
+    pub turn: Option<f32>,
 }
 
 impl Judgement {
     /// How Yose's own nets are read. Their lead is a correction to the count of their ownership,
     /// and their odds one to that lead, which spares a small net learning to count.
-    fn counted(policy: Vec<f32>, ownership: Vec<f32>, komi: f32, raw: &Raw) -> Self {
-        let [correction, stdev, odds, sharpness, ..] = raw.score.map(tame);
+    fn counted(policy: Vec<f32>, ownership: Vec<f32>, komi: f32, raw: &Raw, maker: Maker) -> Self {
+        let [correction, stdev, odds, sharpness, winloss_error, score_error] = raw.score.map(tame);
         let lead = ownership.iter().sum::<f32>() + komi + 5.0 * correction;
         let win = 1.0 / (1.0 + (-odds - lead * softplus(sharpness) / 4.0).exp());
         let score_square = lead * lead + (10.0 * softplus(stdev)).powi(2);
-        let loss = 1.0 - win;
-        Self { policy, ownership, win, loss, lead, score: lead, score_square, ..Self::default() }
+        let known = |figure: f32| (maker == Maker::Yose2).then_some(figure);
+        Self {
+            policy,
+            ownership,
+            win,
+            loss: 1.0 - win,
+            no_result: 0.0,
+            lead,
+            score: lead,
+            score_square,
+            variance_time: None,
+            // No error is likely where the odds leave no room for one.
+            winloss_error: known(2.0 * (win * (1.0 - win)).sqrt() * softplus(winloss_error) / 4.0),
+            score_error: known(2.0 * softplus(score_error)),
+            turn: known(10.0 * tame(raw.outcome[0])),
+        }
     }
 
     /// The chance of winning, with no result counting as a half.
@@ -96,7 +115,7 @@ impl Evaluator {
 
     pub fn new(net: Arc<Net>) -> Self {
         let (observer, forward) =
-            (Observer::new(net.model.assumes_suicide), Forward::new(net.kernels));
+            (Observer::new(net.model.maker, net.model.assumes_suicide), Forward::new(net.kernels));
         Self {
             optimism: Self::USUAL_OPTIMISM,
             net,
@@ -116,7 +135,7 @@ impl Evaluator {
         self.forward.profile()
     }
 
-    /// The inputs that every net has.
+    /// This net's inputs, but for any that depend on chance.
     pub fn features(&mut self, scene: &Scene, choices: &Choices) -> Features {
         self.observer.observe(scene, choices)
     }
@@ -133,8 +152,8 @@ impl Evaluator {
     /// Judges `scene`, whose [choices](Scene::choices) are given.
     pub fn judge(&mut self, scene: &Scene, choices: &Choices, symmetry: Symmetry) -> Judgement {
         let mut features = self.features(scene, choices);
-        if self.net.is_own() {
-            features.add_own(scene, choices, symmetry.0.into());
+        if self.net.model.maker == Maker::Yose1 {
+            features.add_playouts(scene, symmetry.0.into());
         }
         self.raw(&features, symmetry);
         let (raw, size, model) = (&self.raw, scene.size(), &self.net.model);
@@ -152,8 +171,8 @@ impl Evaluator {
         }
         policy.push(logit(size.area()));
         softmax(&mut policy);
-        if model.maker == Maker::Yose {
-            return Judgement::counted(policy, ownership, scene.own_komi(), raw);
+        if model.maker != Maker::KataGo {
+            return Judgement::counted(policy, ownership, scene.own_komi(), raw, model.maker);
         }
 
         let mut outcome = raw.outcome.map(tame);
@@ -170,11 +189,7 @@ impl Evaluator {
             10.. => (softplus(raw) * unit).sqrt(),
             _ => softplus(raw) * oldest_unit,
         };
-        let doubts = [
-            softplus(time) * units.variance_time,
-            error(value_error, units.value_error, 1.0),
-            error(score_error, units.score_error, 10.0),
-        ];
+        let known = |figure: f32| (model.version >= 9).then_some(figure);
         let decided = 1.0 - no_result;
         Judgement {
             policy,
@@ -185,7 +200,10 @@ impl Evaluator {
             lead: lead * units.lead * decided,
             score: score * decided,
             score_square: (score * score + stdev * stdev) * decided,
-            doubts: (model.version >= 9).then_some(doubts),
+            variance_time: known(softplus(time) * units.variance_time),
+            winloss_error: known(error(value_error, units.value_error, 1.0)),
+            score_error: known(error(score_error, units.score_error, 10.0)),
+            turn: None,
         }
     }
 }

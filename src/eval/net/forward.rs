@@ -4,7 +4,8 @@ use super::attention::Attender;
 use super::kernels::{
     Affine, Convolution, Kernels, Normalisation, Profile, Stage, Stem, Workspace,
 };
-use super::model::{Dense, Layer, Model, Norm, Residual, Rms};
+use super::model::{Dense, Layer, Maker, Model, Norm, Residual, Rms};
+use super::segments::{Segmentation, Segments};
 use super::tensor::{Block, Buffer, floats};
 use crate::board::Size;
 
@@ -29,6 +30,7 @@ pub struct Forward {
     stem: Stem,
     workspace: Workspace,
     attender: Attender,
+    segments: [Segments; Segmentation::ALL.len()],
     /// Tensors not in use, the most recently used last.
     spare: Vec<Buffer>,
     pool: Vec<Block>,
@@ -43,6 +45,7 @@ impl Forward {
             stem: Stem::default(),
             workspace: Workspace::default(),
             attender: Attender::new(kernels),
+            segments: Default::default(),
             spare: Vec::new(),
             pool: Vec::new(),
             vectors: Default::default(),
@@ -59,6 +62,11 @@ impl Forward {
         raw: &mut Raw,
     ) {
         self.size = size;
+        if model.maker == Maker::Yose2 {
+            for (segments, kind) in self.segments.iter_mut().zip(Segmentation::ALL) {
+                segments.find(kind, planes, size.width());
+            }
+        }
         self.with_tensor(model.stem.blocks(), |this, trunk| {
             let bias = &mut this.vectors[0];
             model.globals.apply(globals, bias);
@@ -157,6 +165,16 @@ impl Forward {
         });
     }
 
+    /// Normalises the last block of channels of `tensor`, and pools it over each segment.
+    fn pool_segments(&mut self, over: Segmentation, norm: &Norm, tensor: &mut [Block]) {
+        let (area, end) = (self.size.area(), tensor.len());
+        let last = &mut tensor[end - area..];
+        self.with_tensor(1, |this, values| {
+            this.kernels.normalise(&Normalisation::plain(last, area, norm.affine(), 0), values);
+            this.segments[over as usize].pool(values, last);
+        });
+    }
+
     /// `attended` counts the attention blocks passed so far.
     fn blocks(&mut self, blocks: &[Residual], trunk: &mut [Block], attended: &mut usize) {
         for block in blocks {
@@ -169,6 +187,12 @@ impl Forward {
                 Residual::Pooling { first, pooled, to_bias, second } => {
                     self.through(None, trunk, first, |this, middle, trunk| {
                         this.pooled_layer(middle, (pooled, to_bias), second, true, trunk);
+                    });
+                }
+                Residual::Segmented { over, first, pooled, second } => {
+                    self.through(None, trunk, first, |this, middle, trunk| {
+                        this.pool_segments(*over, pooled, middle);
+                        this.layer(middle, second, true, trunk);
                     });
                 }
                 Residual::Nested { narrow, blocks, widen } => {

@@ -15,6 +15,7 @@ mod kernels;
 mod model;
 mod report;
 mod scene;
+mod segments;
 mod tensor;
 
 pub use evaluator::{Evaluator, Judgement, Symmetry};
@@ -27,6 +28,8 @@ pub use guide::Guide;
 pub use kernels::{Kernels, Profile, Stage};
 pub use report::RawReport;
 pub use scene::{Choices, Scene};
+#[cfg(feature = "internals")]
+pub use segments::{Segmentation, Segments};
 
 use crate::board::Size;
 use kernels::Tile;
@@ -59,7 +62,7 @@ impl Net {
 
     /// Whether it is one of Yose's small nets, and not one of KataGo's.
     pub fn is_own(&self) -> bool {
-        self.model.maker == model::Maker::Yose
+        self.model.maker != model::Maker::KataGo
     }
 
     /// Whether it should play on this board. Ours has learnt nothing of the narrowest, where

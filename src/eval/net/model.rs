@@ -1,6 +1,7 @@
 //! The layers of a net and their weights, as its file describes them.
 
 use super::kernels::{Affine, Packed};
+use super::segments::Segmentation;
 use super::tensor::{Block, floats_mut};
 use std::sync::OnceLock;
 
@@ -8,7 +9,9 @@ use std::sync::OnceLock;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Maker {
     KataGo,
-    Yose,
+    /// Yose's own, by their format.
+    Yose1,
+    Yose2,
 }
 
 pub struct Model {
@@ -61,6 +64,13 @@ pub enum Residual {
         to_bias: Dense,
         second: Layer,
     },
+    /// The last block of channels of `first` is pooled over each segment of the board, in place.
+    Segmented {
+        over: Segmentation,
+        first: Layer,
+        pooled: Norm,
+        second: Layer,
+    },
     Nested {
         narrow: Layer,
         blocks: Vec<Residual>,
@@ -79,6 +89,7 @@ impl Residual {
     fn for_each_layer(&self, visit: &mut dyn FnMut(&Layer)) {
         let (Self::Ordinary { first, second }
         | Self::Pooling { first, second, .. }
+        | Self::Segmented { first, second, .. }
         | Self::Nested { narrow: first, widen: second, .. }
         | Self::Attention(Attention { project: first, combine: second, .. })
         | Self::FeedForward { expand: first, contract: second, .. }) = self;

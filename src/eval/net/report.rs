@@ -18,7 +18,9 @@ impl fmt::Display for RawReport<'_> {
             Colour::White => (1.0, win, loss),
             Colour::Black => (-1.0, loss, win),
         };
-        let [time, value_error, score_error] = self.judgement.doubts.unwrap_or([-1.0; 3]);
+        let Judgement { variance_time, winloss_error, score_error, .. } = *self.judgement;
+        let [time, value_error, score_error] =
+            [variance_time, winloss_error, score_error].map(|figure| figure.unwrap_or(-1.0));
         writeln!(out, "symmetry {}", self.symmetry)?;
         writeln!(out, "whiteWin {win:.6}\nwhiteLoss {loss:.6}\nnoResult {no_result:.6}")?;
         writeln!(out, "whiteLead {:.3}\nwhiteScoreSelfplay {:.3}", sign * lead, sign * score)?;

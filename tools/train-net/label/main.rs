@@ -3,20 +3,23 @@
 //! Work comes in numbered chunks, each a file of one board size that its number seeds. Chunks that
 //! exist are skipped, so a run resumes, and the folders of several shards can simply be joined.
 
+#[path = "../../games.rs"]
 mod games;
+mod problems;
+mod school;
 mod sheet;
 mod stories;
 
 use clap::Parser;
 use games::Games;
-use sheet::Sheet;
+use school::School;
 use std::error::Error;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use stories::Teller;
 use yose::internals::board::Size;
 use yose::internals::eval::net::{Evaluator, Kernels, Net};
-use yose::internals::random::{Random, scatter};
+use yose::internals::random::scatter;
 
 /// The points in one chunk, which make its cost about the same on every board.
 const CHUNK_POINTS: usize = 400_000;
@@ -38,7 +41,7 @@ const OTHER_BOARDS: [(usize, usize); 13] = [
     (12, 7),
     (14, 19),
     (12, 12),
-    (4, 6),
+    (5, 7),
 ];
 
 #[derive(Parser)]
@@ -51,11 +54,11 @@ struct Args {
     #[arg(long)]
     games: PathBuf,
     /// The folder for the chunks
-    #[arg(long, required_unless_present = "kept_out")]
-    out: Option<PathBuf>,
-    /// The net that plays the games which are labelled [default: the teacher]
     #[arg(long)]
-    student: Option<PathBuf>,
+    out: PathBuf,
+    /// The net of format 2 that plays the games, and whose mistakes are sought
+    #[arg(long)]
+    student: PathBuf,
     /// The number of the first chunk
     #[arg(long, default_value_t = 0)]
     first: u64,
@@ -65,8 +68,7 @@ struct Args {
     /// Make only part I of N
     #[arg(long, value_name = "I/N", default_value = "1/1", value_parser = shard)]
     shard: (usize, usize),
-    /// Instead, judge this many positions of the 19x19 games that training never sees, and say how
-    /// often the first choice is the professional's move
+    /// Instead, label this many positions of the 19x19 games that training never sees
     #[arg(long, value_name = "POSITIONS")]
     kept_out: Option<usize>,
 }
@@ -92,35 +94,28 @@ fn run(args: &Args) -> Result<(), Box<dyn Error>> {
     let text = std::fs::read(&args.games);
     let text = text.map_err(|cause| format!("{}: {cause}", args.games.display()))?;
     let games = Games::read(&text)?;
-    let mut teller = Teller {
-        teacher: evaluator(&args.teacher)?,
-        student: args.student.as_deref().map(evaluator).transpose()?,
-        games: &games,
-        random: Random::new(0),
-        sheet: Sheet::new(Size::square(19)),
-    };
-    args.out.iter().try_for_each(std::fs::create_dir_all)?;
+    let school = School::new(evaluator(&args.teacher)?, evaluator(&args.student)?);
+    let mut teller = Teller { school, games: &games };
+    std::fs::create_dir_all(&args.out)?;
     if let Some(positions) = args.kept_out {
-        let (agreed, judged) = teller.examine(positions);
-        let share = agreed as f64 / judged as f64;
-        let error = 1.96 * (share * (1.0 - share) / judged as f64).sqrt();
-        println!("{:.1}% (+-{:.1}) of {judged} moves", 100.0 * share, 100.0 * error);
-        return Ok(args.out.iter().try_for_each(|out| teller.sheet.save(&out.join("kept-out")))?);
+        teller.examine(positions);
+        return Ok(teller.school.sheet.save(&args.out.join("kept-out"))?);
     }
     let (index, count) = args.shard;
     let chunks = args.first..args.first + args.chunks;
     for chunk in chunks.skip(index - 1).step_by(count) {
-        let path = args.out.as_ref().expect("it is required").join(format!("{chunk:08}.labels"));
+        let path = args.out.join(format!("{chunk:08}.labels"));
         if path.exists() {
             continue;
         }
         let size = board_of(chunk);
-        (teller.random, teller.sheet) = (Random::new(scatter(chunk)), Sheet::new(size));
-        while teller.sheet.len() * size.area().max(64) < CHUNK_POINTS {
+        teller.school.begin(size, scatter(chunk));
+        while teller.school.sheet.len() * size.area().max(64) < CHUNK_POINTS {
             teller.tell(size);
         }
-        teller.sheet.save(&path)?;
-        println!("chunk {chunk}: {} positions on {size}", teller.sheet.len());
+        let School { sheet, drills, .. } = &teller.school;
+        sheet.save(&path)?;
+        println!("chunk {chunk}: {} positions on {size}, {drills} of them drills", sheet.len());
     }
     Ok(())
 }

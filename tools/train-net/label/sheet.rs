@@ -6,28 +6,28 @@
 //! | Field | Type |
 //! |---|---|
 //! | input planes | a `u32` for each point |
+//! | the chains, then the groups | a `u8` for each point: its segment |
 //! | global inputs | 19 `f32` |
 //! | win rate, lead, deviation of the score | `f32` each |
-//! | the [`Source`]: the professional's move, or -1, -2 or -3 | `i16` |
+//! | the professional's move, or -1 | `i16` |
+//! | whether the next position is this one with the other colour to move | `u8` |
 //! | policy | a `u8` for each point and the pass: -16 ln(p), or 255 if illegal |
 //! | ownership | an `i8` for each point, in 127ths |
 
 use std::io;
 use std::path::Path;
 use yose::internals::board::{Point, Size};
-use yose::internals::eval::net::{Features, Judgement, Symmetry};
+use yose::internals::eval::net::{Features, Judgement, Segmentation, Segments, Symmetry};
 
-const FORMAT: &[u8; 24] = b"yose labels, format 1  \n";
+const FORMAT: &[u8; 24] = b"yose labels, format 2  \n";
 
 /// What else is known of a position.
-#[derive(Clone, Copy)]
-pub enum Source {
-    /// A professional played here.
-    Record(Point),
-    Alone,
-    /// The next position is the same board with the other colour to move.
-    FirstOfPair,
-    SecondOfPair,
+#[derive(Clone, Copy, Default)]
+pub struct Source {
+    /// Where a professional played.
+    pub played: Option<Point>,
+    /// Whether the next position is the same board with the other colour to move.
+    pub is_paired: bool,
 }
 
 pub struct Sheet {
@@ -48,17 +48,19 @@ impl Sheet {
     pub fn add(&mut self, features: &Features, label: &Judgement, source: Source) {
         let mut planes = Vec::new();
         features.pack(Symmetry::PLAIN, &mut planes);
-        self.bytes.extend(planes.into_iter().flat_map(u32::to_le_bytes));
+        self.bytes.extend(planes.iter().flat_map(|bits| bits.to_le_bytes()));
+        for kind in Segmentation::ALL {
+            let mut segments = Segments::default();
+            segments.find(kind, &planes, features.size.width());
+            // Only a board like a chequerboard has more.
+            self.bytes.extend(segments.of_points().iter().map(|&segment| segment.min(255) as u8));
+        }
         let deviation = (label.score_square - label.score.powi(2)).max(0.0).sqrt();
         let numbers = features.globals.into_iter().chain([label.winrate(), label.lead, deviation]);
         self.bytes.extend(numbers.flat_map(f32::to_le_bytes));
-        let played = match source {
-            Source::Record(point) => features.size.reading_order(point) as i16,
-            Source::Alone => -1,
-            Source::FirstOfPair => -2,
-            Source::SecondOfPair => -3,
-        };
+        let played = source.played.map_or(-1, |point| features.size.reading_order(point) as i16);
         self.bytes.extend(played.to_le_bytes());
+        self.bytes.push(source.is_paired.into());
         let code = |&p: &f32| if p < 0.0 { 255 } else { (-16.0 * p.ln()).round().min(254.0) as u8 };
         self.bytes.extend(label.policy.iter().map(code));
         self.bytes.extend(label.ownership.iter().map(|owner| (127.0 * owner).round() as i8 as u8));

@@ -2,128 +2,154 @@
 //! the teacher judges.
 
 use crate::games::{Game, Games};
-use crate::sheet::{Sheet, Source};
-use yose::internals::board::{Colour, Point, Position, Size};
-use yose::internals::eval::net::{Evaluator, Judgement, Scene, Symmetry};
-use yose::internals::go::{Rules, free_handicap};
-use yose::internals::random::Random;
+use crate::problems::{compose, pick};
+use crate::school::{School, bare};
+use crate::sheet::Source;
+use yose::internals::board::{Colour, Point, Points, Position, Size};
+use yose::internals::eval::net::{Judgement, Scene};
+use yose::internals::go::{Rules, Scoring, Tax, free_handicap};
 
 /// One position in so many of a professional game is labelled.
 const RECORD_STEP: usize = 16;
 /// The first moves of a game, and their own step. A net is slow to learn what their stones are worth.
-const OPENING: (usize, usize) = (10, 4);
-const RULES: [(&str, f32); 5] = [
-    ("chinese", 0.45),
-    ("japanese", 0.35),
-    ("tromp-taylor", 0.12),
-    ("aga", 0.04),
-    ("new-zealand", 0.04),
+const OPENING: (usize, usize) = (10, 8);
+/// The last moves of a game that was counted, and their own step.
+const ENDING: (usize, usize) = (90, 6);
+const RULES: [(Rules, f32); 4] = [
+    (Rules::CHINESE, 0.42),
+    (Rules::JAPANESE, 0.45),
+    (Rules::TROMP_TAYLOR, 0.1),
+    (Rules::NEW_ZEALAND, 0.03),
 ];
 
-pub struct Teller<'a> {
-    pub teacher: Evaluator,
-    pub student: Option<Evaluator>,
-    pub games: &'a Games,
-    pub random: Random,
-    pub sheet: Sheet,
+/// How a story goes on.
+#[derive(Clone, Copy)]
+struct Plot {
+    turns: usize,
+    /// One position in so many is labelled.
+    step: usize,
+    /// Where moves are played, while the policy has any liking for it.
+    stage: Points,
+    /// The share of moves that only take a liberty from a chain that has few.
+    squeezes: f32,
 }
 
-impl<'a> Teller<'a> {
+impl Plot {
+    fn new(size: Size, turns: usize) -> Self {
+        Self { turns, step: 2 + size.area() / 150, stage: size.all(), squeezes: 0.0 }
+    }
+}
+
+pub struct Teller<'a> {
+    pub school: School,
+    pub games: &'a Games,
+}
+
+impl Teller<'_> {
     /// Adds one story to the sheet.
     pub fn tell(&mut self, size: Size) {
-        let Games { large, small, .. } = self.games;
+        let (Games { large, small, .. }, random) = (self.games, &mut self.school.random);
+        let any = &large[random.below(large.len())];
         let records: Vec<&Game> = small.iter().filter(|game| game.size == size).collect();
-        let any = &large[self.random.below(large.len())];
-        let roll = self.random.fraction();
-        if size == any.size {
-            match roll {
-                ..0.6 => self.follow(any),
-                ..0.78 => self.finish(any),
-                ..0.88 => self.cut_out(any, size),
-                _ => self.start(size),
-            }
-        } else if roll < 0.25 && !records.is_empty() {
-            let record = records[self.random.below(records.len())];
-            if roll < 0.1 { self.follow(record) } else { self.finish(record) }
-        } else if roll < 0.6 {
-            self.cut_out(any, size);
-        } else {
-            self.start(size);
+        let (roll, record) = (random.fraction(), records.get(random.below(records.len())));
+        match (size == any.size, roll, record) {
+            (true, ..0.56, _) => self.follow(any),
+            (true, ..0.68, _) => self.finish(any),
+            (true, ..0.8, _) => self.squeeze(any),
+            (true, ..0.85, _) => self.cut_out(any, size),
+            (true, ..0.95, _) => self.problem(size),
+            (false, ..0.08, Some(record)) => self.follow(record),
+            (false, ..0.12, Some(record)) => self.finish(record),
+            (false, ..0.16, Some(record)) => self.squeeze(record),
+            (false, ..0.34, _) => self.cut_out(any, size),
+            (false, ..0.78, _) => self.problem(size),
+            _ => self.start(size),
         }
     }
 
-    /// Labels about `positions` of the games kept out. Returns how often the teacher's first choice
-    /// was played, and in how many.
-    pub fn examine(&mut self, positions: usize) -> (usize, usize) {
+    /// Labels about `positions` of the games kept out, each with both colours to move.
+    pub fn examine(&mut self, positions: usize) {
         let games = &self.games.kept_out;
         let all: usize = games.iter().map(|game| game.moves.len()).sum();
-        let (step, mut seen, mut agreed) = ((all / positions.max(1)).max(1), 0, 0);
+        let (step, mut seen) = ((all / positions.max(1)).max(1), 0);
         for game in games {
             let empty = Position::new(game.size);
             let mut scene = Scene::new(empty, Colour::Black, Rules::JAPANESE, game.komi);
             for &point in &game.moves {
-                if scene.position().at(point).is_some() {
-                    break;
-                }
                 if seen % step == 0 {
-                    let policy = self.label(&scene, Source::Record(point)).policy;
-                    let played = policy[game.size.reading_order(point)];
-                    agreed += usize::from(policy.iter().all(|&other| other <= played));
+                    self.school.label(&scene, Source { played: Some(point), is_paired: true });
                 }
                 seen += 1;
                 scene.play(Some(point));
             }
         }
-        (agreed, self.sheet.len())
     }
 
-    /// A professional game, with detours of a few bad moves such as a search looks at.
+    /// A professional game, with detours of a few moves such as a search looks at.
     fn follow(&mut self, game: &Game) {
         let mut scene = self.scene(Position::new(game.size), Colour::Black);
-        if self.chance(0.3) {
+        if self.school.chance(0.15) {
             self.label_bare(&scene);
         }
         for (turn, &point) in game.moves.iter().enumerate() {
-            if scene.position().at(point).is_some() {
-                return;
-            }
-            if self.random.below(if turn < OPENING.0 { OPENING.1 } else { RECORD_STEP }) == 0 {
-                if self.chance(0.18) {
-                    self.label_bare(&scene);
-                } else if self.chance(0.65) {
-                    let label = self.label(&scene, Source::Record(point));
+            let step = match turn {
+                _ if turn < OPENING.0 => OPENING.1,
+                _ if game.is_counted && turn + ENDING.0 >= game.moves.len() => ENDING.1,
+                _ => RECORD_STEP,
+            };
+            match (self.school.random.below(step), self.school.random.fraction()) {
+                (0, ..0.06) => self.label_bare(&scene),
+                (0, ..0.62) => {
+                    let label = self.school.teach(&scene, Some(point));
                     self.rebalance(&mut scene, &label);
-                } else {
-                    let mut detour = scene.clone();
-                    detour.area_komi += self.komi_shift(game.size);
-                    for _ in 0..=self.random.below(4) {
-                        let heat = 1.0 + 1.5 * self.random.fraction();
-                        let judgement = self.glance(&detour);
-                        detour.play(self.draw(&judgement, game.size, heat));
-                    }
-                    self.label(&detour, Source::Alone);
                 }
+                (0, _) => self.detour(scene.clone()),
+                _ => {}
             }
             scene.play(Some(point));
         }
     }
 
+    fn detour(&mut self, mut scene: Scene) {
+        if self.school.chance(0.4) {
+            scene.area_komi += self.komi_shift(scene.size());
+        }
+        for _ in 0..=self.school.random.below(3) {
+            let (heat, judgement) =
+                (1.0 + self.school.random.fraction(), self.school.glance(&scene));
+            scene.play(self.school.draw(&judgement, scene.size(), heat));
+        }
+        if scene.passes < 2 {
+            self.school.teach(&scene, None);
+        }
+    }
+
+    /// A professional game up to a move among the last `share` of it.
+    fn late(&mut self, game: &Game, share: f32) -> Scene {
+        let undone = self.school.random.fraction() * share * game.moves.len() as f32;
+        let mut scene = self.scene(Position::new(game.size), Colour::Black);
+        let moves = &game.moves[..game.moves.len() - undone as usize];
+        moves.iter().for_each(|&point| scene.play(Some(point)));
+        scene
+    }
+
     /// The end of a professional game, played on to the last neutral point and the passes.
     fn finish(&mut self, game: &Game) {
-        let moves = game.moves.len() - self.random.below(game.moves.len() / 5);
-        let mut scene = self.scene(Position::new(game.size), Colour::Black);
-        replay(&mut scene, &game.moves[..moves]);
-        self.play_on(scene, 140);
+        let scene = self.late(game, 0.1);
+        self.play_on(scene, Plot::new(game.size, 140));
+    }
+
+    /// The same, while liberties are filled with no regard for what that threatens.
+    fn squeeze(&mut self, game: &Game) {
+        let (scene, squeezes) = (self.late(game, 0.1), 0.3 + 0.5 * self.school.random.fraction());
+        self.play_on(scene, Plot { squeezes, step: 2, ..Plot::new(game.size, 44) });
     }
 
     /// A corner of a professional game: as a small board of its own, or on an empty one as in a
     /// textbook.
     fn cut_out(&mut self, game: &Game, size: Size) {
-        let mut whole = self.scene(Position::new(game.size), Colour::Black);
-        let moves = game.moves.len() - self.random.below(game.moves.len() * 2 / 3);
-        replay(&mut whole, &game.moves[..moves]);
-        let is_textbook = size == game.size;
-        let mut reach = |side| if is_textbook { 6 + self.random.below(6) } else { side };
+        let (whole, is_textbook) = (self.late(game, 0.67), size == game.size);
+        let mut reach = |side| if is_textbook { 6 + self.school.random.below(6) } else { side };
         let (width, height) = (reach(size.width()), reach(size.height()));
         let mut position = Position::new(size);
         for point in size.points().filter(|point| point.column() < width && point.row() < height) {
@@ -131,122 +157,123 @@ impl<'a> Teller<'a> {
         }
         position.fill(position.breathless(), None);
         let scene = self.scene(position, whole.to_move);
-        self.play_on(scene, if is_textbook { 12 } else { 40 });
+        self.play_on(scene, Plot::new(size, if is_textbook { 12 } else { 40 }));
+    }
+
+    /// Small groups that are shut in, and the fight for them.
+    fn problem(&mut self, size: Size) {
+        let lone = size.area() > 150 && self.school.chance(0.25);
+        let (position, stage) = compose(size, lone, &mut self.school.random);
+        let mover = Colour::BOTH[self.school.random.below(2)];
+        let scene = self.scene(position, mover);
+        let turns = if lone { 12 } else { 16 + size.area() / 12 };
+        self.play_on(scene, Plot { turns, step: 2, stage, squeezes: 0.12 });
     }
 
     /// A game from the empty board, a handicap or a few scattered stones.
     fn start(&mut self, size: Size) {
         let (mut position, mut to_move) = (Position::new(size), Colour::Black);
-        if self.chance(if size.area() > 150 { 0.5 } else { 0.15 }) {
-            let stones = free_handicap(size, 2 + self.random.below((size.area() / 20).clamp(1, 8)));
-            position.fill(stones.into_iter().flatten().collect(), Some(Colour::Black));
+        if self.school.chance(if size.area() > 150 { 0.4 } else { 0.15 }) {
+            let count = 2 + self.school.random.below((size.area() / 20).clamp(1, 8));
+            position.fill(
+                free_handicap(size, count).into_iter().flatten().collect(),
+                Some(Colour::Black),
+            );
             to_move = Colour::White;
         }
         let mut scene = self.scene(position, to_move);
-        for _ in 0..self.random.below(4) * usize::from(self.chance(0.4)) {
-            let legal: Vec<Point> = scene.choices().legal.iter().collect();
-            scene.play(Some(legal[self.random.below(legal.len())]));
+        for _ in 0..self.school.random.below(4) * usize::from(self.school.chance(0.4)) {
+            scene.play(Some(pick(scene.choices().legal, &mut self.school.random)));
         }
-        let turns = if size.area() > 150 && self.chance(0.5) { 60 } else { 2 * size.area() };
-        self.play_on(scene, turns);
+        let turns = if size.area() > 150 && self.school.chance(0.4) { 60 } else { 2 * size.area() };
+        self.play_on(scene, Plot::new(size, turns));
     }
 
     /// The student plays both sides, and the teacher judges some positions and all near the end.
-    fn play_on(&mut self, mut scene: Scene, turns: usize) {
-        let step = if self.student.is_some() { 2 + scene.size().area() / 150 } else { 1 };
-        let heat = 0.6 + 0.5 * self.random.fraction();
+    fn play_on(&mut self, mut scene: Scene, plot: Plot) {
+        let heat = 0.6 + 0.5 * self.school.random.fraction();
+        let first = self.school.glance(&scene);
+        self.rebalance(&mut scene, &first);
         let mut is_due = true;
-        for _ in 0..turns {
-            let judgement = if is_due || self.random.below(step) == 0 {
-                let label = self.label(&scene, Source::Alone);
+        for _ in 0..plot.turns {
+            let mut judgement = if is_due || self.school.random.below(plot.step) == 0 {
+                let label = self.school.teach(&scene, None);
                 self.rebalance(&mut scene, &label);
                 label
             } else {
-                self.glance(&scene)
+                self.school.glance(&scene)
             };
-            if self.random.below(7 * step) == 0 {
+            if self.school.random.below(20 * plot.step) == 0 {
                 self.label_bare(&scene);
             }
-            let heat = if self.chance(0.06) { 2.5 } else { heat };
-            let point = self.draw(&judgement, scene.size(), heat);
+            for (point, liking) in scene.size().points().zip(&mut judgement.policy) {
+                *liking *= if plot.stage.contains(point) { 1.0 } else { 0.02 };
+            }
+            let heat = if self.school.chance(0.06) { 2.5 } else { heat };
+            let squeezing =
+                self.school.chance(plot.squeezes).then(|| self.squeezing(&scene, plot.stage));
+            let point =
+                squeezing.flatten().or_else(|| self.school.draw(&judgement, scene.size(), heat));
             // A search tries passes at any time, and must learn what they lose.
-            scene.play(point.filter(|_| !self.chance(0.015)));
+            scene.play(point.filter(|_| !self.school.chance(0.02)));
             if scene.passes >= 2 {
                 scene.resume();
-                self.label(&scene, Source::Alone);
+                self.school.teach(&scene, None);
                 return;
             }
             is_due = scene.passes > 0;
         }
     }
 
+    /// A liberty of a chain of either colour, most likely a large one with few.
+    fn squeezing(&mut self, scene: &Scene, stage: Points) -> Option<Point> {
+        let (position, open) = (scene.position(), scene.choices().legal & stage);
+        let threat = |(colour, chain): (Colour, Points)| {
+            let liberties = position.liberties(chain);
+            // A liberty that the enemy touches is a neutral point or a point of attack, not an eye.
+            let outside = liberties & open & position.stones(!colour).neighbours();
+            let weight = chain.len().min(12) as f32 / liberties.len().pow(2) as f32;
+            (liberties.len() > 1 && !outside.is_empty()).then_some((outside, weight))
+        };
+        let targets: Vec<_> = position.chains().filter_map(threat).collect();
+        let target =
+            targets.get(self.school.random.weighted(targets.iter().map(|target| target.1)))?;
+        Some(pick(target.0, &mut self.school.random))
+    }
+
     fn scene(&mut self, position: Position, to_move: Colour) -> Scene {
-        let rules = RULES[self.random.weighted(RULES.iter().map(|rules| rules.1))].0;
-        let usual = [7.5, 7.5, 6.5, 6.5, 7.0, 5.5, 0.5, 0.0];
-        let komi = usual[self.random.below(usual.len())];
-        Scene::new(position, to_move, rules.parse().expect("the rules have this name"), komi)
+        let random = &mut self.school.random;
+        let mut rules = RULES[random.weighted(RULES.iter().map(|rules| rules.1))].0;
+        // Mixtures, or a net would take one rule for the others that it comes with.
+        if random.below(5) == 0 {
+            rules.tax = [Tax::None, Tax::Seki, Tax::All][random.below(3)];
+            rules.button = rules.scoring == Scoring::Area && random.below(3) == 0;
+        }
+        let usual = [7.5, 7.5, 6.5, 6.5, 7.0, 6.0, 5.5, 0.5];
+        Scene::new(position, to_move, rules, usual[random.below(usual.len())])
     }
 
     /// Often moves the komi so that the game is close again, where a win rate has most to teach.
     fn rebalance(&mut self, scene: &mut Scene, label: &Judgement) {
-        if label.lead.abs() > 3.0 && self.chance(0.3) {
-            let noise = 8.0 * (self.random.fraction() - 0.5);
+        if label.lead.abs() > 3.0 && self.school.chance(0.45) {
+            let noise = 4.0 * (self.school.random.fraction() - self.school.random.fraction());
             let shift = label.lead * scene.to_move.sign() as f32 + noise;
-            let limit = 10.0 + scene.size().area() as f32 / 4.0;
+            let limit = 10.0 + scene.size().area() as f32 / 3.0;
             scene.area_komi =
                 ((2.0 * (scene.area_komi + shift)).round() / 2.0).clamp(-limit, limit);
         }
     }
 
-    /// Labels the board alone, as diagrams, surveys and temperatures ask about it: with no history
-    /// and each colour to move. Its komi is off, or a net would learn that every komi is fair.
+    /// Labels the board alone with each colour to move. Its komi is off, or a net would learn that
+    /// every komi is fair.
     fn label_bare(&mut self, scene: &Scene) {
-        let komi = scene.area_komi + self.komi_shift(scene.size());
-        for (to_move, source) in
-            [(Colour::Black, Source::FirstOfPair), (Colour::White, Source::SecondOfPair)]
-        {
-            let mut bare = Scene::new(*scene.position(), to_move, scene.rules, 0.0);
-            bare.area_komi = komi;
-            self.label(&bare, source);
-        }
+        let mut scene = bare(scene);
+        scene.area_komi += self.komi_shift(scene.size());
+        self.school.label(&scene, Source { played: None, is_paired: true });
     }
 
     fn komi_shift(&mut self, size: Size) -> f32 {
-        let reach = 1.6 * (size.area() as f32).sqrt();
-        (reach * (self.random.fraction() - self.random.fraction())).round()
-    }
-
-    fn label(&mut self, scene: &Scene, source: Source) -> Judgement {
-        let (choices, symmetry) = (scene.choices(), Symmetry::new(self.random.bits()));
-        let judgement = self.teacher.judge(scene, &choices, symmetry);
-        let mut features = self.teacher.features(scene, &choices);
-        features.add_own(scene, &choices, self.random.bits());
-        self.sheet.add(&features, &judgement, source);
-        judgement
-    }
-
-    fn glance(&mut self, scene: &Scene) -> Judgement {
-        let player = self.student.as_mut().unwrap_or(&mut self.teacher);
-        player.judge(scene, &scene.choices(), Symmetry::new(self.random.bits()))
-    }
-
-    fn draw(&mut self, judgement: &Judgement, size: Size, heat: f32) -> Option<Point> {
-        let weights: Vec<f32> =
-            judgement.policy.iter().map(|p| p.max(0.0).powf(heat.recip())).collect();
-        size.points().nth(self.random.weighted(weights.iter().copied()))
-    }
-
-    fn chance(&mut self, odds: f32) -> bool {
-        self.random.fraction() < odds
-    }
-}
-
-/// Plays a record's moves, as far as they fit.
-fn replay(scene: &mut Scene, moves: &[Point]) {
-    for &point in moves {
-        if scene.position().at(point).is_some() {
-            return;
-        }
-        scene.play(Some(point));
+        let (reach, random) = (1.6 * (size.area() as f32).sqrt(), &mut self.school.random);
+        (reach * (random.fraction() - random.fraction())).round()
     }
 }

@@ -6,8 +6,8 @@
 
 use crate::board::{ByColour, Colour, Points, Position};
 
-pub fn areas(position: &Position, suicide: bool) -> ByColour<Points> {
-    let safe = ByColour::from_fn(|colour| pass_alive(position, colour, suicide));
+/// `safe` is what is [`pass_alive`] for each colour.
+pub fn areas(position: &Position, safe: ByColour<Points>) -> ByColour<Points> {
     ByColour::from_fn(|colour| safe[colour] | (position.area(colour) - safe[!colour]))
 }
 
@@ -25,7 +25,7 @@ pub fn without_seki(
     })
 }
 
-fn pass_alive(position: &Position, colour: Colour, suicide: bool) -> Points {
+pub fn pass_alive(position: &Position, colour: Colour, suicide: bool) -> Points {
     let (own, empty) = (position.stones(colour), position.empty());
     let (others, walled) = (position.size().all() - own, own.neighbours());
     // Without suicide, the attacker's stones in an eye cannot be made to vanish.

@@ -12,26 +12,38 @@
 //! | 18, 19 | the mover's area, the opponent's | 18 | where komi stands between possible draws |
 //!
 //! The others belong to the encore and to the playout doubling advantage, and stay zero.
-//! Yose's own nets also see the pattern `prior` in six more planes, and the `outlook` in four.
-//! Their global 6 is the mover's `tempo`.
+//!
+//! Yose's own nets have the mover's `tempo` as global 6, and ten more planes:
+//!
+//! | Plane | In format 2 | In format 1 |
+//! |---|---|---|
+//! | 7, 8 | stones with four liberties, and with five or six | |
+//! | 18, 19 | the plain areas, under any rules | |
+//! | 20 | moves that start a ladder against the mover | |
+//! | 21 | pass-alive stones and territory | |
+//! | 22–27 | the pattern `prior` | the same |
+//! | 28–31 | the `liberties` left by the mover's move, and by the opponent's | `playout_planes` |
 
 mod area;
 mod ladder;
-mod outlook;
+mod liberties;
+mod playout_planes;
 mod prior;
 
 use super::Symmetry;
+use super::model::Maker;
 use super::scene::{Board, Choices, Scene};
-use crate::board::{Points, Size};
+use crate::board::{ByColour, Colour, Points, Size};
 use crate::go::{Ko, Scoring, Tax};
 use crate::random::scatter;
 use ladder::Chains;
-use outlook::{OUTLOOK_PLANES, outlook_planes};
+use liberties::Liberties;
+use playout_planes::playout_planes;
 use prior::{PRIOR_PLANES, prior_planes};
 
 pub const PLANES: usize = 22;
 /// The planes that only Yose's own nets have.
-pub const OWN_PLANES: usize = PRIOR_PLANES + OUTLOOK_PLANES;
+pub const OWN_PLANES: usize = PRIOR_PLANES + 4;
 pub const GLOBALS: usize = 19;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -44,12 +56,22 @@ pub struct Features {
 }
 
 impl Features {
-    /// Fills in the inputs of Yose's own nets. The `seed` is for their playouts.
-    pub fn add_own(&mut self, scene: &Scene, choices: &Choices, seed: u64) {
-        let (prior, outlook) = self.own.split_at_mut(PRIOR_PLANES);
-        prior.copy_from_slice(&prior_planes(scene, choices));
-        outlook.copy_from_slice(&outlook_planes(scene, seed));
-        self.globals[6] = tempo(scene);
+    /// Fills in the planes of a net of format 1 that depend on chance.
+    pub(super) fn add_playouts(&mut self, scene: &Scene, seed: u64) {
+        self.own[PRIOR_PLANES..].copy_from_slice(&playout_planes(scene, seed));
+    }
+
+    /// Fills in the planes that came with format 2.
+    fn add_life(&mut self, scene: &Scene, chains: &Chains) {
+        let (position, own, planes) = (scene.position(), scene.to_move, &mut self.planes);
+        let safe = ByColour::from_fn(|colour| area::pass_alive(position, colour, false));
+        let (areas, liberties) = (area::areas(position, safe), Liberties::of(position));
+        [planes[7], planes[8]] = liberties.of_stones;
+        (planes[18], planes[19]) = (areas[own], areas[!own]);
+        planes[20] = chains.ladder_moves[own];
+        planes[21] = safe[Colour::Black] | safe[Colour::White];
+        let of_moves = [liberties.of_moves[own], liberties.of_moves[!own]];
+        self.own[PRIOR_PLANES..].copy_from_slice(of_moves.as_flattened());
     }
 
     /// Sets `bits` to the planes of each point of the turned board, in reading order.
@@ -64,6 +86,7 @@ impl Features {
 
 /// Finds features, remembering the ladders of recent boards: a search asks for each three times.
 pub struct Observer {
+    maker: Maker,
     assumes_suicide: bool,
     known: Vec<(u64, Chains)>,
 }
@@ -72,8 +95,8 @@ impl Observer {
     const REMEMBERED: usize = 1024;
 
     /// With `assumes_suicide`, pass-alive area is found as if suicide were legal under any rules.
-    pub fn new(assumes_suicide: bool) -> Self {
-        Self { assumes_suicide, known: vec![Default::default(); Self::REMEMBERED] }
+    pub fn new(maker: Maker, assumes_suicide: bool) -> Self {
+        Self { maker, assumes_suicide, known: vec![Default::default(); Self::REMEMBERED] }
     }
 
     pub fn observe(&mut self, scene: &Scene, choices: &Choices) -> Features {
@@ -126,14 +149,27 @@ impl Observer {
         globals[17] = scene.has_button().into();
         globals[14] = (scene.passes > 0 && !hides_pass).into();
         if rules.scoring == Scoring::Area {
-            let mut areas = area::areas(position, rules.suicide || self.assumes_suicide);
+            globals[18] = parity_wave(komi, scene.size());
+        }
+        if rules.scoring == Scoring::Area && self.maker != Maker::Yose2 {
+            let suicide = rules.suicide || self.assumes_suicide;
+            let safe = ByColour::from_fn(|colour| area::pass_alive(position, colour, suicide));
+            let mut areas = area::areas(position, safe);
             if rules.tax != Tax::None {
                 areas = area::without_seki(position, areas, chains.by_liberties[0]);
             }
             (planes[18], planes[19]) = (areas[own], areas[!own]);
-            globals[18] = parity_wave(komi, scene.size());
         }
-        Features { size: scene.size(), planes, own: Default::default(), globals }
+        let mut features =
+            Features { size: scene.size(), planes, own: Default::default(), globals };
+        if self.maker != Maker::KataGo {
+            features.own[..PRIOR_PLANES].copy_from_slice(&prior_planes(scene, choices));
+            features.globals[6] = tempo(scene);
+        }
+        if self.maker == Maker::Yose2 {
+            features.add_life(scene, &chains);
+        }
+        features
     }
 
     fn chains(&mut self, board: &Board) -> &Chains {

@@ -1,7 +1,10 @@
 //! The residual blocks of a model file.
 
 use super::{BadNet, MOST_BLOCKS, MOST_CHANNELS, Read, Reader};
-use crate::eval::net::model::{Activation, Attention, Channels, Dense, Layer, Norm, Residual, Rms};
+use crate::eval::net::model::{
+    Activation, Attention, Channels, Dense, Layer, Maker, Norm, Residual, Rms,
+};
+use crate::eval::net::segments::Segmentation;
 use crate::eval::net::tensor::Block;
 
 /// The sides of the convolutions in a block.
@@ -31,6 +34,7 @@ impl Reader<'_> {
             return Err(self.words.corrupt(format!("expected a kind of block, found {kind:?}")));
         }
         self.words.name()?;
+        let is_own = self.maker == Maker::Yose2;
         match kind.as_str() {
             "ordinary_block" => {
                 let (first, middle) = self.layer(SIDES, channels, None)?;
@@ -40,6 +44,8 @@ impl Reader<'_> {
                 })
             }
             "gpool_block" => self.pooling(channels),
+            "chain_block" if is_own => self.segmented(Segmentation::Chains, channels),
+            "group_block" if is_own => self.segmented(Segmentation::Groups, channels),
             "nested_bottleneck_block" => {
                 let count = self.words.size("blocks", MOST_BLOCKS)?;
                 let (narrow, middle) = self.layer(SIDES, channels, None)?;
@@ -61,6 +67,16 @@ impl Reader<'_> {
         let to_bias = Dense::linear(self.matrix(Channels { groups: 3, each }, middle.into())?);
         let (second, _) = self.layer(SIDES, middle, Some(channels))?;
         Ok(Residual::Pooling { first, pooled, to_bias, second })
+    }
+
+    fn segmented(&mut self, over: Segmentation, channels: usize) -> Read<Residual> {
+        let (first, middle) = self.layer(SIDES, channels, None)?;
+        let pooled = self.norm(Block::LANES)?;
+        if !middle.is_multiple_of(Block::LANES) || pooled.activation != Activation::Relu {
+            return Err(self.words.corrupt("pooling takes whole blocks of channels, after a ReLU"));
+        }
+        let (second, _) = self.layer(SIDES, middle, Some(channels))?;
+        Ok(Residual::Segmented { over, first, pooled, second })
     }
 
     /// The normalisation that opens a transformer block.

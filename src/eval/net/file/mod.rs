@@ -4,7 +4,8 @@
 //! either more words or `@BIN@` and little-endian floats. It may be gzipped. Which of these it is
 //! shows in the content, so the file's name does not matter.
 //!
-//! Yose's own nets have the same layout, after a first line `yose-net 1`, and more input planes.
+//! Yose's own nets have the same layout, after a first line such as `yose-net 2`, with more input
+//! planes and two more kinds of block.
 
 mod blocks;
 mod layers;
@@ -19,7 +20,6 @@ use words::Words;
 
 const VERSIONS: RangeInclusive<usize> = 8..=17;
 const OWN_TITLE: &str = "yose-net";
-const OWN_VERSION: usize = 1;
 const MOST_CHANNELS: usize = 4096;
 const MOST_BLOCKS: usize = 1024;
 /// Several times the largest net that KataGo has published.
@@ -65,13 +65,17 @@ impl<'a> Reader<'a> {
     fn start(input: &'a mut dyn BufRead) -> Read<Self> {
         let mut words = Words::new(input);
         let (mut name, mut version) = words.title()?;
-        let maker = if name == OWN_TITLE { Maker::Yose } else { Maker::KataGo };
-        if maker == Maker::Yose {
-            if version != OWN_VERSION {
+        let maker = match (name.as_str(), version) {
+            (OWN_TITLE, 1) => Maker::Yose1,
+            (OWN_TITLE, 2) => Maker::Yose2,
+            (OWN_TITLE, _) => {
                 return Err(BadNet::Unsupported(format!(
-                    "it is a Yose net of format {version}, and this Yose reads format {OWN_VERSION}"
+                    "it is a Yose net of format {version}, and this Yose reads formats 1 and 2"
                 )));
             }
+            _ => Maker::KataGo,
+        };
+        if maker != Maker::KataGo {
             (name, version) = (words.word()?.to_owned(), words.integer("a version")?);
         }
         if !VERSIONS.contains(&version) {
@@ -84,7 +88,7 @@ impl<'a> Reader<'a> {
     }
 
     fn model(mut self) -> Read<Model> {
-        let planes = PLANES + if self.maker == Maker::Yose { OWN_PLANES } else { 0 };
+        let planes = PLANES + if self.maker == Maker::KataGo { 0 } else { OWN_PLANES };
         self.words.expect("input planes", planes)?;
         self.words.expect("global inputs", GLOBALS)?;
         let units = self.units()?;

@@ -1,7 +1,7 @@
-//! The professional games, split as for the pattern prior: that is an input of the net, so a game
-//! that it learnt from would be no fair test.
+//! The professional games, and the one in fifty that is kept out of all training. The pattern prior
+//! is an input of the net, so a game that either learnt from would be no fair test.
 
-use yose::internals::board::{Colour, Point, Size};
+use yose::internals::board::{Colour, Point, Position, Size};
 use yose::internals::engine::record::parse_point;
 use yose::internals::sgf;
 
@@ -10,6 +10,8 @@ pub struct Game {
     pub size: Size,
     pub komi: f32,
     pub moves: Vec<Point>,
+    /// Whether it was played to the end.
+    pub is_counted: bool,
 }
 
 #[derive(Default)]
@@ -46,20 +48,23 @@ impl Game {
         let root = &tree[sgf::Tree::ROOT];
         let size: Size = root.get("SZ").as_deref().unwrap_or("19").parse().ok()?;
         let komi = root.get("KM").and_then(|komi| komi.parse::<f32>().ok()).unwrap_or(0.0);
-        let mut moves = Vec::new();
+        let (mut moves, mut board) = (Vec::new(), Position::new(size));
         for node in tree.main_line().map(|id| &tree[id]) {
             if size.width().max(size.height()) > 19 || node.get("AB").or(node.get("AW")).is_some() {
                 return None;
             }
             let Some(text) = node.get("B").or(node.get("W")) else { continue };
-            let is_in_turn = node.get(Colour::BOTH[moves.len() % 2].letter()).is_some();
+            let colour = Colour::BOTH[moves.len() % 2];
+            let is_in_turn = node.get(colour.letter()).is_some();
             match parse_point(size, &text) {
-                Ok(point) if is_in_turn => moves.push(point),
+                Ok(point) if is_in_turn && board.play(colour, point).is_ok() => moves.push(point),
                 _ => break,
             }
         }
         // Chinese records give komi in stones, each worth two points.
         let komi = if (2.0 * komi).fract() == 0.0 { komi } else { 2.0 * komi };
-        Some(Self { size, komi: komi.clamp(-20.0, 20.0), moves })
+        let margin =
+            root.get("RE").and_then(|result| result.split_once('+')?.1.parse::<f32>().ok());
+        Some(Self { size, komi: komi.clamp(-20.0, 20.0), moves, is_counted: margin.is_some() })
     }
 }

@@ -1,5 +1,4 @@
-//! Who gets each point in a few playouts, as an input. Whether a large group lives hangs on eyes
-//! that lie far apart, which a small net learns very late and a playout simply plays out.
+//! Who gets each point in a few playouts, as an input of Yose's nets of format 1.
 
 use super::prior::fast_board;
 use crate::board::{Colour, Point, Points, in_size_class};
@@ -7,10 +6,8 @@ use crate::eval::net::Scene;
 use crate::eval::playout::Playout;
 use crate::random::Random;
 
-pub const OUTLOOK_PLANES: usize = 4;
-
 /// The binary digits, lowest first, of the mover's share of each point, from 0 to 15.
-pub fn outlook_planes(scene: &Scene, seed: u64) -> [Points; OUTLOOK_PLANES] {
+pub fn playout_planes(scene: &Scene, seed: u64) -> [Points; 4] {
     let (size, stones) = (scene.size(), scene.position().occupied().len());
     // As the board fills, playouts get shorter and have more to say.
     let playouts = (3 + 8 * stones / size.area()).min(7);
@@ -32,7 +29,7 @@ pub fn outlook_planes(scene: &Scene, seed: u64) -> [Points; OUTLOOK_PLANES] {
             }
         }
     });
-    let mut planes = [Points::EMPTY; OUTLOOK_PLANES];
+    let mut planes = [Points::EMPTY; 4];
     for point in size.points() {
         let code = (15 * usize::from(halves[point.index()]) + playouts) / (2 * playouts);
         for (digit, plane) in planes.iter_mut().enumerate() {
