@@ -3,20 +3,11 @@
 import {Refusal, catalogue, send} from './api.js'
 import {button, h, picture, refill} from './dom.js'
 import {forgetGame, rememberedGames} from './memory.js'
-import {capital, gameTitle, isChinese, t} from './words.js'
+import {gameTitle, isChinese, summary, t} from './words.js'
 
 /** @import {Game, Remembered, View} from './types.js' */
 
 const SHOWN_AT_FIRST = 4
-
-/**
- * A description, less the name that it may open with.
- * @param {Game} game
- */
-function summary(game) {
-  const text = t(game.description)
-  return game.family === 'go' ? capital(text.replace(/^[^:]*: /, '')) : text
-}
 
 /** @param {Game} game */
 function card(game) {

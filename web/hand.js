@@ -1,7 +1,7 @@
 // Turns clicks into the actions that the server has listed: a stone, a piece's move, a card's shape.
 
 import {Board, place} from './board.js'
-import {button, h, s} from './dom.js'
+import {button, h, s, toast} from './dom.js'
 import {recall} from './memory.js'
 import {claim} from './presses.js'
 import {capital, seatName, t} from './words.js'
@@ -121,8 +121,7 @@ export class Hand {
     if (state.pieces) return this.#pickPiece(point)
     if (this.#fits.size > 0) {
       const {points, fits} = this.#shapeAt(point)
-      if (!fits) throw new Error('the shape does not fit there')
-      return this.#act(points, points)
+      return fits ? this.#act(points, points) : toast(this.#unfit(points))
     }
     // An illegal try goes to the referee too, who says why.
     const name = this.#verb === 'stone' ? point : `${this.#verb} ${point}`
@@ -136,11 +135,40 @@ export class Hand {
     const meant = actions.filter(action => action.to === point && (action.from ?? null) === held)
     const canMove = actions.some(action => action.from === point)
     this.#undecided = meant.length > 1 ? meant : []
-    if (meant.length === 0) this.#held = canMove && point !== held ? point : null
-    this.changed()
     const isOwn = this.state?.pieces?.board[point]?.seat === this.state?.seat
+    // A piece with no move may be picked up too, for the referee to say what stops it.
+    const mayLift = canMove || (isOwn && actions.some(action => action.from))
+    if (meant.length === 0) this.#held = mayLift && point !== held ? point : null
+    this.changed()
     if (meant.length === 1) await this.#act([meant[0].name])
     else if (meant.length === 0 && held && !isOwn) await this.#act([cell(held) + cell(point)])
+    else if (meant.length === 0 && !held && !mayLift) toast(this.#misplaced(point))
+  }
+
+  /** Why a click with no piece in hand does nothing. @param {string} point */
+  #misplaced(point) {
+    const {pieces, seat} = this.state ?? {}
+    const [verb, man] = [this.#verbs()[0], pieces?.board[point]]
+    if (verb === 'true') return t('Choose one of your two generals.')
+    if (verb === 'remove') {
+      return man && man.seat !== seat
+        ? t('A piece in a shape is safe while its side has others that are in none.')
+        : t('Choose an enemy piece to remove.')
+    }
+    if (verb !== 'place') return t('Choose one of your own pieces first.')
+    if (man) return t('That point is occupied.')
+    return pieces?.in_hand.length
+      ? t('That is no point of the board.')
+      : t('A lost piece returns only to a starting point of its kind.')
+  }
+
+  /** Why the card's shape may not go on these points. @param {string[]} points */
+  #unfit(points) {
+    const isTaken = (/** @type {string} */ point) =>
+      this.board.element.querySelector(`[data-stone][data-at="${point}"]`)
+    if (points.length < this.#shape.length) return t('The shape would leave the board.')
+    if (points.some(isTaken)) return t('The shape would cover a stone.')
+    return t('The shape would leave a chain of yours with no liberty, or repeat a position.')
   }
 
   /** @param {string} from @param {string} to */
@@ -246,8 +274,10 @@ export class Hand {
     if (this.#verb === 'scan') return t('Scan a point, for 2 points.')
     if (details?.clean_up) return t('Clean-up: capture the dead stones for free, then pass.')
     if (has('coupon')) return t('A stone or a coupon?')
-    if (pieces?.check) return t('Check!')
+    if (pieces?.facing && pieces.pass_counts) return t('Bikjang!')
+    if (pieces?.check) return this.state?.game === 'janggi' ? t('Check (janggun)!') : t('Check!')
     if (pieces?.steps) return t('Move a piece by exactly {} steps.', pieces.steps)
+    if (has('place') && pieces?.in_hand.length === 0) return t('Return a lost piece, or pass.')
     if (has('place')) return has('move') ? t('Place a piece, or move one.') : t('Place a piece.')
     return t('Your move.')
   }
@@ -296,7 +326,11 @@ export class Hand {
           'data-repeats': true,
         }),
       ...this.#undecided.map(({name, choice}) =>
-        button(name, capital(t(choice ?? name)), () => this.play(name)),
+        button(
+          name,
+          Number(choice) ? t('{} steps', choice ?? '') : capital(t(choice ?? name)),
+          () => this.play(name),
+        ),
       ),
       actions.length === 0 && this.#passes && h('button', {disabled: true}, t('Pass')),
       this.#bidding(actions.filter(action => action.verb === 'bid')),

@@ -35,6 +35,23 @@ export function keep(key, value) {
   }
 }
 
+/** @type {Map<string, any>} */
+const drafts = new Map()
+addEventListener('hashchange', () => drafts.clear())
+
+/**
+ * What has been entered in a form. It lasts while the address does, and so through a change of
+ * language.
+ * @template {object} T
+ * @param {string} key
+ * @param {T} blank
+ * @returns {T}
+ */
+export function draft(key, blank) {
+  if (!drafts.has(key)) drafts.set(key, blank)
+  return drafts.get(key)
+}
+
 /** The latest first. */
 export function rememberedGames() {
   return recall('games', /** @type {Remembered[]} */ ([]))

@@ -44,7 +44,8 @@ export function verdict({result, seats, phase, pieces}) {
   if (!result) return ''
   const names = sides(seats.filter(seat => result.winners.includes(seat.name)))
   const about = result.certainty === 'estimated' ? '≈' : ''
-  const margin = Number(result.text.split('+')[1]) && about + amount(Math.abs(result.score))
+  const margin =
+    result.score && Number(result.text.split('+')[1]) && about + amount(Math.abs(result.score))
   if (phase === 'count') return margin ? t('{} leads by {}', names, margin) : t('The count is even')
   if (!names) return t('A draw')
   if (!margin) return t('{} wins', names)

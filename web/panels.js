@@ -1,9 +1,10 @@
 // What stands beside the board in a game: players, coupons, the die, the count and the moves.
 
 import {button, chip, h, s, toast} from './dom.js'
+import {cardName, spoken} from './news.js'
 import {amount, capital, isChinese, seatName, t} from './words.js'
 
-/** @import {Link, News, Seat, State} from './types.js' */
+/** @import {Link, Seat, State} from './types.js' */
 
 /** The spots of each face, on a grid of three by three. */
 const SPOTS = [[4], [2, 6], [2, 4, 6], [0, 2, 6, 8], [0, 2, 4, 6, 8], [0, 2, 3, 5, 6, 8]]
@@ -11,16 +12,6 @@ const MOST_NEWS = 400
 
 /** @param {number[]} values */
 const sum = values => values.reduce((total, value) => total + value, 0)
-
-/**
- * An action or an observation, word by word in the user's language.
- * @param {string} text
- * @param {boolean} isCard The knight on a card is a shape, not a piece.
- */
-export function words(text, isCard = false) {
-  if (isCard && text === 'knight') return t("knight's move")
-  return text.replace(/\b[a-z-]{2,}\b/g, word => t(word))
-}
 
 /**
  * A seat's main time or, in byo-yomi, what is left of the period.
@@ -44,7 +35,7 @@ export function clock({seconds, periods, period, clock_runs: runs}, spent) {
  * @param {State} state
  * @param {Seat} seat
  */
-function holdings({details, pieces, komi}, {name}) {
+function holdings({details, pieces, komi, game}, {name}) {
   const side = name.charAt(0)
   const pile = details.piles?.[side]
   const hand = pieces?.in_hand.filter(man => man.seat === name).map(man => man.count) ?? []
@@ -56,7 +47,8 @@ function holdings({details, pieces, komi}, {name}) {
       details.captures?.[side] !== undefined &&
         [details.captures[side], details.target].filter(count => count !== undefined).join(' / '),
     ],
-    [t('Komi'), side === 'W' && komi !== 0 && komi],
+    [t('Points'), pieces?.points?.[side === 'B' ? 0 : 1]],
+    [game === 'janggi' ? t('with deom') : t('Komi'), side === 'W' && komi !== 0 && komi],
     [t('Bonus'), details.phase === 'play' && details.bonus?.[side]],
     [t('Hidden stone'), hidden && t(hidden)],
     [t('Scan'), hidden && (details.scanned?.[side] ? t('used') : t('unused'))],
@@ -71,6 +63,19 @@ function holdings({details, pieces, komi}, {name}) {
       ? []
       : [h('span', {}, `${label} `, h('b', {}, typeof value === 'number' ? amount(value) : value))],
   )
+}
+
+/**
+ * What a side is called, where its colour does not say it all.
+ * @param {State} state
+ * @param {Seat} seat
+ */
+function role({pieces, game}, {name}) {
+  if (game === 'janggi') return name === 'B' ? t('Cho') : t('Han')
+  const [own, other] = [true, false].map(isOwn =>
+    pieces?.armies.filter(man => (man.seat === name) === isOwn),
+  )
+  return own?.length === 1 && other?.[0]?.name !== own[0].name && t(own[0].name)
 }
 
 /** @param {Seat} seat A person's, at another screen. */
@@ -100,7 +105,7 @@ export function players(state, held) {
       h(
         'div',
         {class: 'who'},
-        h('b', {}, seatName(seat)),
+        h('b', {}, seatName(seat), role(state, seat) && ` · ${role(state, seat)}`),
         h('small', {}, isOut ? t('Resigned') : who),
       ),
       seat.seconds !== null && h('span', {class: 'clock'}),
@@ -166,38 +171,41 @@ function die(face) {
 export function luck({details, news, seats}, shape) {
   if (details.card) {
     const face = shape ?? h('span', {class: 'shape cross'}, '×3')
-    return h(
-      'div',
-      {class: 'luck'},
-      face,
-      h('b', {}, capital(words(details.card, true).replace('-', ' '))),
-    )
+    return h('div', {class: 'luck'}, face, h('b', {}, capital(cardName(details.card))))
   }
   const index = news.findLastIndex(line => line.seat === 'chance')
-  const face = Number(news[index]?.text)
-  const roller = seats.find(seat => seat.name === news[index - 1]?.seat)
-  if (!face || !roller) return null
-  const text =
-    face === 6
-      ? t('{} rolled a 6, and lost the turn.', seatName(roller))
-      : t('{} rolled a {}.', seatName(roller), face)
+  const [line, roller] = [news[index], seats.find(seat => seat.name === news[index - 1]?.seat)]
+  if (!line) return null
+  const face = line.face ?? Number(line.text)
+  // A die of the black hole stays in view for the reply, and no longer.
+  if (!face || !roller || (line.face && index < news.length - 2)) return null
+  const text = t('{}: ', seatName(roller)) + t('{}.', spoken(line))
   return h('div', {class: 'luck'}, die(face), h('span', {}, text))
 }
 
-/** Batoo's secret steps, and what the last base and the last bid bring to light. @param {string} text */
-function secret(text) {
-  const [own, shown] = text.replaceAll(',', ' ').split(' shown ')
-  if (own === 'hidden' && !shown) return t('a hidden stone')
-  if (own === 'base') return shown ? t('bases {}', shown) : t('a secret base')
-  if (own === 'bid') return shown ? `${t('bid')} ${shown}` : t('a secret bid')
-  return shown && /^(base|bid) /.test(own) ? t('{}, against {}', words(own), shown) : null
+/**
+ * The cards that have just cost a turn.
+ * @param {State} state
+ */
+export function wastedCards({news}) {
+  const lost = news.slice(-4).filter(line => line.wasted)
+  return lost.map(line => h('p', {}, t('{}.', spoken(line))))
 }
 
-/** @param {News} line */
-function spoken({seat, text, chinese, coupon}) {
-  if (coupon !== null) return `${t('coupon')} ${amount(coupon)}`
-  if (chinese) return isChinese() ? chinese : `${text} ${chinese}`
-  return secret(text) ?? words(text, seat === 'chance').replaceAll(',', ' ')
+/**
+ * What a pass would mean, in a board game where it may end the game.
+ * @param {State} state
+ */
+export function passing({pieces, seats}) {
+  if (!pieces?.points || !pieces.pass_counts) return null
+  const lead = pieces.points[0] - pieces.points[1]
+  const result = lead
+    ? t('{} wins on points, by {}', seatName(seats[lead > 0 ? 0 : 1]), amount(Math.abs(lead)))
+    : t('A draw')
+  const rule = pieces.facing
+    ? t('The generals face each other (bikjang). Part them, or pass to end the game: {}.', result)
+    : t('The last move was a pass. Another ends the game: {}.', result)
+  return h('p', {}, rule)
 }
 
 /**
@@ -208,7 +216,7 @@ export function voice({veiled, news, seats, details}) {
   const line = news.at(-1)
   const seat = seats.find(own => own.name === line?.seat)
   if (!veiled || !line || !seat) return null
-  const took = details.last_took ? `, ${t('captured')} ${details.last_took}` : ''
+  const took = details.last_took ? ` · ${t('captures {}', details.last_took)}` : ''
   return h('p', {class: 'voice'}, chip(seat.colour), spoken(line) + took)
 }
 
@@ -217,13 +225,17 @@ export function moves({news, seats, moves: count}) {
   const shown = news.slice(-MOST_NEWS)
   return shown.map((line, index) => {
     const seat = seats.find(own => own.name === line.seat)
+    const words = spoken(line)
     const number = h('small', {}, count - shown.length + index + 1)
     return h(
       'li',
-      {title: seat ? seatName(seat) : t('Chance')},
+      {
+        title: seat ? seatName(seat) : t('Chance'),
+        class: words.length > (isChinese() ? 9 : 17) && 'long',
+      },
       number,
       chip(seat?.colour ?? 'chance'),
-      spoken(line),
+      words,
     )
   })
 }
@@ -231,7 +243,11 @@ export function moves({news, seats, moves: count}) {
 /** @param {State} state */
 export function count({count: rows, seats, game}) {
   if (rows.length === 0) return null
-  const other = {batoo: t('Lead in bases and bonus'), coupon: t('Lead in clean-up stones')}[game]
+  const other = {
+    coupon: t('Lead in clean-up stones'),
+    rengo: t('Lead in penalties'),
+    'time-is-money': t('Lead in time left'),
+  }[game]
   const line = (/** @type {string} */ name, /** @type {number[]} */ points) =>
     h(
       'tr',
@@ -258,13 +274,13 @@ export function count({count: rows, seats, game}) {
 }
 
 /**
- * The links that are still to be opened.
+ * The links of the other people. One that has been opened is folded away.
  * @param {State} state
  * @param {Link[]} links
  */
 export function invitations({seats}, links) {
   return links.flatMap(({seat: name, token}) => {
-    const seat = seats.find(own => own.name === name && own.absent)
+    const seat = seats.find(own => own.name === name)
     if (!seat) return []
     const address = new URL(`#/play/${token}`, location.href).href
     const label = t('Send this link to the player of {}.', seatName(seat))
@@ -277,8 +293,9 @@ export function invitations({seats}, links) {
     const isLocal = /^(localhost|127\.|\[::1\])/.test(location.hostname)
     return [
       h(
-        'div',
-        {class: 'invitation'},
+        'details',
+        {class: 'invitation', open: seat.absent},
+        h('summary', {}, t('The link of {}', seatName(seat))),
         h('p', {}, label),
         h('div', {class: 'row tight'}, input, button(`copy-${name}`, t('Copy'), copy)),
         isLocal &&

@@ -2,13 +2,14 @@
 // one seat's view at a time.
 
 import {Refusal, catalogue, get, post, send} from './api.js'
-import {button, complaint, download, h, refill, toast} from './dom.js'
+import {attempt, button, complaint, download, h, refill, toast} from './dom.js'
 import {Hand} from './hand.js'
 import {coach} from './lessons.js'
 import {keep, recall, rememberGame, rememberedGame} from './memory.js'
+import {spoken} from './news.js'
 import * as outcome from './outcome.js'
 import * as panels from './panels.js'
-import {rules} from './setup.js'
+import * as rulebook from './rulebook.js'
 import {query, study} from './shelf.js'
 import {gameTitle, seatName, t, told} from './words.js'
 
@@ -31,6 +32,7 @@ class Sitting {
   /** When someone else last changed the dead stones. */
   #remarked = -Infinity
   #listed = ''
+  #invited = ''
   #parts = {
     players: h('div', {class: 'players'}),
     status: h('p', {class: 'status', 'aria-live': 'polite'}),
@@ -38,6 +40,7 @@ class Sitting {
     tools: h('div', {class: 'row tools'}),
     moves: h('ol', {class: 'moves', tabindex: 0, 'aria-label': t('Moves')}),
     curtain: h('div', {class: 'curtain'}),
+    links: h('div', {class: 'invitations'}),
   }
 
   /**
@@ -70,14 +73,19 @@ class Sitting {
         'aside',
         {},
         h('section', {class: 'panel'}, status, turn),
+        this.#parts.links,
         tools,
         moves,
-        game && h('details', {}, h('summary', {}, t('Rules of {}', title)), rules(game)),
+        game && this.#rules(game),
       ),
     )
+    const measure = () => main.style.setProperty('--players', `${players.offsetHeight}px`)
+    const gauge = new ResizeObserver(measure)
+    gauge.observe(players)
     const ticks = setInterval(() => this.#tick(), 200)
     this.signal.addEventListener('abort', () => {
       clearInterval(ticks)
+      gauge.disconnect()
       this.#poll.abort()
     })
     // A browser has few connections to spare, so a hidden tab holds none.
@@ -88,6 +96,18 @@ class Sitting {
     }
     this.#take(state)
     void this.#follow()
+  }
+
+  /** @param {Game} game */
+  #rules(game) {
+    const book = h('div', {class: 'rulebook'})
+    const load = async () => {
+      if (book.childElementCount > 0) return
+      const all = await get(`${this.#path('rules')}&${rulebook.language()}`, this.signal)
+      refill(book, rulebook.sections(all), rulebook.notes(game))
+    }
+    const summary = h('summary', {'data-key': 'rules'}, t('Rules of {}', gameTitle(game)))
+    return h('details', {toggle: () => attempt(load)}, summary, book)
   }
 
   #held() {
@@ -253,6 +273,10 @@ class Sitting {
       !covered && this.#turn(),
     )
     refill(parts.tools, !covered && this.#tools())
+    const invited = state.seats.map(seat => seat.absent).join()
+    const links = rememberedGame([...this.links.values()])?.invitations ?? []
+    if (invited !== this.#invited) refill(parts.links, panels.invitations(state, links))
+    this.#invited = invited
     const listed = JSON.stringify([shown.moves, shown.news])
     if (listed === this.#listed) return
     this.#listed = listed
@@ -279,13 +303,16 @@ class Sitting {
       this.#parts.curtain.querySelector('button')?.focus()
     }
     const offers = state.seats.filter(seat => seat.resigning && state.phase !== 'over')
-    const links = rememberedGame([...this.links.values()])?.invitations ?? []
+    const others = state.seats.filter(seat => !this.links.has(seat.name))
+    const leavers = others.filter(seat => seat.left && state.phase !== 'over')
     return [
       state.phase === 'play' && panels.voice(state),
       ...(state.phase === 'play'
         ? [
             panels.coupons(state, name => hand.play(name)),
+            ...panels.wastedCards(state),
             panels.luck(state, hand.shape()),
+            panels.passing(state),
             h(
               'div',
               {class: 'row'},
@@ -297,7 +324,7 @@ class Sitting {
       state.lessons && coach(state.lessons, move => this.#study(move)),
       outcome.match(state),
       ...offers.map(seat => h('p', {}, t('{} wishes to resign.', seatName(seat)))),
-      ...panels.invitations(state, links),
+      ...leavers.map(seat => h('p', {class: 'fault'}, t('{} has left the game.', seatName(seat)))),
     ]
   }
 
@@ -312,6 +339,7 @@ class Sitting {
           : t('Play again, seats swapped')
       return [
         h('p', {class: 'reason'}, outcome.reason(state)),
+        state.news.at(-1)?.face ? panels.luck(state, null) : null,
         panels.count(state),
         h(
           'div',
@@ -335,6 +363,8 @@ class Sitting {
           : t('Faint stones are dead. Click a chain to change that.')
     return [
       h('p', {}, advice),
+      state.game === 'sunjang' &&
+        h('p', {class: 'aside'}, t('A stone with a square on it is lifted, and its point scores.')),
       panels.count(state),
       h(
         'div',
@@ -359,11 +389,11 @@ class Sitting {
     this.#isAdvising = true
     this.#draw()
     try {
-      const {action} = await post(this.#path('hint'), undefined, this.signal)
+      const {action, news} = await post(this.#path('hint'), undefined, this.signal)
       const now = this.state
       if (seat !== now.seat || moves !== now.moves || svg !== now.svg || this.#behindCurtain) return
       this.hand.advice = action
-      toast(t('Yose suggests: {}', panels.words(action?.name ?? 'resign')))
+      toast(t('Yose suggests: {}', news ? spoken(news) : t('Resign')))
     } finally {
       this.#isAdvising = false
       this.#draw()

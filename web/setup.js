@@ -1,9 +1,10 @@
-// A new game: its rules in brief, its options, and who takes each seat.
+// A new game: its options, who takes each seat, and its rules.
 
 import {catalogue, post} from './api.js'
 import {chip, complaint, field, h, once, picture, refill, select} from './dom.js'
-import {keep, recall, rememberGame} from './memory.js'
-import {capital, gameTitle, seatName, t} from './words.js'
+import {draft, keep, recall, rememberGame} from './memory.js'
+import * as rulebook from './rulebook.js'
+import {capital, gameTitle, isChinese, seatName, summary, t} from './words.js'
 
 /** @import {Game, Link, Option, Preview, View} from './types.js' */
 
@@ -23,6 +24,7 @@ const CHOICES = {
   B: 'Black',
   W: 'White',
   aga: 'AGA',
+  ing: 'Ing',
   'new-zealand': 'New Zealand',
   'tromp-taylor': 'Tromp-Taylor',
   'aga-button': 'AGA with button',
@@ -30,39 +32,49 @@ const CHOICES = {
   'ancient-territory': 'Ancient territory',
 }
 
+/** @param {string} name */
+const optionName = name => t(capital(name.replaceAll('_', ' ')))
+
+/** Text as typed with a Chinese keyboard, in plain digits and signs. @param {string} text */
+const plain = text =>
+  text.normalize('NFKC').replaceAll('。', '.').replaceAll('、', ',').replaceAll('−', '-')
+
 /**
- * What a game is, for one who has not met it.
+ * What is wrong with an order, under the name that the form gives the option.
  * @param {Game} game
+ * @param {unknown} error
  */
-export function rules(game) {
-  return [
-    h('p', {}, game.rules ? t(game.rules) : t('{}.', t(game.description))),
-    game.reconstruction &&
-      h('p', {class: 'aside'}, t('The sources leave gaps, so these rules are our reconstruction.')),
-    ...game.notes.map(note => h('p', {class: 'aside'}, t(note))),
-  ]
+function objection(game, error) {
+  const [, name, cause] =
+    /^option (\w+): (.*)$/.exec(error instanceof Error ? error.message : '') ?? []
+  const option = game.options.find(own => own.name === name)
+  if (!option) return complaint(error)
+  const translated = complaint(new Error(cause))
+  const text = !isChinese()
+    ? cause
+    : translated === cause
+      ? t('this value will not do ({})', t(option.help))
+      : translated
+  return t('{}: ', optionName(name)) + text
 }
 
 /**
  * @param {Option} option
+ * @param {string} value
  * @param {(value: string) => void} choose
  */
-function control(option, choose) {
+function control(option, value, choose) {
   const {name, choices} = option
-  const label = t(capital(name.replaceAll('_', ' ')))
+  const label = optionName(name)
   if (choices.length > 0) {
     /** @type {[string, string][]} */
     const labelled = choices.map(choice => [choice, capital(t(CHOICES[choice] ?? choice))])
     // Help that only lists the choices says nothing new.
     const isList = option.help.startsWith(choices.slice(0, 2).join(', '))
-    return field(
-      label,
-      select(labelled, option.default, choose, {name}),
-      isList ? '' : t(option.help),
-    )
+    return field(label, select(labelled, value, choose, {name}), isList ? '' : t(option.help))
   }
-  const input = h('input', {name, value: option.default, autocomplete: 'off', spellcheck: 'false'})
-  input.addEventListener('input', () => choose(input.value))
+  const input = h('input', {name, value, autocomplete: 'off', spellcheck: 'false'})
+  input.addEventListener('input', () => choose(plain(input.value)))
   if (name !== 'size') return field(label, input, t(option.help))
   const usual = ['9', '13', '19'].map(size => {
     const click = () => choose((input.value = size))
@@ -75,16 +87,18 @@ function control(option, choose) {
 export async function setup(main, signal, argument) {
   const game = (await catalogue()).find(own => own.name === decodeURIComponent(argument))
   if (!game) throw new Error('there is nothing at this address')
-  /** @type {Record<string, string>} */
-  const options = {}
-  const order = {
-    game: game.name,
-    options,
-    handicap: 0,
-    clock: /** @type {object | undefined} */ (undefined),
-  }
-  /** For each seat `here`, `link` or the engine's level. */
-  const sitters = ['here']
+  const {order, sitters} = draft('setup', {
+    order: {
+      game: game.name,
+      options: /** @type {Record<string, string>} */ ({}),
+      handicap: 0,
+      clock: /** @type {(typeof CLOCKS)[0] | undefined} */ (undefined),
+    },
+    /** For each seat `here`, `link` or the engine's level. */
+    sitters: ['here'],
+  })
+  const {options} = order
+  const book = h('div', {class: 'rulebook'})
   const sitter = (/** @type {number} */ index) => sitters[index] ?? recall('level', '5')
   const [board, seats] = [h('div', {class: 'preview'}), h('div', {class: 'fields'})]
   const fault = h('p', {class: 'fault', role: 'alert'})
@@ -110,16 +124,17 @@ export async function setup(main, signal, argument) {
     const mine = ++latest
     try {
       /** @type {Preview} */
-      const preview = await post('preview', order, signal)
+      const preview = await post(`preview?${rulebook.language()}`, order, signal)
       if (mine === latest) {
         refill(board, picture(preview.svg))
+        refill(book, rulebook.sections(preview.rules))
         if (seats.childElementCount !== preview.seats.length)
           refill(seats, preview.seats.map(chair))
         fault.textContent = ''
       }
       return preview
     } catch (error) {
-      if (mine === latest) fault.textContent = complaint(error)
+      if (mine === latest) fault.textContent = objection(game, error)
       return null
     }
   }
@@ -143,7 +158,7 @@ export async function setup(main, signal, argument) {
   }
 
   const controls = game.options.map(option =>
-    control(option, value => {
+    control(option, options[option.name] ?? option.default, value => {
       options[option.name] = value
       return refresh()
     }),
@@ -151,18 +166,21 @@ export async function setup(main, signal, argument) {
   if (game.handicap) {
     /** @type {[string, string][]} */
     const counts = LEVELS.slice(1, 9).map(count => [count, count])
+    const usualKomi = game.options.find(option => option.name === 'komi')?.default ?? ''
     const choose = (/** @type {string} */ count) => {
       order.handicap = Number(count)
       const komi = form.querySelector('input[name=komi]')
       if (komi instanceof HTMLInputElement) {
-        options.komi = komi.value = order.handicap > 0 ? '0.5' : komi.defaultValue
+        options.komi = komi.value = order.handicap > 0 ? '0.5' : usualKomi
       }
       return refresh()
     }
     controls.push(
       field(
         t('Handicap'),
-        select([['0', capital(t('none'))], ...counts], '0', choose, {name: 'handicap'}),
+        select([['0', capital(t('none'))], ...counts], String(order.handicap), choose, {
+          name: 'handicap',
+        }),
       ),
     )
   }
@@ -176,7 +194,12 @@ export async function setup(main, signal, argument) {
     controls.push(
       field(
         t('Clock'),
-        select([['-1', capital(t('none'))], ...names], '-1', choose, {name: 'clock'}),
+        select(
+          [['-1', capital(t('none'))], ...names],
+          String(CLOCKS.findIndex(clock => clock === order.clock)),
+          choose,
+          {name: 'clock'},
+        ),
       ),
     )
   }
@@ -189,15 +212,21 @@ export async function setup(main, signal, argument) {
     {submit},
     h('a', {href: '#/', class: 'aside'}, `← ${t('All games')}`),
     h('h1', {}, gameTitle(game)),
-    rules(game),
+    h('p', {}, t('{}.', summary(game))),
     h('h2', {}, t('Players')),
     seats,
     controls.length > 0 && [h('h2', {}, t('Options')), h('div', {class: 'fields'}, controls)],
     fault,
     h('button', {class: 'primary large', 'data-key': 'start'}, t('Start the game')),
   )
-  await refresh()
+  // A draft may hold a value that is refused, and the seats must be there all the same.
+  if (!(await refresh()))
+    refill(seats, (await post('preview', {game: game.name}, signal)).seats.map(chair))
   document.title = `${gameTitle(game)} · Yose`
   main.className = 'setup'
-  main.append(board, form)
+  main.append(
+    board,
+    form,
+    h('div', {class: 'teaching'}, h('h2', {}, t('How to play')), book, rulebook.notes(game)),
+  )
 }

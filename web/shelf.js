@@ -2,7 +2,7 @@
 
 import {get, post} from './api.js'
 import {attempt, button, h, picture} from './dom.js'
-import {keep, recall} from './memory.js'
+import {draft, keep, recall} from './memory.js'
 import {t} from './words.js'
 
 /** @import {Example, Link, Query, View} from './types.js' */
@@ -83,6 +83,9 @@ export async function shelf(main) {
     placeholder: '(;GM[1]SZ[19]…',
     'aria-label': t('An SGF record or a diagram'),
   })
+  const pasted = draft('paste', {text: ''})
+  text.value = pasted.text
+  text.addEventListener('input', () => (pasted.text = text.value))
   const empty = (/** @type {number} */ size) =>
     button(`empty-${size}`, `${size}×${size}`, () => study(query(`(;GM[1]SZ[${size}])`)))
   const cards = (await examples()).map(example =>

@@ -4,7 +4,7 @@ import {post, stream} from './api.js'
 import {Curves} from './curves.js'
 import {attempt, button, complaint, h, refill} from './dom.js'
 import * as findings from './findings.js'
-import {keep, recall} from './memory.js'
+import {draft, keep, recall} from './memory.js'
 import {examples, practiseFrom, query as fresh, shelf} from './shelf.js'
 import {Tools} from './tools.js'
 import {amount, t} from './words.js'
@@ -177,6 +177,7 @@ class Study {
     this.query = query
     this.position = position
     if (this.isOwn) keep('study', query)
+    else Object.assign(draft('study', {}), query)
     this.#settle()
     void this.#analyse()
   }
@@ -359,7 +360,7 @@ class Study {
 export async function study(main, signal, name) {
   const example = name && name !== 'own' && (await examples()).find(own => own.name === name)
   const own = name === 'own' ? recall('study', /** @type {Query | null} */ (null)) : null
-  const query = example ? fresh(example.record, example.at) : own
+  const query = example ? draft('study', fresh(example.record, example.at)) : own
   if (!query) return shelf(main, signal, '')
   return new Study(query, await post('study/position', query, signal), !example, signal).open(main)
 }

@@ -30,6 +30,14 @@ export interface Link {
 export interface Preview {
   seats: {name: string; colour: string}[]
   svg: string
+  rules: Section[]
+}
+
+/** A part of a game's rules. */
+export interface Section {
+  heading: string
+  lines: string[]
+  diagrams: {svg: string; caption: string}[]
 }
 
 export interface Action {
@@ -72,6 +80,17 @@ export interface News {
   text: string
   chinese: string | null
   coupon: number | null
+  /** Why the try failed, for its mover. */
+  refusal?: string
+  /** In a board game: the piece that moves, those that leave the board, and how many change side. */
+  piece?: string
+  taken?: string[]
+  turned?: number
+  swap?: true
+  /** The die of black-hole xiangqi. */
+  face?: number
+  /** A card that could not be used. */
+  wasted?: true
 }
 
 export type BySeat<T> = Record<string, T | undefined>
@@ -116,6 +135,11 @@ export interface State {
     check: boolean
     steps: number | null
     removals: number | null
+    armies: Man[]
+    points: [number, number] | null
+    facing: boolean
+    /** Whether a pass would end the game with a count. */
+    pass_counts: boolean
   } | null
   card: {stones: [number, number][]; fits: string[][]} | null
   actions: Action[]

@@ -33,11 +33,15 @@ export function capital(text) {
 /**
  * A message of the server's. Those that play often meets are translated.
  * @param {string} message
+ * @returns {string}
  */
 export function told(message) {
   if (!isChinese()) return capital(message)
-  const pattern = PATTERNS.find(([english]) => english.test(message))
-  return pattern ? message.replace(pattern[0], pattern[1]) : t(message)
+  const [english, chinese] = PATTERNS.find(([own]) => own.test(message)) ?? []
+  const parts = english?.exec(message)
+  // A part of a message may be a message itself.
+  if (parts && chinese) return chinese.replace(/\$(\d)/g, (_, index) => told(parts[index]))
+  return t(message)
 }
 
 /**
@@ -59,4 +63,13 @@ export function gameTitle(game) {
  */
 export function amount(points) {
   return String(Math.round(points * 100) / 100).replace('-', '−')
+}
+
+/**
+ * A description, less the name that it may open with.
+ * @param {Game} game
+ */
+export function summary(game) {
+  const text = t(game.description)
+  return game.family === 'go' ? capital(text.replace(/^[^:]*: /, '')) : text
 }

@@ -111,56 +111,26 @@ export const GAMES = {
   'One-colour Go': '一色棋',
   'Phantom Go': '幻影围棋',
   'Go, under any of the usual rules': '围棋，可选各种常用规则',
-  'Surround more of the board than your opponent. A chain with no liberty is captured. Two passes end the game, and the players then agree on the dead stones.':
-    '围住比对方更多的地盘。没有气的棋串被提走。双方连续停一手即终局，然后确认死子。',
   'Coupon Go: a turn is a move, or the top coupon of a stack; played for points':
     '每一手可以落子，也可以取最上面的目数券；以目数论高下',
-  'Instead of moving, you may take the top coupon and score its value. Nobody passes until the stack is gone. Two passes then start a clean-up, in which dead stones are captured for free, and two more end the game. Territory, prisoners and coupons count. A match is two games with colours swapped.':
-    '你可以不落子，而取走最上面的券并得到券面目数。券取完之前不能停一手。此后双方停一手即进入清理阶段，提死子不损目；再各停一手则终局。空、俘子和券都计入得分。一场比赛为换先的两局。',
   'Tibetan Go: set-up stones, no immediate recapture, bonuses for corners and centre':
     '有座子，不能立即回提，占四角和天元有奖励',
-  'Twelve stones are set up, and White starts. No stone may go on a point that the last move emptied. Owning all four corners earns a bonus, and so does the centre.':
-    '先摆十二颗座子，白先。不能下在上一手刚提空的点上。占有四角得奖励，占有天元也得奖励。',
   'Sunjang baduk: set-up stones, and only empty points count once inner stones are lifted':
     '有座子，拿掉内部的棋子后只数空',
-  'Seventeen stones are set up, and White starts. Prisoners are worth nothing. At the end each side lifts the stones that form no boundary, and only empty points score.':
-    '先摆十七颗座子，白先。俘子不算分。终局时双方拿掉不构成边界的棋子，只数空点。',
   'Batoo: secret bases, a bid for the first move, marked points and one hidden stone':
     '秘密基地、竞价先手、加减分点和一颗隐藏子',
-  "Pick three bases in secret, then bid points for the first move. The first stone on a marked point gains or loses 5, and a living base counts 5. Once a game you may play a hidden stone, and once, for 2 points, scan a point for your opponent's.":
-    '先秘密选三个基地，再出价竞争先手。第一颗落在标记点上的棋子得 5 目或扣 5 目，活着的基地算 5 目。每局可以下一颗隐藏子，也可以花 2 目扫描一次，寻找对方的隐藏子。',
   'Capture Go: the first to capture wins': '先提子者胜',
-  'Stones are played as in Go, but there is no territory. Whoever captures first wins, and a player with no legal move loses.':
-    '落子同围棋，但不比地盘。先提子的一方获胜，无处可下的一方判负。',
   'Go in which the time left on the clock scores points': '剩余时间可以折成目数的围棋',
-  'Go with a fixed allowance of time. Running out loses, and the time that you have left at the end scores points.':
-    '用时固定的围棋。超时判负，终局时剩余的时间折成目数。',
   'Card Go: each turn builds the shape on a drawn card': '每一手摆出所抽牌上的棋形',
-  'Each turn you draw a card and build its shape, turned or mirrored as you like, or give the card up. Some cards remove three enemy stones. Once your pile is empty you move as in Go.':
-    '每一手抽一张牌，摆出牌上的棋形，可以旋转或镜像，也可以弃牌。有的牌可拿掉对方三子。牌抽完后按普通围棋下。',
   'Card Go with a choice: draw a card, or roll a die for up to five stones':
     '可以抽牌，也可以掷骰子，最多连下五子',
-  'Each turn, choose a card or the die. A card gives a shape to build. A roll of 1 to 5 allows that many stones, and a 6 loses the turn.':
-    '每一手选择抽牌或掷骰子。抽牌则摆出牌上的棋形；掷出 1 到 5 可下相应数目的棋子，掷出 6 则失去这一手。',
   'Go for up to six colours, alone or in teams': '最多六色，可各自为战或组队',
-  'The colours move in turn, and a chain with no liberty comes off whoever surrounds it. The largest area wins. Every stone counts as alive, so capture dead ones before you pass.':
-    '各色轮流落子，没有气的棋串不论被谁包围都要提走。子空最多者胜。所有棋子都算活子，所以停一手之前要先提掉死子。',
   'Paper-and-pencil Go: surrounded stones are marked, never erased':
     '被围住的棋子只作标记，从不擦去',
-  'Nothing is erased. A surrounded chain is marked: its points score for the captor and are its liberties for ever. There is no ko, and suicide is legal.':
-    '什么都不擦。被围死的棋串作上标记：这些点算作提子方的得分，并永远是它的气。没有劫，允许自杀。',
   'Rengo and pair Go: partners take turns and may not confer': '队友轮流落子，不得商量',
-  'Partners share a colour and move in a fixed order, without conferring. They resign only together.':
-    '队友同执一色，按固定次序落子，不得商量。认输须全队同意。',
   'Blind Go: the moves are heard, but the board is not seen': '只听着法，不看棋盘',
-  'You hear each move and how many stones it took, and must keep the board in your head. An illegal move is refused without a reason.':
-    '你能听到每一手及其提子数，棋盘要记在心里。不合法的着手会被拒绝，但不说原因。',
   'One-colour Go: every stone looks white': '所有棋子都是白色',
-  'Both players use white stones, and the referee remembers whose they are. An illegal move is refused without a reason.':
-    '双方都用白子，由裁判记住每颗子属于谁。不合法的着手会被拒绝，但不说原因。',
   'Phantom Go: each player sees only their own stones': '每人只看得到自己的棋子',
-  'You see only your own stones. If a move is illegal the referee says so, and you try again. Both players hear of captures. At the end every stone counts as alive.':
-    '你只看得到自己的棋子。着手不合法时裁判会告诉你，然后重下。提子会告知双方。终局时所有棋子都算活子。',
 
   // The board games
   'Chinese chess: mate the general in his palace': '中国象棋：将死九宫中的将帅',
@@ -189,8 +159,8 @@ export const GAMES = {
     '车、马、炮可以与对方的车、马、炮互换位置',
   'A displaced piece sits out one ply after every kind of swap. It cannot swap, but still gives check. Screens may be of either side and, for the cannon, any distance apart.':
     '任何换位之后，被换的棋子都要停一步；它不能换位，但仍能将军。中间的架子可以是任何一方的，对炮来说间距不限。',
-  'Xiangqi with a hole: a move into or out of it needs an even die roll, or the piece is lost':
-    '棋盘上有黑洞：进出须掷出双数，否则棋子消失',
+  'Xiangqi without check, and with a hole: a move that starts or ends there needs an even die roll, or the piece is lost':
+    '没有将军、带黑洞的象棋：起点或落点在洞中须掷出双数，否则棋子消失',
   "The hole is d4:f6 unless the option `hole` moves it. There is one roll a move. A piece in the hole strikes back at ordinary attacks, and lands on the attacker's point. There is no check: taking the general wins.":
     '黑洞默认在 d4:f6，可用选项 hole 改变。每步掷一次骰子。洞中的棋子会反击普通的攻击，并落到攻击者的位置。没有将军：吃掉将帅即胜。',
   'Xiangqi on 10x10, where only you know which of your two generals is the double':
@@ -210,16 +180,16 @@ export const GAMES = {
     '先摆后走，连成直线、斜线或方块即可拿掉对方棋子',
   'All shapes through the arrival point add up, and a shape may be made again. Each removal is one ply. Pieces in hand count towards the two that lose. A blocked player passes.':
     '经过落点的所有棋形累加，同一棋形可以重复做成。每拿掉一子算一步。判断是否只剩两子时，手中的棋子也算在内。无子可动则停一步。',
-  "Two in a line take one and three take two; win by capture, or by filling the enemy's camp":
-    '一线上二打一、三打二；吃子或占满敌营即胜',
+  "In an unbroken row that is alone on its line, two take one and three take two; leave the enemy one piece, or bring all yours into the enemy's camp":
+    '紧连成排且线上没有别的棋子时，二吃一、三吃二；把对方吃到只剩一子，或全部棋子进入敌营即胜',
   "The board is a 7x7 alquerque grid, with pieces on rank 1, a2 and g2. A move of two points is a slide. You also win when, after your move, all your pieces stand on the enemy's starting points.":
     '棋盘是带斜线的 7x7 方格，棋子摆在第 1 行及 a2、g2。走两步时不能越子。走完之后，若你的棋子全部位于对方的起始点上，也算获胜。',
-  'Two or four in a line take one, and three take two; take every piece':
-    '一线上二或四打一、三打二；吃光对方即胜',
+  'Rhinos (犀) against goats (羊): in an unbroken row that is alone on its line, two or four take one, and three take two; take every piece':
+    '紧连成排且线上没有别的棋子时，二或四吃一、三吃二；吃光对方即胜',
   'Runs must be unbroken. Only the mover captures, on the lines through the arrival point.':
     '棋子必须连续相接。只有走棋的一方能吃子，且只看经过落点的线。',
-  "A piece's digits are how far it goes sideways, vertically and diagonally; reach the far rank":
-    '棋子上的数字是它横走、竖走、斜走的格数；到达对方底线即胜',
+  "A piece's digits are how far it goes sideways, vertically and diagonally; capture on the far rank, or hold it alone with all your pieces":
+    '棋子上的数字是它横走、竖走、斜走的格数；在对方底线吃子，或全部棋子独占对方底线即胜',
   "Each home rank reads 123 231 312 123 231 312 from its owner's left. Pieces may go backwards. Capturing a piece on its own home rank also wins.":
     '各方底线从左起为 123 231 312 123 231 312。棋子可以后退。吃掉仍在其底线上的对方棋子也算获胜。',
   'Slide, and turn the enemy pieces next to where you stop; the larger side wins':

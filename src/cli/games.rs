@@ -3,8 +3,9 @@
 use serde_json::{Value, json};
 
 use super::{Failure, Shared, print};
+use crate::draw::rulebook;
 use crate::engine::catalogue::{self, Entry, Variant};
-use crate::game::Setting;
+use crate::game::{Language, Setting};
 use crate::tabletop::{LOST, Lost, Tabletop};
 
 #[derive(clap::Args)]
@@ -15,17 +16,25 @@ pub struct Args {
     /// List the games that are not offered because their rules are lost, and what is missing
     #[arg(long)]
     lost: bool,
+    /// Print the rules of every game, as Markdown
+    #[arg(long, conflicts_with_all = ["json", "lost"])]
+    manual: bool,
+    /// Give the rules in Chinese, and draw the pieces as characters
+    #[arg(long)]
+    chinese: bool,
 }
 
 pub fn run(args: &Args, shared: &Shared) -> Result<(), Failure> {
     let chosen =
         shared.variant.as_deref().map(Variant::named).transpose().map_err(Failure::usage)?;
     let entries = chosen.as_ref().map_or_else(catalogue::entries, |one| vec![one.entry]);
+    let language = if args.chinese { Language::Chinese } else { Language::English };
     match (args.json, chosen) {
+        _ if args.manual => print(rulebook::manual(language)),
         (true, _) if args.lost => print(LOST.iter().map(lost_as_json).collect::<Value>()),
         (false, _) if args.lost => print_lost(),
         (true, _) => print(entries.into_iter().map(as_json).collect::<Value>()),
-        (false, Some(variant)) => describe(&variant),
+        (false, Some(_)) => describe(&shared.variant()?, language),
         (false, None) => {
             let width = entries.iter().map(|entry| entry.name.len()).max().unwrap_or(0);
             for entry in entries {
@@ -33,9 +42,7 @@ pub fn run(args: &Args, shared: &Shared) -> Result<(), Failure> {
             }
             print("")?;
             print_lost()?;
-            print(
-                "\n`yose games --variant NAME` gives a game's options, and what we chose in its rules.",
-            )
+            print("\n`yose games --variant NAME` gives a game's rules and options.")
         }
     }
 }
@@ -50,7 +57,7 @@ fn summary(entry: &Entry) -> String {
     format!("{}{alias}{mark}", entry.description)
 }
 
-fn describe(variant: &Variant) -> Result<(), Failure> {
+fn describe(variant: &Variant, language: Language) -> Result<(), Failure> {
     let entry = variant.entry;
     print(format!("{}  {}", entry.name, summary(entry)))?;
     for Setting { name, default, help } in entry.settings {
@@ -62,10 +69,10 @@ fn describe(variant: &Variant) -> Result<(), Failure> {
     for note in entry.definition().iter().flat_map(|definition| &definition.notes) {
         print(format!("What we chose: {note}"))?;
     }
-    match variant.start()?.part::<Tabletop>() {
-        Some(game) => print(format!("\n{}", game.picture(None, false))),
-        None => Ok(()),
+    if let Some(game) = variant.start()?.part::<Tabletop>() {
+        print(format!("\n{}", game.picture(None, language == Language::Chinese)))?;
     }
+    print(format!("\n{}", rulebook::text(&rulebook::of(variant, language)?, language)))
 }
 
 fn print_lost() -> Result<(), Failure> {

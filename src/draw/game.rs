@@ -109,7 +109,17 @@ pub(super) fn stones(board: &mut Goban, view: &View, marks: &Marks) {
     for (colour, fill) in Colour::BOTH.into_iter().zip(["#16181a", "#fff"]) {
         let style =
             format!("class=\"territory\" fill=\"{fill}\" stroke=\"#0006\" stroke-width=\".6\"");
-        board.squares(marks.territory[colour], 10, &style);
+        // Only in Sunjang does a stone stand on its own side's territory.
+        let own = view.stones.iter().find(|stones| stones.0 == colour.letter());
+        let lifted =
+            own.map_or(Points::EMPTY, |stones| stones.1 - marks.dead) & marks.territory[colour];
+        board.squares(marks.territory[colour] - lifted, 10, &style);
+        let ink = ink_on(colour.letter());
+        board.squares(
+            lifted,
+            10,
+            &format!("class=\"lifted\" fill=\"none\" stroke=\"{ink}\" stroke-width=\"2\""),
+        );
     }
     for point in marks.last.iter().filter(|&point| colour_at(point).is_some()) {
         let ink = ink_at(point);

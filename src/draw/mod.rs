@@ -11,6 +11,7 @@ pub mod page;
 mod pieces;
 pub mod regions;
 pub mod review;
+pub mod rulebook;
 pub mod thermograph;
 
 /// Text made safe to stand in SVG or HTML, also in a quoted attribute.

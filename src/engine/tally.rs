@@ -5,7 +5,7 @@ use super::record::{is_go_like, stones};
 use crate::board::{ByColour, Colour, Points};
 use crate::game::Turn;
 use crate::go::variants::coupon::Coupon;
-use crate::go::variants::{Capture, MultiPlayer, Sunjang};
+use crate::go::variants::{Capture, MultiPlayer};
 use crate::go::{Go, Scoring, Tax};
 
 /// What each colour scores. The rows add up to the game's own result.
@@ -36,10 +36,11 @@ impl Engine {
     /// The count without the stones on `dead`, in a game of two colours that counts as Go does.
     pub fn tally(&self, dead: Points) -> Option<Tally> {
         let game = self.game();
-        if game.part::<Sunjang>().is_some()
-            || game.part::<MultiPlayer>().is_some()
-            || game.part::<Capture>().is_some()
-        {
+        if let Some((territory, mut rows)) = game.own_count(dead) {
+            rows.retain(|row| row.1.0 != [0.0; 2]);
+            return Some(Tally { territory, rows });
+        }
+        if game.part::<MultiPlayer>().is_some() || game.part::<Capture>().is_some() {
             return None;
         }
         let (whole, go) = (stones(game, None), game.part::<Go>());

@@ -7,15 +7,18 @@
 
 mod known;
 mod options;
+mod rulebook;
 mod seat;
 mod view;
 
 pub use known::Known;
 pub use options::{BadOption, Options, Setting};
+pub(crate) use rulebook::say;
+pub use rulebook::{Language, Section};
 pub use seat::{Seat, Seats};
 pub use view::View;
 
-use crate::board::{Colour, Points, Position};
+use crate::board::{ByColour, Colour, Points, Position};
 use crate::random::Random;
 use std::any::Any;
 use std::time::Duration;
@@ -102,6 +105,9 @@ impl Standing {
     }
 }
 
+/// The named parts of each colour's score.
+pub type CountRows = Vec<(&'static str, ByColour<f64>)>;
+
 /// What has decided a game of Go, so that its points do not count.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum EarlyEnd {
@@ -183,6 +189,12 @@ pub trait Game: Any + Send + Sync + Duplicate {
     /// The result once the stones on `dead` are agreed dead, in a game that takes them off.
     fn standing_without(&self, _dead: Points) -> Standing {
         self.standing()
+    }
+
+    /// In a variant that does not count as Go does, the points that each colour owns and the rows
+    /// that add up to [that result](Self::standing_without).
+    fn own_count(&self, _dead: Points) -> Option<(ByColour<Points>, CountRows)> {
+        None
     }
 
     /// [`place`](Self::place) for a diagram whose rows are parted by `/`, and which may show other

@@ -10,6 +10,7 @@ use serde_json::{Value, json};
 
 use super::coach::{self, Examination};
 use super::hall::Room;
+use super::news::News;
 use super::study::Corrections;
 use super::table::{Phase, Table};
 use super::{Problem, sight};
@@ -20,7 +21,7 @@ use crate::engine::level::Level;
 use crate::engine::player::Manners;
 use crate::engine::record::{Event, Record};
 use crate::engine::settings::Settings;
-use crate::game::{Refusal, Seat, Turn};
+use crate::game::{Action, Game, Refusal, Seat, Turn};
 use crate::search::Limits;
 
 /// Engines stop playing a game that no page has asked about for so long.
@@ -219,7 +220,7 @@ pub fn hint(room: &Room, seat: Seat, stop: &Arc<AtomicBool>) -> Result<Value, Pr
     if let Some(marks) = marks {
         let found = coach::examine(&mut permit, record.clone(), &marks, (false, None), stop)?;
         if let Some(best) = found.best {
-            return Ok(json!({"action": sight::gesture(&found.analysis.game, best)}));
+            return Ok(advice(&found.analysis.game, seat, best));
         }
     }
     let engine = permit.engine(owner, record)?;
@@ -227,5 +228,10 @@ pub fn hint(room: &Room, seat: Seat, stop: &Arc<AtomicBool>) -> Result<Value, Pr
         (engine.known(seat)?, Limits { stop: stop.clone(), ..engine.limits(seat) });
     let manners = Manners { resign_below: None, ..engine.settings.manners };
     let action = engine.player().decide(&known, &limits, manners, &mut |_| {}).action;
-    Ok(json!({"action": action.map(|action| sight::gesture(known.game(), action))}))
+    Ok(action.map_or(json!({"action": null}), |action| advice(known.game(), seat, action)))
+}
+
+fn advice(game: &dyn Game, seat: Seat, action: Action) -> Value {
+    let news = News::of(game, seat, action).for_viewer(game, None);
+    json!({"action": sight::gesture(game, action), "news": news})
 }

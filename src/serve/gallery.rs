@@ -10,10 +10,11 @@ use super::table::Facts;
 use super::timing::{Control, Timing, takes_clocks};
 use crate::board::Point;
 use crate::draw::game::{self, Marks};
+use crate::draw::rulebook::{self, Figure};
 use crate::engine::catalogue::{self, Entry, Variant};
 use crate::engine::level::Level;
 use crate::engine::record::{Event, Record, stones};
-use crate::game::{Game, Seat, Setting, Turn};
+use crate::game::{Game, Language, Seat, Section, Setting, Turn};
 use crate::go::fixed_handicap;
 use crate::random::Random;
 
@@ -62,13 +63,15 @@ impl Order {
         Ok(Facts { levels: self.levels.clone(), timing, ..Facts::default() })
     }
 
-    /// The start of the game and its seats, which the options decide.
-    pub fn preview(&self) -> Result<Value, Problem> {
-        let game = self.record()?.replay()?;
+    /// The start of the game, its seats and its rules, which the options decide.
+    pub fn preview(&self, language: Language) -> Result<Value, Problem> {
+        let record = self.record()?;
+        let game = record.replay()?;
         let seats = game.seats().iter().zip(game::colours(&*game));
         let seats: Value =
             seats.map(|(name, colour)| json!({"name": name, "colour": colour})).collect();
-        Ok(json!({"seats": seats, "svg": game::board(&*game, None, &Marks::default()).svg("")}))
+        let svg = game::board(&*game, None, &Marks::default()).svg("");
+        Ok(json!({"seats": seats, "svg": svg, "rules": rules(&record.variant, language)?}))
     }
 }
 
@@ -97,7 +100,7 @@ fn describe(entry: &'static Entry) -> Value {
         "chinese": entry.aliases().first().filter(|alias| !alias.is_ascii()),
         "family": if definition.is_some() { "board" } else { "go" },
         "description": entry.description,
-        "rules": entry.rules,
+        "rules": own_rules(entry),
         "notes": definition.map_or(&[][..], |definition| &definition.notes),
         "reconstruction": definition.is_some_and(|definition| definition.class == Some('B')),
         "options": entry.settings.iter().map(option).collect::<Value>(),
@@ -105,6 +108,26 @@ fn describe(entry: &'static Entry) -> Value {
         "clock": takes_clocks(&*game),
         "svg": svg,
     })
+}
+
+/// In English, the first part of the rules of a game of Go, which says what is special about it.
+fn own_rules(entry: &'static Entry) -> String {
+    let variant = Variant::of(entry);
+    let start = variant.start().ok().filter(|_| entry.definition().is_none());
+    start.map_or(String::new(), |game| {
+        variant.go_rulebook(&*game, Language::English)[0].lines.join(" ")
+    })
+}
+
+pub fn rules(variant: &Variant, language: Language) -> Result<Value, Problem> {
+    let section = |section: Section<Figure>| {
+        let diagrams = section
+            .diagrams
+            .iter()
+            .map(|(figure, caption)| json!({"svg": figure.svg, "caption": caption}));
+        json!({"heading": section.heading, "lines": section.lines, "diagrams": diagrams.collect::<Value>()})
+    };
+    Ok(rulebook::of(variant, language)?.into_iter().map(section).collect())
 }
 
 /// A game with set-up stones of its own takes none.

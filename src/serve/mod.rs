@@ -3,7 +3,7 @@
 //!
 //! A request passes through `http`, `guard` and `routes`. Each game is a `table`, which the `hall`
 //! finds by a seat's link, `store` keeps on disk, `sight` describes to one seat, and `driver` moves
-//! for the engine; `timing`, `presence`, `ending` and `record` are further parts of it.
+//! for the engine; `news`, `timing`, `presence`, `ending` and `record` are further parts of it.
 //! All thinking is done outside a table's lock, on one of the `searches`.
 //! `study` analyses positions, `coach` judges practice games, and `examples` gives both a start.
 
@@ -16,6 +16,7 @@ mod gallery;
 mod guard;
 mod hall;
 mod http;
+mod news;
 mod presence;
 mod record;
 mod routes;

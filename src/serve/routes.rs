@@ -11,6 +11,7 @@ use super::http::{Reply, Request};
 use super::study::{self, Query};
 use super::{Problem, Server, assets, coach, driver, examples, sight};
 use crate::board::Point;
+use crate::game::Language;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -28,6 +29,10 @@ struct Chain {
 impl Request {
     fn parameter(&self, name: &str) -> Option<&str> {
         self.query.split('&').find_map(|pair| pair.strip_prefix(name)?.strip_prefix('='))
+    }
+
+    fn language(&self) -> Language {
+        if self.parameter("language") == Some("zh") { Language::Chinese } else { Language::English }
     }
 
     /// The version of a game that a parameter names.
@@ -52,7 +57,9 @@ pub fn route(server: &Server, request: &Request) -> Result<Reply, Problem> {
     let words: Vec<&str> = request.path.split('/').skip(1).collect();
     Ok(match (request.method.as_str(), &words[..]) {
         ("GET", ["api", "games"]) => Reply::Json(gallery::games()),
-        ("POST", ["api", "preview"]) => Reply::Json(request.json::<Order>()?.preview()?),
+        ("POST", ["api", "preview"]) => {
+            Reply::Json(request.json::<Order>()?.preview(request.language())?)
+        }
         ("POST", ["api", "tables"]) => {
             let order: Order = request.json()?;
             Reply::Json(server.hall.seat(order.record()?, order.facts()?)?)
@@ -99,6 +106,10 @@ fn at_seat(
             let table = room.table();
             let name = format!("yose-{}", table.engine.variant().entry.name);
             return Ok(Reply::Record(table.record_for(table.seat_of(place.link))?, name));
+        }
+        ("GET", ["rules"]) => {
+            let variant = room.table().engine.variant().clone();
+            return gallery::rules(&variant, request.language()).map(Reply::Json);
         }
         ("DELETE", []) => {
             server.hall.leave(place);

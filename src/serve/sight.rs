@@ -4,7 +4,8 @@
 use serde_json::{Value, json};
 
 use super::gallery;
-use super::table::{News, Phase, Table};
+use super::news::News;
+use super::table::{Phase, Table};
 use crate::board::{ByColour, Point, Points};
 use crate::draw::game::{self, Marks};
 use crate::engine::record::is_go_like;
@@ -30,11 +31,7 @@ pub fn state(table: &Table, link: usize, is_turned: Option<bool>) -> Value {
     };
     // A list of the moves would be a board for one who may not see it.
     let told = if is_blindfolded { table.news.len().saturating_sub(1) } else { 0 };
-    let news = table.news[told..].iter().map(|news| {
-        let (mover, text) = (game.seat_name(news.seat), heard(news, viewer));
-        let chinese = news.chinese.as_ref().filter(|_| viewer.is_none());
-        json!({"seat": mover, "text": text, "chinese": chinese, "coupon": news.coupon})
-    });
+    let news = table.news[told..].iter().map(|news| news.for_viewer(game, viewer));
     let acting = seat.filter(|&seat| table.is_due(seat));
     let actions = acting.map_or(Vec::new(), |seat| actions(table, seat));
     let rows = tally.iter().flat_map(|tally| &tally.rows);
@@ -120,16 +117,12 @@ fn result(table: &Table) -> Value {
     result
 }
 
-fn heard(news: &News, viewer: Option<Seat>) -> &str {
-    viewer.and_then(|seat| news.heard[seat.index()].as_deref()).unwrap_or(&news.action)
-}
-
 /// The points of the last seat's run of actions, as far as the viewer has heard of them.
 fn last_turn(table: &Table, viewer: Option<Seat>) -> Points {
     let game = table.game();
     let told = || table.news.iter().rev().filter(|news| news.seat != Seat::CHANCE);
     let points = |news: &News| {
-        let word = heard(news, viewer).split(' ').next().unwrap_or("");
+        let word = news.heard_by(viewer).split(' ').next().unwrap_or("");
         match game.part::<Tabletop>() {
             Some(game) => game.parse_action(word).map_or(Points::EMPTY, |action| {
                 let gesture = game.gesture(action);
@@ -196,6 +189,10 @@ fn pieces(game: &Tabletop, viewer: Option<Seat>) -> Value {
         "in_hand": scene.in_hand.iter().map(man).collect::<Value>(),
         "check": !scene.in_check.is_empty(),
         "steps": scene.steps,
+        "armies": scene.armies.iter().map(man).collect::<Value>(),
+        "points": game.points(),
+        "facing": game.are_generals_facing(),
+        "pass_counts": game.would_pass_count(),
         "removals": scene.removals,
     })
 }

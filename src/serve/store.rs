@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use super::table::{Facts, Phase, Table};
 use crate::engine::catalogue::{BadVariant, Variant};
 use crate::engine::record::{self, Record};
-use crate::{os, sgf, text};
+use crate::{files, os, sgf, text};
 
 const FORMAT: u32 = 1;
 
@@ -73,8 +73,7 @@ impl Store {
     }
 
     pub fn read(&self, name: &str) -> Result<Saved, Box<dyn Error>> {
-        let json: serde_json::Value =
-            serde_json::from_str(&crate::files::read_text(&self.path(name))?)?;
+        let json: serde_json::Value = serde_json::from_str(&files::read_text(&self.path(name))?)?;
         if json["format"] != FORMAT {
             let format = text::excerpt(&json["format"].to_string());
             return Err(
@@ -88,9 +87,7 @@ impl Store {
         let sgf = table.engine.record().to_sgf().map_err(io::Error::other)?.to_string();
         let is_over = table.phase() == Phase::Over;
         let saved = Saved { format: FORMAT, sgf, is_over, facts: table.facts.clone() };
-        let draft = self.folder.join(format!("{name}.draft"));
-        fs::write(&draft, serde_json::to_vec(&saved)?)?;
-        fs::rename(draft, self.path(name))
+        files::replace(&self.path(name), serde_json::to_vec(&saved)?)
     }
 
     pub fn remove(&self, name: &str) {

@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Problem;
 use super::coach::Practice;
+use super::news::News;
 use super::presence::Visitor;
 use super::timing::Timing;
 use crate::endgame::Analysis;
@@ -15,7 +16,6 @@ use crate::engine::Engine;
 use crate::engine::record::{Event, Record};
 use crate::engine::settings::Settings;
 use crate::game::{Action, EarlyEnd, Game, Refusal, Seat, Seats, Tried, Turn};
-use crate::go::variants::coupon::Coupon;
 use crate::random::{Random, scatter};
 use crate::tabletop::Tabletop;
 
@@ -71,17 +71,6 @@ pub struct Link {
     /// The oldest version that shows what this seat now has to decide on.
     #[serde(default)]
     pub current: u64,
-}
-
-/// One try, as it is told.
-pub struct News {
-    pub seat: Seat,
-    pub action: String,
-    pub is_refused: bool,
-    /// What each seat hears, where that is not the action.
-    pub heard: Vec<Option<String>>,
-    pub chinese: Option<String>,
-    pub coupon: Option<f64>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -211,17 +200,11 @@ impl Table {
         action: Action,
         take: fn(&mut Engine, Seat, Action) -> Result<Tried, Refusal>,
     ) -> Result<Tried, Problem> {
-        let game = self.game();
-        let name = game.action_name(action);
-        let chinese = game.part::<Tabletop>().and_then(|game| game.chinese_name(action));
-        let top = game.part::<Coupon>().and_then(|game| game.stack().top());
-        let coupon = top.filter(|_| action.point().is_none()).map(|top| top.to_f64());
+        let before = self.game().part::<Tabletop>().map(|game| game.scene(None));
+        let mut news = News::of(self.game(), seat, action);
         let tried = take(&mut self.engine, seat, action).map_err(Problem::refused)?;
-        let refusal = (tried != Tried::Played).then(|| "refused".to_owned());
-        let heard = self.seats().map(|hearer| self.game().observation(hearer).or(refusal.clone()));
-        let action = refusal.as_ref().map_or(name.clone(), |word| format!("{name} {word}"));
-        let (heard, is_refused) = (heard.collect(), refusal.is_some());
-        self.news.push(News { seat, action, is_refused, heard, chinese, coupon });
+        news.follow(self.game(), tried, before, scatter(!self.facts.seed ^ self.news.len() as u64));
+        self.news.push(news);
         Ok(tried)
     }
 
@@ -315,7 +298,7 @@ impl Table {
             self.phase() != Phase::Over && undone.iter().all(|news| news.seat != Seat::CHANCE);
         let may = !self.game().has_secrets()
             && !is_settled
-            && !undone[0].is_refused
+            && undone[0].refusal.is_none()
             && (is_alone || is_fair);
         may.then_some((undone[0].seat, undone.len()))
     }

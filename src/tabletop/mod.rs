@@ -23,7 +23,7 @@ mod safety;
 mod scene;
 mod tables;
 
-pub use definition::{BadDefinition, Definition};
+pub use definition::{BadDefinition, Definition, Diagram};
 pub use history::Trace;
 pub use library::{LOST, Lost, built_in};
 pub use moves::Wanted;

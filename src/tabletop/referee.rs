@@ -195,7 +195,10 @@ impl Tabletop {
                     Some(&other) => {
                         format!("such a move is written like {}", rules.move_name(other))
                     }
-                    None => format!("the {piece} on {from} cannot go to {}", name(mv.to)),
+                    None => {
+                        let (to, why) = (name(mv.to), self.obstacle(mv));
+                        format!("the {piece} on {from} cannot go to {to}: {why}")
+                    }
                 }
             }
             _ => format!("{} is not open to the mover", rules.move_name(mv)),

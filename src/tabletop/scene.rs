@@ -52,11 +52,11 @@ pub struct Gesture {
 }
 
 impl Rules {
-    fn point(&self, cell: Cell) -> Point {
+    pub(super) fn point(&self, cell: Cell) -> Point {
         Point::new(self.grid.file(cell).into(), self.grid.rank(cell).into())
     }
 
-    fn man(&self, piece: Piece, count: u8) -> Man {
+    pub(super) fn man(&self, piece: Piece, count: u8) -> Man {
         let about = self.about(piece.kind());
         let glyph = about.glyphs.map_or(about.letter, |glyphs| glyphs[piece.side().index()]);
         let seat = Seat(piece.side() as u8);

@@ -170,6 +170,13 @@ impl Tables {
         self.fans(piece, from).iter().fold(0, |reach, fan| reach | fan.reach)
     }
 
+    /// The terms of each way by which a piece could go between two cells, and whether it must pass
+    /// over other pieces.
+    pub fn ways(&self, piece: Piece, from: Cell, to: Cell) -> Vec<(Terms, bool)> {
+        let fans = self.fans(piece, from).iter().filter(|fan| fan.reach.has(to));
+        fans.map(|fan| (self.terms[usize::from(fan.terms)], fan.over > 0)).collect()
+    }
+
     /// The routes of a fan that has no rays.
     pub fn routes(&self, fan: &Fan) -> &[Route] {
         &self.routes[fan.routes.start as usize..fan.routes.end as usize]
@@ -260,7 +267,7 @@ impl Rules {
     }
 
     /// Those of `targets` that the guard, the kinds taken and the neighbours permit.
-    fn permitted(
+    pub(super) fn permitted(
         &self,
         position: &Position,
         (side, from): (Side, Cell),

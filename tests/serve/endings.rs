@@ -138,7 +138,7 @@ fn a_result_has_its_reason_in_the_state_and_in_the_record() {
         ("blind", small("illegal_limit", "1"), "C3, D4, C3", "W+F", "illegal moves"),
         ("one-colour", small("illegal_limit", "1"), "C3, C3", "B+F", "illegal moves"),
         ("multi-player", small("players", "2"), "C3, resign", "B+R", "resignation"),
-        ("capture", small("target", "1"), "A2, A1, B1", "B+", "capture"),
+        ("capture", small("target", "1"), "A2, A1, B1", "B+1", "capture"),
         ("capture", small("pass", "true"), "C3, pass, pass", "0", "captures"),
         ("janggi", json!({}), "pass, pass", "W+1.5", "two passes"),
         ("janggi", json!({}), "e4d4, e7d7, pass", "W+1.5", "facing generals"),
@@ -171,4 +171,45 @@ fn resigning_either_game_of_coupon_go_loses_the_match() {
     let next = server.tell(&links[0], "return").ok()["next"].clone();
     let end = server.tell(&format!("seats/{}", next.as_str().unwrap()), "resign").ok();
     assert_eq!((&end["seat"], &end["match"]["winners"]), (&json!("W"), &json!(["B"])));
+}
+
+#[test]
+fn a_variant_lays_out_its_own_count() {
+    let server = Server::start();
+    let links = server.table("sunjang", json!({"size": "5"}), json!([null, null]));
+    server.play(&links, &WALLS.replace("E3", "A3"));
+    server.until(&links[0], |state| state["result"].is_object());
+    let mark = |point| {
+        server.post(&format!("{}/dead", links[0]), json!({"point": point, "dead": false})).ok()
+    };
+    let [_, sunjang] = ["B1", "C1"].map(mark);
+    assert_eq!(sunjang["count"], json!([["territory", 4.0, 10.0], ["lifted stones", 1.0, 0.0]]));
+
+    let links = server.table("tibetan", json!({"size": "5"}), json!([null, null]));
+    server.play(&links, "C3, pass, pass");
+    server.until(&links[0], |state| state["result"].is_object());
+    let alive = json!({"point": "C3", "dead": false});
+    let tibetan = server.post(&format!("{}/dead", links[0]), alive).ok();
+    let rows =
+        [("territory", 24.0), ("stones", 1.0), ("corner bonus", 40.0), ("centre bonus", 10.0)];
+    assert_eq!(tibetan["count"], json!(rows.map(|(name, white)| json!([name, 0.0, white]))));
+
+    let options = json!({"size": "5", "plus": "B4", "minus": "E5"});
+    let links = server.table("batoo", options, json!([null, null]));
+    let opening = "base B1, base B2, base B3, base C1, base C2, base C3, bid 3, bid 1";
+    server.play(&links, &format!("{opening}, hidden B4, scan A1, C4, B5, C5, pass, pass"));
+    server.until(&links[0], |state| state["result"].is_object());
+    let mark = |point| {
+        server.post(&format!("{}/dead", links[0]), json!({"point": point, "dead": false})).ok()
+    };
+    let [_, batoo] = ["B1", "C1"].map(mark);
+    let rows = json!([
+        ["territory", 5.0, 9.0],
+        ["stones", 2.0, 2.0],
+        ["bases", 15.0, 15.0],
+        ["marked points", 5.0, 0.0],
+        ["bid received", 0.0, 3.0],
+        ["scan", 0.0, -2.0]
+    ]);
+    assert_eq!((&batoo["count"], &batoo["result"]["text"]), (&rows, &json!("0")));
 }

@@ -41,7 +41,7 @@ fn options_of_a_few_words_are_offered_as_choices() {
     };
     assert_eq!(choices("janggi", "swap_second"), json!(["none", "left", "right", "both"]));
     assert_eq!(choices("blind", "blind"), json!(["both", "B", "W"]));
-    assert_eq!(choices("go", "rules").as_array().unwrap().len(), 6);
+    assert_eq!(choices("go", "rules").as_array().unwrap().len(), 10);
     assert_eq!(choices("multi-player", "teams"), json!([]));
 }
 

@@ -5,6 +5,7 @@ mod fronts;
 mod notation;
 mod perft;
 mod player;
+mod rulebook;
 mod rules;
 mod sliding;
 

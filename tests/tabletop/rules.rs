@@ -172,7 +172,14 @@ fn a_bad_fen_is_explained_and_changes_nothing() {
 fn an_illegal_move_is_explained() {
     for (name, moves, cause) in [
         ("xiangqi", "e5e6", "no piece on e5"),
-        ("xiangqi", "b1d2", "the horse on b1 cannot go to d2"),
+        ("xiangqi", "b1d2", "the horse on b1 cannot go to d2: its way is blocked"),
+        ("xiangqi", "b1b2", "it does not move that way"),
+        ("xiangqi", "b3b8", "it has not the right pieces to pass over"),
+        ("xiangqi", "a1a4", "a piece of its own side is there"),
+        ("janggi", "e4d4 e7d7 a1a2", "the generals would still be facing"),
+        ("cannons-and-soldiers", "b1b2 a3a2 b2b3", "it does not capture that way"),
+        ("forbidden-zone-25", "a1a2", "it must stop next to an enemy"),
+        ("linked-steps", "b1b2", "the condition for that move is not met"),
         ("xiangqi", "pass", "one such as"),
         ("xiangqi", "h3e3 a7a6 e3e7 a6a5 e7e5 d10e9", "leaves the general in check"),
         ("rising-steps", "b2b3", "one such as"),

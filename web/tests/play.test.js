@@ -84,7 +84,7 @@ test('in Batoo the hidden stone is in no response to the other seat', async () =
   await control(other, 'scan').click()
   await click(other, 'B2')
   await listed(other, 10)
-  assert.match(await other.locator('.moves').textContent(), /a hidden stone/)
+  assert.match(await other.locator('.moves').textContent(), /Plays a hidden stone/)
 
   // The point stands in the list of moves to try, as every point that looks empty does.
   const states = received.slice(spent).map(text => JSON.parse(text))
@@ -174,7 +174,7 @@ test('a xiangqi piece shows its moves, goes by clicks or by a drag, and is answe
   await click(page, 'H3')
   await click(page, 'E3')
   await listed(page, 2)
-  assert.match(await page.locator('.moves li').first().textContent(), /h3e3 炮二平五/)
+  assert.match(await page.locator('.moves li').first().textContent(), /Cannon h3–e3/)
   assert.equal(await page.locator('.piece[data-at=E3] .glyph').textContent(), '炮')
 
   await control(page, 'undo').click()

@@ -167,13 +167,7 @@ test('a Chinese browser gets a Chinese page, and every phrase has its Chinese', 
       name[0].toUpperCase() + name.slice(1).replaceAll('_', ' '),
       help,
     ])
-    phrases.push(
-      game.description,
-      game.rules,
-      game.chinese ? '' : game.title,
-      ...game.notes,
-      ...options,
-    )
+    phrases.push(game.description, game.chinese ? '' : game.title, ...game.notes, ...options)
   }
   for (const {title, about} of await (await page.request.get('api/study/examples')).json())
     phrases.push(title, about)

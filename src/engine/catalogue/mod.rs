@@ -2,6 +2,9 @@
 //! those of the Go family in a table, and those of the board games in their definitions.
 
 mod go;
+mod go_rulebook;
+
+pub use go_rulebook::GoDiagram;
 
 use crate::game::{BadOption, Game, Options, Setting};
 use crate::tabletop::{self, BadDefinition, Definition, Tabletop};
@@ -15,8 +18,6 @@ pub struct Entry {
     /// The name for a heading; empty where `name` will do.
     pub title: &'static str,
     pub description: &'static str,
-    /// The rules in brief; empty where the description gives them.
-    pub rules: &'static str,
     pub settings: &'static [Setting],
     start: Start,
 }
@@ -38,7 +39,6 @@ impl Entry {
             name,
             title: "",
             description,
-            rules: "",
             settings: definition.settings(),
             start: Start::Defined(definition),
         }

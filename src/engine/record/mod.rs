@@ -151,11 +151,13 @@ pub fn result_text(game: &dyn Game, standing: Standing) -> String {
     let mut names: Vec<_> = standing.winners.iter().map(|seat| side_name(game, seat)).collect();
     names.dedup();
     let is_duel = game.seats().iter().all(|name| name.starts_with(['B', 'W']));
-    let how = game.early_end().map(|end| match end {
-        EarlyEnd::Time => "T",
-        EarlyEnd::IllegalMoves => "F",
-        EarlyEnd::Resignation => "R",
-        EarlyEnd::Capture | EarlyEnd::NoMove => "",
+    let how = game.early_end().and_then(|end| match end {
+        EarlyEnd::Time => Some("T"),
+        EarlyEnd::IllegalMoves => Some("F"),
+        EarlyEnd::Resignation => Some("R"),
+        EarlyEnd::NoMove => Some(""),
+        // Captures are that game's points.
+        EarlyEnd::Capture => None,
     });
     match names[..] {
         [] => "0".into(),

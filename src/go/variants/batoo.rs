@@ -10,8 +10,8 @@ pub use step::{HIGHEST_BID, Step};
 use super::common::{self, check_turn};
 use crate::board::{ByColour, Colour, Point, Points, Position, Size};
 use crate::game::{
-    Action, BadAction, BadOption, Game, Options, Refusal, Seat, Setting, Standing, Tried, Turn,
-    View,
+    Action, BadAction, BadOption, CountRows, Game, Options, Refusal, Seat, Setting, Standing,
+    Tried, Turn, View,
 };
 use crate::go::Go;
 use crate::go::vertex;
@@ -74,6 +74,8 @@ pub struct Batoo {
     first: Colour,
     picked: ByColour<usize>,
     bids: ByColour<Option<u8>>,
+    /// The winning bid, for the player who did not make it.
+    received: ByColour<u8>,
     /// Where each colour's hidden stone has been shown not to be.
     cleared: ByColour<Points>,
     told: ByColour<Option<String>>,
@@ -142,6 +144,7 @@ impl Batoo {
             first: Colour::Black,
             picked: ByColour::default(),
             bids: ByColour::default(),
+            received: ByColour::default(),
             cleared: ByColour::default(),
             told: ByColour::default(),
             knower: None,
@@ -223,6 +226,26 @@ impl Batoo {
         if self.is_hiding(!self.to_move) {
             self.cleared[!self.to_move].insert(point);
         }
+    }
+
+    fn count(&self, dead: Points) -> (ByColour<Points>, CountRows) {
+        let board = self.go.position().without(dead);
+        let territory = ByColour::from_fn(|colour| board.territory(colour) - self.minus);
+        let row = |name, points: &dyn Fn(Colour) -> i32| {
+            (name, ByColour::from_fn(|own| points(own).into()))
+        };
+        let bid = |colour| i32::from(self.received[colour]);
+        let scan = |colour| -SCAN_COST * i32::from(self.scanned[colour]);
+        let unseen = |colour| self.secret(colour).map_or(0, |point| self.mark(point));
+        let rows = vec![
+            row("territory", &|own| territory[own].len() as i32),
+            row("stones", &|own| (board.stones(own) - self.bases[own]).len() as i32),
+            row("bases", &|own| MARK * (board.stones(own) & self.bases[own]).len() as i32),
+            row("marked points", &|own| self.bonus[own] - bid(own) - scan(own) + unseen(own)),
+            row("bid received", &bid),
+            row("scan", &scan),
+        ];
+        (territory, rows)
     }
 
     /// Reopens a finished game for `mover`. What the count has shown stays shown.
@@ -369,14 +392,12 @@ impl Game for Batoo {
     }
 
     fn standing_without(&self, dead: Points) -> Standing {
-        let board = self.go.position().without(dead);
-        let total = |colour| {
-            let area = board.stones(colour) | (board.territory(colour) - self.minus);
-            let bases = (self.bases[colour] & board.stones(colour)).len() as i32;
-            let unseen = self.secret(colour).map_or(0, |point| self.mark(point));
-            area.len() as i32 + (MARK - 1) * bases + self.bonus[colour] + unseen
-        };
-        Standing::by_score((total(Colour::Black) - total(Colour::White)).into())
+        let (_, rows) = self.count(dead);
+        Standing::by_score(rows.iter().map(|(_, ByColour([black, white]))| black - white).sum())
+    }
+
+    fn own_count(&self, dead: Points) -> Option<(ByColour<Points>, CountRows)> {
+        Some(self.count(dead))
     }
 
     fn parse_action(&self, text: &str) -> Result<Action, BadAction> {

@@ -1,9 +1,9 @@
 //! Sunjang baduk: seventeen set-up stones, and a count of empty points after inner stones are lifted.
 
 use super::common::{self, as_in_go};
-use crate::board::{Colour, Points, Position, Size};
+use crate::board::{ByColour, Colour, Points, Position, Size};
 use crate::game::{
-    Action, BadOption, Game, Options, Refusal, Seat, Setting, Standing, Tried, View,
+    Action, BadOption, CountRows, Game, Options, Refusal, Seat, Setting, Standing, Tried, View,
 };
 use crate::go::Go;
 
@@ -25,6 +25,12 @@ pub struct Count {
 impl Count {
     /// Black's lead on a board without dead stones, before komi.
     pub fn lead(self, board: &Position) -> f64 {
+        let [black, white] = self.territory(board).0.map(|points| points.len() as f64);
+        black - white
+    }
+
+    /// The points that score: empty ones, and those of the stones that are lifted.
+    fn territory(self, board: &Position) -> ByColour<Points> {
         let (all, empty) = (board.size().all(), board.empty());
         let areas = Colour::BOTH.map(|colour| board.area(colour));
         let neutral = all - areas[0] - areas[1];
@@ -35,9 +41,9 @@ impl Count {
                 lifted -= back;
             }
             let void = if self.seki_scores { Points::EMPTY } else { neutral.neighbours() & area };
-            (((area - stones) | lifted) - void.flood(area)).len() as f64
+            ((area - stones) | lifted) - void.flood(area)
         };
-        points(Colour::Black) - points(Colour::White)
+        ByColour::from_fn(points)
     }
 }
 
@@ -85,6 +91,18 @@ impl Game for Sunjang {
     fn standing_without(&self, dead: Points) -> Standing {
         let board = self.go.position().without(dead);
         Standing::by_score(self.count.lead(&board) - self.go.komi)
+    }
+
+    fn own_count(&self, dead: Points) -> Option<(ByColour<Points>, CountRows)> {
+        let board = self.go.position().without(dead);
+        let territory = self.count.territory(&board);
+        let among = |points| ByColour(territory.0.map(|own| (own & points).len() as f64));
+        let rows = vec![
+            ("territory", among(board.empty())),
+            ("lifted stones", among(board.occupied())),
+            ("komi", ByColour([0.0, self.go.komi])),
+        ];
+        Some((territory, rows))
     }
 
     fn view(&self, viewer: Option<Seat>) -> View {

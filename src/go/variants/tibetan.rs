@@ -1,9 +1,9 @@
 //! Tibetan Go: set-up stones, a ban on points just emptied, and bonuses for corners and centre.
 
 use super::common::{self, as_in_go, check_turn, colour_of};
-use crate::board::{Colour, Point, Points, Position, Size};
+use crate::board::{ByColour, Colour, Point, Points, Position, Size};
 use crate::game::{
-    Action, BadOption, Game, Options, Refusal, Seat, Setting, Standing, Tried, View,
+    Action, BadOption, CountRows, Game, Options, Refusal, Seat, Setting, Standing, Tried, View,
 };
 use crate::go::Go;
 use crate::go::vertex::{illegal, move_of};
@@ -20,9 +20,9 @@ pub struct Tibetan {
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Bonuses {
-    corners: f64,
-    centre: f64,
-    centre_needs_corners: bool,
+    pub corners: f64,
+    pub centre: f64,
+    pub centre_needs_corners: bool,
 }
 
 impl Bonuses {
@@ -130,6 +130,22 @@ impl Game for Tibetan {
     fn standing_without(&self, dead: Points) -> Standing {
         let board = self.go.position().without(dead);
         Standing::by_score(self.bonuses.lead(&board) - self.go.komi)
+    }
+
+    fn own_count(&self, dead: Points) -> Option<(ByColour<Points>, CountRows)> {
+        let board = self.go.position().without(dead);
+        let territory = ByColour::from_fn(|colour| board.territory(colour));
+        let earned = |bonuses: Bonuses| {
+            ByColour::from_fn(|own| bonuses.earned(board.size(), board.area(own)))
+        };
+        let rows = vec![
+            ("territory", ByColour(territory.0.map(|points| points.len() as f64))),
+            ("stones", ByColour::from_fn(|colour| board.stones(colour).len() as f64)),
+            ("corner bonus", earned(Bonuses { centre: 0.0, ..self.bonuses })),
+            ("centre bonus", earned(Bonuses { corners: 0.0, ..self.bonuses })),
+            ("komi", ByColour([0.0, self.go.komi])),
+        ];
+        Some((territory, rows))
     }
 
     fn view(&self, viewer: Option<Seat>) -> View {

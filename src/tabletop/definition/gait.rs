@@ -8,7 +8,7 @@ use crate::tabletop::tables::{ANY_KIND, Condition, Kinds, Landing, Route, Terms}
 use crate::text::excerpt;
 
 /// A set of the five ways that a move can head, as the mover sees them.
-type Headings = u8;
+pub type Headings = u8;
 
 const HEADINGS: &[(&str, Headings)] = &[
     ("forward", 1),
@@ -40,7 +40,7 @@ const LANDINGS: &[(&str, Landing)] = &[
 
 /// The cells on which a leap can be blocked.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Block {
+pub enum Block {
     /// The next one in the long direction.
     Leg,
     /// The next one diagonally.
@@ -50,7 +50,7 @@ enum Block {
 }
 
 #[derive(Clone, Copy)]
-enum Form {
+pub enum Form {
     /// Along a line, passing a number of pieces; if `packed`, passing nothing else.
     Ray {
         distance: (u8, u8),
@@ -68,10 +68,10 @@ enum Form {
 }
 
 pub struct Gait {
-    form: Form,
-    headings: Headings,
-    from: [Cells; 2],
-    to: [Cells; 2],
+    pub form: Form,
+    pub headings: Headings,
+    pub from: [Cells; 2],
+    pub to: [Cells; 2],
     pub terms: Terms,
 }
 
@@ -111,7 +111,7 @@ fn condition(words: &mut Words, board: &Board, letters: &[char]) -> Read<Conditi
 }
 
 impl Form {
-    const FAR: u8 = 127;
+    pub const FAR: u8 = 127;
 
     fn read(verb: &str, words: &mut Words) -> Read<Self> {
         let ray =

@@ -6,8 +6,11 @@
 mod board;
 mod compile;
 mod gait;
+mod rulebook;
 mod text;
 mod words;
+
+pub use rulebook::Diagram;
 
 use super::code::{CODES, Code};
 use super::rules::Rules;

@@ -38,6 +38,7 @@ impl Batoo {
 
     pub(super) fn begin(&mut self, first: Colour, bid: u8) {
         self.bonus[!first] += i32::from(bid);
+        self.received[!first] = bid;
         self.go.set_up(*self.go.position(), first);
         (self.phase, self.first, self.to_move) = (Phase::Play, first, first);
     }
