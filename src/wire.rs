@@ -54,8 +54,7 @@ impl Line {
             source.skip_until(b'\n').ok()?;
         }
         // Java clients name files in the system's code page.
-        let guess =
-            || str::from_utf8(&bytes).map_or_else(|_| text::likely_encoding(&bytes), |_| UTF_8);
+        let guess = || text::encoding_of(&bytes);
         let (text, _) = utf16.unwrap_or_else(guess).decode_without_bom_handling(&bytes);
         let text = text.trim_start_matches('\u{feff}').trim_end_matches(['\r', '\n']).to_owned();
         (!bytes.is_empty()).then_some(Self { text, is_cut })

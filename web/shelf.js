@@ -1,7 +1,7 @@
 // Where study and practice begin: our examples, a file, pasted text or an empty board.
 
 import {get, post} from './api.js'
-import {attempt, button, h, picture} from './dom.js'
+import {attempt, button, h, picture, toast} from './dom.js'
 import {draft, keep, recall} from './memory.js'
 import {t} from './words.js'
 
@@ -34,8 +34,9 @@ export function study(own) {
 /** @param {Blob} file */
 async function open(file) {
   if (file.size > MOST_BYTES) throw new Error('a record may hold at most 1 MB')
-  const {record, within} = await post('study/read', file)
+  const {record, within, notes} = await post('study/read', file)
   study(query(record, null, within))
+  if (notes.length > 0) toast(notes.join('; '))
 }
 
 /** Takes a record that is dropped or pasted anywhere on the page. */
@@ -116,7 +117,7 @@ export async function shelf(main) {
         'div',
         {class: 'sources'},
         source(
-          t('Drop an SGF file anywhere'),
+          t('Drop an SGF, GIB, NGF or UGF file anywhere'),
           h(
             'div',
             {class: 'row'},

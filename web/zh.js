@@ -323,7 +323,7 @@ export const CHINESE = {
     'Yose 把官子分成若干区域，算出各处的价值和最佳次序。选一个例子，即可看到它的温度图。',
   'A game record': '棋谱',
   'Your own position': '你自己的局面',
-  'Drop an SGF file anywhere': '把 SGF 文件拖到页面任意位置',
+  'Drop an SGF, GIB, NGF or UGF file anywhere': '把 SGF、GIB、NGF 或 UGF 文件拖到页面任意位置',
   'Choose a file': '选择文件',
   'Back to the last one': '回到上一个局面',
   'Paste a record': '粘贴棋谱',

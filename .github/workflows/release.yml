@@ -15,8 +15,8 @@ jobs:
       fail-fast: false
       matrix:
         include:
-          - { os: ubuntu-22.04, target: x86_64-unknown-linux-gnu, test: true }
-          - { os: ubuntu-22.04-arm, target: aarch64-unknown-linux-gnu, test: true }
+          - { os: ubuntu-24.04, target: x86_64-unknown-linux-musl, test: true }
+          - { os: ubuntu-24.04-arm, target: aarch64-unknown-linux-musl, test: true }
           - { os: macos-latest, target: aarch64-apple-darwin, test: true }
           - { os: macos-latest, target: x86_64-apple-darwin, test: false }
           - { os: windows-latest, target: x86_64-pc-windows-msvc, test: true }
@@ -29,11 +29,14 @@ jobs:
       # So that the Windows binary needs no Visual C++ runtime.
       CARGO_TARGET_X86_64_PC_WINDOWS_MSVC_RUSTFLAGS: -Ctarget-feature=+crt-static
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
       - run: rustup update --no-self-update stable && rustup default stable && rustup target add "$TARGET"
       - if: matrix.test
-        run: cargo test --locked
+        run: cargo test --locked --target "$TARGET"
       - run: cargo build --locked --release --target "$TARGET"
+      - name: Check that the binary needs no shared library
+        if: runner.os == 'Linux'
+        run: file "target/$TARGET/release/yose" | grep -E 'static-pie linked|statically linked'
       - name: Pack
         run: |
           name=yose-$TARGET
@@ -49,7 +52,7 @@ jobs:
             "$name/yose" manual "$name/man"
             tar czf "dist/$name.tar.gz" "$name"
           fi
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: ${{ matrix.target }}
           path: dist
@@ -61,7 +64,7 @@ jobs:
     permissions:
       contents: write
     steps:
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v8
         with:
           merge-multiple: true
       - run: gh release create "$GITHUB_REF_NAME" --draft --repo "$GITHUB_REPOSITORY" ./yose-*

@@ -23,6 +23,13 @@ pub struct Config {
     pub komi: Option<Scalar>,
     pub rules: Option<String>,
     pub options: BTreeMap<String, Scalar>,
+    /// Black's stones. 1 is only the first move, with a komi of a half.
+    pub handicap: u16,
+    /// Whether the earlier engine always has the first side.
+    pub fixed_sides: bool,
+    pub anchor: Option<Anchor>,
+    /// Whether games are pooled though an engine's files have changed.
+    pub allow_changes: bool,
     /// For each meeting of engines.
     pub games: Option<u64>,
     pub format: Format,
@@ -76,6 +83,14 @@ pub struct EngineConfig {
     /// What its relative paths start from.
     #[serde(skip)]
     pub base: PathBuf,
+}
+
+/// An entrant whose rating is given, and from which the others' are measured.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Anchor {
+    pub name: String,
+    pub elo: f64,
 }
 
 /// What wins a colour-swapped pair.

@@ -14,6 +14,7 @@ use super::score_sheet;
 use crate::files::{self, Flush};
 
 const MANIFEST: &str = "match.json";
+pub const REPORTS: [&str; 4] = ["summary.json", "summary.csv", "games.csv", "report.html"];
 /// A game with less thought than this, in seconds, is quicker to play again than to flush.
 const WORTH_FLUSHING: f64 = 0.05;
 
@@ -62,7 +63,10 @@ impl Folder {
         if let Some(version) = value["version"].as_u64().filter(|&v| v > Manifest::VERSION.into()) {
             return Err(Error::at(&path, format!("version {version} is from a newer Yose")));
         }
-        let manifest: Manifest = serde_json::from_value(value).map_err(damaged)?;
+        let mut manifest: Manifest = serde_json::from_value(value).map_err(damaged)?;
+        if manifest.version == 1 {
+            manifest.settings.hide_environments();
+        }
         manifest.schedule().map_err(|cause| Error::at(&path, cause))?;
         Ok(Some(manifest))
     }
@@ -95,8 +99,10 @@ impl Folder {
             },
             (None, Some(_)) => refuse(format!("holds games but no {MANIFEST}")),
             (None, None) => {
-                let is_here = |name: &&str| self.path.join(name).exists();
-                match super::report::FILES.into_iter().find(is_here) {
+                let entries = fs::read_dir(&self.path).into_iter().flatten().flatten();
+                let mut names = entries.filter_map(|entry| entry.file_name().into_string().ok());
+                let is_log = |name: &str| name.starts_with("game-") && name.ends_with(".log");
+                match names.find(|name| REPORTS.contains(&&**name) || is_log(name)) {
                     Some(name) => refuse(format!("holds a {name} that is not from a match")),
                     None => Ok(None),
                 }
@@ -144,11 +150,49 @@ impl Folder {
         Ok((outcome, bytes))
     }
 
+    /// Saves the match's description, beside what the folder knows of its own reports.
     pub fn save_manifest(&self, manifest: &Manifest) -> Result<(), Error> {
+        let old = self.manifest()?;
+        // Version 1 does not say whether its reports were edited.
+        if old.as_ref().is_some_and(|old| old.version == 1) {
+            for path in REPORTS.map(|name| self.path.join(name)).iter().filter(|it| it.is_file()) {
+                let ending = path.extension().unwrap_or_default().to_string_lossy();
+                let aside = path.with_extension(format!("old.{ending}"));
+                let aside = if aside.exists() { files::unused_name(&aside) } else { aside };
+                fs::rename(path, aside).map_err(|cause| Error::at(path, cause))?;
+            }
+        }
+        let reports = old.map(|old| old.reports).unwrap_or_default();
+        self.write_manifest(&Manifest { version: Manifest::VERSION, reports, ..manifest.clone() })
+    }
+
+    fn write_manifest(&self, manifest: &Manifest) -> Result<(), Error> {
         self.save(MANIFEST, &mut |file| {
             serde_json::to_writer_pretty(&mut *file, manifest)?;
             writeln!(file)
         })
+    }
+
+    /// The names under which the [`REPORTS`] destroy no edit: their own, as a rule.
+    pub fn report_names(&self) -> Result<[String; 4], Error> {
+        let written = self.manifest()?.map(|manifest| manifest.reports).unwrap_or_default();
+        let is_free = |name: &String| {
+            let path = self.path.join(name);
+            !fs::metadata(&path).is_ok_and(|file| file.len() > 0)
+                || files::fingerprint_file(&path).is_ok_and(|now| written.get(name) == Some(&now))
+        };
+        Ok(REPORTS.map(|own| {
+            let others = files::other_names(own.as_ref()).map(|name| name.display().to_string());
+            [own.to_owned()].into_iter().chain(others).find(is_free).expect("a name is free")
+        }))
+    }
+
+    /// Notes that these reports are as we wrote them.
+    pub fn vouch_for(&self, names: &[String]) -> Result<(), Error> {
+        let Some(mut manifest) = self.manifest()? else { return Ok(()) };
+        let fingerprint = |name: &String| files::fingerprint_file(&self.path.join(name)).ok();
+        manifest.reports.extend(names.iter().filter_map(|it| Some((it.clone(), fingerprint(it)?))));
+        self.write_manifest(&manifest)
     }
 
     pub fn save_bytes(&self, name: &str, bytes: &[u8]) -> Result<(), Error> {

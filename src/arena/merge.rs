@@ -5,10 +5,19 @@ use std::path::{Path, PathBuf};
 
 use super::folder::{Folder, game_file, log_file};
 use super::manifest::Manifest;
-use super::{Error, Shard, Summary, report};
+use super::{Anchor, Error, Shard, Summary, inventory, report};
 
 /// Copies the games of `sources` to `out`. A game that is met twice counts once.
-pub fn merge(sources: &[PathBuf], out: &Path) -> Result<Summary, Error> {
+pub fn merge(
+    sources: &[PathBuf],
+    out: &Path,
+    anchor: Option<Anchor>,
+    allow_changes: bool,
+) -> Result<Summary, Error> {
+    let compare = |old: &Manifest, new: &Manifest, folder: &Path| {
+        let how = inventory::difference(&old.files, &new.files, "between the folders");
+        how.filter(|_| !allow_changes).map_or(Ok(()), |how| Err(Error::at(folder, how)))
+    };
     let mut merged: Option<Manifest> = None;
     for source in sources {
         let found = Folder::visit(source).manifest()?;
@@ -18,11 +27,17 @@ pub fn merge(sources: &[PathBuf], out: &Path) -> Result<Summary, Error> {
             let first = sources[0].display();
             return Err(Error::at(source, format!("has different settings from {first}: {how}")));
         }
+        compare(merged, &found, source)?;
+        if merged.files.is_empty() {
+            merged.files = found.files;
+        }
         merged.games = merged.games.max(found.games);
     }
-    let manifest = merged.ok_or_else(|| Error::new("there is no folder to merge"))?;
+    let mut manifest = merged.ok_or_else(|| Error::new("there is no folder to merge"))?;
+    manifest.anchor = anchor.or(manifest.anchor);
+    manifest.anchor()?;
     let (schedule, target) = (manifest.schedule()?, Folder::take(out)?);
-    target.continued_by(&manifest)?;
+    target.continued_by(&manifest)?.map_or(Ok(()), |found| compare(&found, &manifest, out))?;
     target.save_manifest(&manifest)?;
 
     for source in sources.iter().map(|source| Folder::visit(source)) {

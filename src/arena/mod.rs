@@ -8,8 +8,10 @@
 mod config;
 mod count;
 mod folder;
+mod inventory;
 mod manifest;
 mod merge;
+mod names;
 mod openings;
 mod outcome;
 mod plan;
@@ -25,7 +27,7 @@ mod summary;
 mod tally;
 mod time_control;
 
-pub use config::{Adjudication, Config, Decide, EngineConfig, Scalar};
+pub use config::{Adjudication, Anchor, Config, Decide, EngineConfig, Scalar};
 pub use merge::merge;
 pub use plan::Plan;
 pub use run::{Event, Progress, run};

@@ -1,13 +1,15 @@
-//! The positions that games start from: SGF files, collections, diagrams, and folders of them.
+//! The positions that games start from: records, collections, diagrams, and folders of them.
 
 use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::Error;
 use crate::engine::catalogue::Variant;
+use crate::engine::record::documents::{self, Documents, NO_RECORD};
 use crate::engine::record::{Event, Record, Try, position};
 use crate::game::Turn;
 use crate::sgf;
+use crate::text::excerpt;
 
 pub struct Opening {
     pub name: String,
@@ -30,21 +32,20 @@ pub fn read(
     Ok(openings)
 }
 
-/// The file itself, or a folder's SGF files by name.
+/// The file itself, or a folder's records by name.
 fn files(path: &Path) -> Result<Vec<PathBuf>, Error> {
     if !path.is_dir() {
         return Ok(vec![path.to_owned()]);
     }
     let entries = fs::read_dir(path).and_then(|list| list.map(|it| Ok(it?.path())).collect());
     let mut files: Vec<PathBuf> = entries.map_err(|cause| Error::at(path, cause))?;
-    files.retain(|file| {
-        // macOS leaves a hidden `._name.sgf` beside each file that it copies.
-        let is_hidden =
-            file.file_name().is_some_and(|name| name.to_string_lossy().starts_with('.'));
-        !is_hidden && file.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("sgf"))
-    });
+    files.retain(|file| documents::holds_games(file));
     files.sort();
-    if files.is_empty() { Err(Error::at(path, "the folder holds no .sgf file")) } else { Ok(files) }
+    if files.is_empty() {
+        Err(Error::at(path, format!("the folder holds {NO_RECORD}")))
+    } else {
+        Ok(files)
+    }
 }
 
 fn read_file(
@@ -54,12 +55,30 @@ fn read_file(
     openings: &mut Vec<Opening>,
 ) -> Result<(), Box<dyn std::error::Error>> {
     let name = file.file_name().unwrap_or_default().to_string_lossy();
-    let bytes = crate::files::read(file)?;
+    for document in Documents::of(&crate::files::read(file)?)? {
+        let member = document.member.as_deref();
+        let added = document
+            .text
+            .map_err(Box::from)
+            .and_then(|text| read_text(&text, member.unwrap_or(&name), variant, moves, openings));
+        let place = member.map_or(String::new(), |member| format!("{}: ", excerpt(member)));
+        added.map_err(|why| format!("{place}{why}"))?;
+    }
+    Ok(())
+}
+
+fn read_text(
+    text: &str,
+    name: &str,
+    variant: &mut Variant,
+    moves: Option<usize>,
+    openings: &mut Vec<Opening>,
+) -> Result<(), Box<dyn std::error::Error>> {
     let before_move = moves.map(|moves| moves.saturating_add(1));
-    let trees = match sgf::read(&bytes) {
+    let trees = match sgf::games(text).collect::<Result<Vec<_>, _>>() {
         Err(sgf::Error::NoGame) => {
-            let events = adopt(position::parse(&bytes, variant, None)?.record, variant)?;
-            openings.push(Opening { name: name.into_owned(), events });
+            let events = adopt(position::parse_text(text, variant, None)?.record, variant)?;
+            openings.push(Opening { name: name.to_owned(), events });
             return Ok(());
         }
         trees => trees?,

@@ -39,6 +39,7 @@ pub struct Plan {
     pub(super) lag: Duration,
     pub(super) move_limit: u32,
     pub(super) adjudication: Option<Adjudication>,
+    pub(super) allows_changes: bool,
     /// Its names are blank until the engines have given theirs.
     pub(super) manifest: Manifest,
 }
@@ -48,7 +49,16 @@ impl Plan {
         let out =
             config.out.clone().ok_or_else(|| Error::new("no folder was named for the games"))?;
         let mut variant = variant(config)?;
-        let openings = openings::read(&config.openings, &mut variant, config.opening_moves)?;
+        let mut openings = openings::read(&config.openings, &mut variant, config.opening_moves)?;
+        if config.handicap > 0 {
+            let start = Record::with_handicap(variant, config.handicap.into());
+            let start = start.map_err(|cause| Error(format!("handicap: {cause}")))?;
+            variant = start.variant;
+            openings.push(Opening {
+                name: format!("handicap {}", config.handicap),
+                events: start.events,
+            });
+        }
         let game = variant.start().map_err(Error::new)?;
         let sides = sides(&*game);
         let engines = engines(config, &*game)?;
@@ -56,8 +66,7 @@ impl Plan {
 
         let usual_games = if config.sprt.is_some() { 100_000 } else { 5 * sides.len() as u64 };
         let games = config.games.unwrap_or(usual_games);
-        let schedule = Schedule::new(entrants.len(), sides.len(), config.format, games, shard)?;
-        let is_for_points = variant.options.offers("coupons");
+        let is_for_points = variant.options.offers("coupons") && !config.fixed_sides;
         let decide =
             config.decide.unwrap_or(if is_for_points { Decide::Points } else { Decide::Games });
         let area = game.view(None).size.area() as u32;
@@ -88,12 +97,25 @@ impl Plan {
                 config.judge.is_some() && !is_open_go,
                 "judge: it needs a game of Go with two sides and no secrets",
             ),
+            (
+                decide == Decide::Points && config.fixed_sides,
+                "decide: points are summed over a pair with sides swapped, and these are fixed",
+            ),
+            (
+                config.handicap > 0 && !config.openings.is_empty(),
+                "handicap: it takes the place of openings; put the stones in those instead",
+            ),
+            (config.anchor.is_some() && !is_duel, "anchor: ratings need a game of two sides"),
+            (
+                config.anchor.as_ref().is_some_and(|anchor| !(-1e6..=1e6).contains(&anchor.elo)),
+                "anchor: expected a rating within a million of 0",
+            ),
             (!(margin > 0.0 && margin.is_finite()), "adjudicate: the margin must be above 0"),
             (!(1..=MOST_WORKERS).contains(&concurrency), "concurrency: expected 1 to 1024"),
             (!(1..=100_000).contains(&move_limit), "move_limit: expected 1 to 100000"),
             (config.random_moves > 1000, "random_moves: expected at most 1000"),
             (
-                config.opening_moves.is_some() && openings.is_empty(),
+                config.opening_moves.is_some() && config.openings.is_empty(),
                 "opening_moves: no openings were named",
             ),
         ];
@@ -110,6 +132,7 @@ impl Plan {
             "teams": config.teams,
             "judge": config.judge,
             "openings": fingerprint(&openings, &variant),
+            "handicap": (config.handicap > 0).then_some(config.handicap),
             "random_moves": config.random_moves,
             "seed": config.seed,
             "clock": config.clock,
@@ -126,6 +149,9 @@ impl Plan {
         let events = openings.first().map_or(Vec::new(), |opening| opening.events.clone());
         let start =
             Record { events, ..Record::new(variant.clone()) }.replay().map_err(Error::new)?;
+        let Config { format, sprt, fixed_sides, .. } = *config;
+        let mut settings = Settings { format, decide, sprt, fixed_sides, others };
+        settings.hide_environments();
         let manifest = Manifest {
             version: Manifest::VERSION,
             title: title(&variant, &*start, config),
@@ -133,7 +159,10 @@ impl Plan {
             sides: sides.iter().map(name).collect(),
             games,
             shard,
-            settings: Settings { format: config.format, decide, sprt: config.sprt, others },
+            anchor: config.anchor.clone(),
+            settings,
+            files: Vec::new(),
+            reports: Default::default(),
         };
         Ok(Self {
             out,
@@ -142,7 +171,7 @@ impl Plan {
             engines,
             judge: config.judge.is_some().then_some(config.engines.len()),
             entrants,
-            schedule,
+            schedule: manifest.schedule()?,
             openings,
             random_moves: config.random_moves,
             concurrency,
@@ -150,6 +179,7 @@ impl Plan {
             lag,
             move_limit,
             adjudication: config.adjudicate,
+            allows_changes: config.allow_changes,
             manifest,
         })
     }
@@ -169,9 +199,8 @@ impl Plan {
         seating
     }
 
-    /// Every game of a round has the same opening.
     pub(super) fn opening(&self, fixture: &Fixture) -> Option<&Opening> {
-        self.openings.get(fixture.round.checked_rem(self.openings.len() as u64)? as usize)
+        self.openings.get(fixture.deal.checked_rem(self.openings.len() as u64)? as usize)
     }
 }
 
@@ -272,6 +301,8 @@ fn title(variant: &Variant, start: &dyn Game, config: &Config) -> String {
     let matters = |name: &str| variant.options.is_chosen(name) || ["size", "komi"].contains(&name);
     let options = variant.options.iter().filter(|option| matters(option.0));
     let options = options.map(|(name, value)| (name, if name == "komi" { &komi } else { value }));
+    let handicap = config.handicap.to_string();
+    let options = options.chain((config.handicap > 0).then_some(("handicap", &*handicap)));
     let options = options.chain(config.clock.as_ref().map(|clock| ("clock", &*clock.0)));
     let options = options.map(|(name, value)| format!(", {name} {}", crate::text::excerpt(value)));
     variant.entry.name.to_owned() + &options.collect::<String>()

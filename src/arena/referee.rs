@@ -1,11 +1,11 @@
 //! Plays one game: asks, checks, times and relays each try, and throws the dice.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::outcome::{Ending, Outcome, SideOutcome};
 use super::schedule::Fixture;
 use super::score_sheet::{self, ScoreSheet};
-use super::seats::{Contestant, Fault, Request, Start, random};
+use super::seats::{Contestant, Fault, Request, Start, awake, random};
 use super::stable::Stable;
 use super::time_control::Timer;
 use super::{Error, Plan};
@@ -80,7 +80,7 @@ pub fn play(
         timers: seating.iter().map(timer).collect(),
         seating,
         // Both games of a pair have the same random opening and the same luck.
-        dice: Random::new(scatter(plan.seed) ^ fixture.round),
+        dice: Random::new(scatter(plan.seed) ^ fixture.deal),
         sides: vec![SideOutcome::default(); plan.sides.len()],
         departures: Vec::new(),
         log: String::new(),
@@ -213,10 +213,10 @@ impl Referee<'_, '_> {
         let clocks: Vec<_> = self.timers.iter().map(|timer| timer.clock).collect();
         let request = Request { game: &*self.game, seat, clocks: &clocks, limit, clean_up };
         let contestant = self.contestants[seat.index()].as_mut().expect("its side has not left");
-        let start = Instant::now();
+        let start = awake::now();
         let choice = contestant.choose(&request);
         // Rounded as the record keeps it, so that a game whose rules count time replays the same.
-        let elapsed = Duration::from_micros(start.elapsed().as_micros() as u64);
+        let elapsed = Duration::from_micros((awake::now() - start).as_micros() as u64);
         self.sides[side].seconds += elapsed.as_secs_f64();
         let is_late = limit.is_some_and(|limit| elapsed >= limit);
         let action = match choice {

@@ -7,11 +7,12 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use super::folder::{Folder, log_file};
+use super::inventory::{self, Inventory};
 use super::manifest::Manifest;
 use super::referee::{self, Played};
 use super::stable::Stable;
 use super::tally::Tally;
-use super::{Error, Plan, Summary, Surroundings, report};
+use super::{Error, Plan, Summary, Surroundings, names, report};
 
 /// What a running match tells its front.
 pub enum Event<'a> {
@@ -63,20 +64,44 @@ pub fn run(
     tell: &mut dyn FnMut(Event),
 ) -> Result<Summary, Error> {
     let folder = Folder::take(&plan.out)?;
+    let found = folder.continued_by(&plan.manifest)?;
+    let found = found.filter(|found| found.names.len() == plan.entrants.len());
+    let mut inventory = Inventory::take(&plan.engines);
     let mut first_stable = Stable::new(plan, around);
-    let names = match folder.continued_by(&plan.manifest)? {
-        Some(found) if found.names.len() == plan.entrants.len() => found.names,
-        _ => {
-            introduce(plan, &mut first_stable).map_err(|error| match around.stop.load(Relaxed) {
-                true => Error::new("interrupted before the first game"),
-                false => error,
-            })?
-        }
+    let mut introduce = || {
+        introduce(plan, &mut first_stable).map_err(|error| match around.stop.load(Relaxed) {
+            true => Error::new("interrupted before the first game"),
+            false => error,
+        })
     };
-    let manifest = Manifest { names, ..plan.manifest.clone() };
+    let is_new = found.is_none();
+    let (names, files) = match found {
+        Some(found) => (found.names, found.files),
+        None => (introduce()?, Vec::new()),
+    };
+    let mut manifest = Manifest { names, files, ..plan.manifest.clone() };
     let (mut tally, saved) = (Tally::new(&manifest)?, folder.numbers()?);
     for fixture in saved.iter().filter_map(|&number| plan.schedule.fixture(number)) {
         tally.add(&fixture, &folder.game(fixture.number, plan.sides.len())?.0);
+    }
+    let missing = if tally.is_decided() { 0 } else { plan.schedule.length() - tally.played };
+    if missing > 0 {
+        if manifest.files.is_empty() {
+            if !is_new {
+                introduce()?;
+            }
+            inventory.drop_outputs();
+        } else {
+            inventory.keep_only(&manifest.files);
+        }
+        let now = inventory.fingerprints(plan.engines.len());
+        let change = inventory::difference(&manifest.files, &now, "since the last run");
+        if let Some(how) = change.filter(|_| !plan.allows_changes) {
+            return Err(Error::at(&plan.out, how));
+        }
+        // A file that is missing for now is still compared once it is back.
+        manifest.files.resize(now.len(), Default::default());
+        manifest.files.iter_mut().zip(now).for_each(|(all, now)| all.extend(now));
     }
     folder.save_manifest(&manifest)?;
     folder.sync();
@@ -84,7 +109,6 @@ pub fn run(
         tell(Event::Resumed(tally.played));
     }
 
-    let missing = if tally.is_decided() { 0 } else { plan.schedule.length() - tally.played };
     let fixtures = plan.schedule.fixtures().filter(|it| saved.binary_search(&it.number).is_err());
     let fixtures = Mutex::new(fixtures);
     let next = || fixtures.lock().unwrap_or_else(PoisonError::into_inner).next();
@@ -93,6 +117,7 @@ pub fn run(
         let stables = std::iter::repeat_with(|| Stable::new(plan, around));
         let workers = missing.min(plan.concurrency as u64) as usize;
         for mut stable in [first_stable].into_iter().chain(stables).take(workers) {
+            stable.inventory = Some(&inventory).filter(|_| !plan.allows_changes);
             let (results, names) = (results.clone(), &manifest.names);
             scope.spawn(move || {
                 while let Some(fixture) = next().filter(|_| !around.stop.load(Relaxed)) {
@@ -176,16 +201,5 @@ fn introduce(plan: &Plan, stable: &mut Stable) -> Result<Vec<String>, Error> {
         names.push(engine.config.name.clone().unwrap_or_else(|| contestant.name()));
         stable.put_back(index, contestant);
     }
-    let team = |members: &Vec<usize>| {
-        members.iter().map(|&engine| &*names[engine]).collect::<Vec<_>>().join(" + ")
-    };
-    let mut teams: Vec<String> = plan.entrants.iter().map(team).collect();
-    // A number may make a name equal to yet another.
-    while let Some(shared) = teams.iter().find(|a| teams.iter().filter(|b| a == b).count() > 1) {
-        let shared = shared.clone();
-        for (name, number) in teams.iter_mut().zip(1..).filter(|(name, _)| **name == shared) {
-            *name = format!("{shared} #{number}");
-        }
-    }
-    Ok(teams)
+    Ok(names::entrants(plan, &names))
 }

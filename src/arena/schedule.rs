@@ -82,6 +82,8 @@ pub struct Schedule {
     /// At each table.
     games: u64,
     shard: Shard,
+    /// Whether the sides stay as the table has them.
+    pub has_fixed_sides: bool,
 }
 
 /// One game of a schedule.
@@ -90,6 +92,8 @@ pub struct Fixture {
     /// From 1. Adding games to a match renumbers none.
     pub number: u64,
     pub round: u64,
+    /// Games with the same deal have the same opening and luck: a round's, unless sides are fixed.
+    pub deal: u64,
     pub set: u64,
     pub table: usize,
     /// The entrant on each side.
@@ -128,7 +132,7 @@ impl Schedule {
         if games == 0 || games > MOST_GAMES / tables.len() as u64 {
             return Err(Error(format!("games: a match has from 1 to {MOST_GAMES} games")));
         }
-        Ok(Self { sides, tables, games, shard })
+        Ok(Self { sides, tables, games, shard, has_fixed_sides: false })
     }
 
     /// The game with this number, if this shard has it.
@@ -139,8 +143,13 @@ impl Schedule {
         let is_ours = set % self.shard.count == self.shard.index - 1;
         (is_ours && round * sides + rotation < self.games).then(|| {
             let mut lineup = self.tables[table].clone();
-            lineup.rotate_right(rotation as usize);
-            Fixture { number, round, set, table, lineup }
+            let (turns, deal) = if self.has_fixed_sides {
+                (0, round * sides + rotation)
+            } else {
+                (rotation, round)
+            };
+            lineup.rotate_right(turns as usize);
+            Fixture { number, round, deal, set, table, lineup }
         })
     }
 

@@ -1,5 +1,6 @@
 //! One worker's engines, kept running between its games.
 
+use super::inventory::Inventory;
 use super::seats::{Contestant, Surroundings};
 use super::{Error, Plan};
 
@@ -9,13 +10,15 @@ const MOST_IDLE: usize = 4;
 pub struct Stable<'a> {
     plan: &'a Plan,
     around: &'a Surroundings,
+    /// What a new process must be made of, once that is known.
+    pub inventory: Option<&'a Inventory>,
     /// By their numbers in the plan, the longest idle first.
     idle: Vec<(usize, Box<dyn Contestant>)>,
 }
 
 impl<'a> Stable<'a> {
     pub fn new(plan: &'a Plan, around: &'a Surroundings) -> Self {
-        Self { plan, around, idle: Vec::new() }
+        Self { plan, around, inventory: None, idle: Vec::new() }
     }
 
     /// A process of this engine that has played before, if one is idle.
@@ -25,6 +28,7 @@ impl<'a> Stable<'a> {
     }
 
     pub fn start(&self, engine: usize, seed: u32) -> Result<Box<dyn Contestant>, Error> {
+        self.inventory.map_or(Ok(()), |inventory| inventory.check(engine))?;
         self.plan.engines[engine].start(seed, self.around)
     }
 

@@ -5,9 +5,9 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 
 use super::outcome::Ending;
-use super::stats::{Meeting, Ratings, Score, Sprt, Verdict, elo_of};
+use super::stats::{Meeting, Outcomes, Ratings, Score, Sprt, Verdict, elo_of};
 use super::tally::{Duel, Tally};
-use super::{Decide, Shard};
+use super::{Anchor, Decide, Shard};
 
 #[derive(Clone, Debug, Serialize)]
 pub struct Summary {
@@ -15,6 +15,8 @@ pub struct Summary {
     pub title: String,
     pub shard: Shard,
     pub decide: Decide,
+    pub fixed_sides: bool,
+    pub anchor: Option<Anchor>,
     pub games: u64,
     pub scheduled: u64,
     /// Every game was played, or the SPRT has its verdict.
@@ -28,6 +30,9 @@ pub struct Summary {
     pub ratings_padded: bool,
     pub pairings: Vec<Pairing>,
     pub sprt: Option<Test>,
+    /// Each report that a user had edited, and the name that the new one took.
+    #[serde(skip)]
+    pub moved_reports: Vec<(&'static str, String)>,
 }
 
 /// A figure and its 95% interval. What is unbounded is infinite, which JSON shows as `null`.
@@ -52,9 +57,11 @@ pub struct Entrant {
     pub draws: u64,
     pub losses: u64,
     pub forfeits: u64,
-    /// Its share of the point that each game is worth.
+    /// The pairs that it won, drew and lost, where summed points decide.
+    pub pairs: Option<[u64; 3]>,
+    /// Its share of the point that each game is worth, or each such pair.
     pub score: Option<Estimate>,
-    /// Relative to the mean of all, in a game of two sides.
+    /// Relative to the mean of all or to the anchor, in a game of two sides.
     pub rating: Option<Estimate>,
     pub seconds_per_move: Option<f64>,
 }
@@ -113,13 +120,23 @@ impl Summary {
         };
         let meetings: Vec<_> = duels().map(meeting).filter(|met| met.score.games > 0.0).collect();
         let count = manifest.names.len();
-        let ratings = Ratings::can_fit(count, &meetings).then(|| Ratings::fit(count, &meetings));
+        let ratings = Ratings::can_fit(count, &meetings)
+            .then(|| Ratings::fit(count, &meetings, tally.anchor));
 
         let engines = tally.entrants.iter().enumerate().map(|(index, record)| {
             let games = record.wins + record.draws + record.losses;
             // Two sides taken in one game are no better evidence than one.
             let evidence = games.min(tally.played) as f64;
             let mean = record.points / games as f64;
+            let pairs = (decide == Decide::Points).then(|| tally.pairs_of(index));
+            let score = match pairs {
+                None => Score { mean, games: evidence, design_effect: 1.0 },
+                Some([lost, drawn, won]) => {
+                    let pairs = Outcomes([lost, 0, drawn, 0, won]);
+                    let (games, design_effect) = (pairs.count() as f64, pairs.design_effect(1.0));
+                    Score { mean: pairs.mean(), games, design_effect }
+                }
+            };
             Entrant {
                 name: manifest.names[index].clone(),
                 games,
@@ -127,7 +144,8 @@ impl Summary {
                 draws: record.draws,
                 losses: record.losses,
                 forfeits: record.forfeits,
-                score: Estimate::of_score(Score { mean, games: evidence, design_effect: 1.0 }),
+                pairs: pairs.map(|[lost, drawn, won]| [won, drawn, lost]),
+                score: Estimate::of_score(score),
                 rating: ratings
                     .as_ref()
                     .map(|fit| Estimate::around(fit.elo[index], fit.error[index])),
@@ -158,6 +176,9 @@ impl Summary {
             title: manifest.title.clone(),
             shard: manifest.shard,
             decide,
+            fixed_sides: manifest.settings.fixed_sides,
+            anchor: manifest.anchor.clone(),
+            moved_reports: Vec::new(),
             games: tally.played,
             scheduled: tally.schedule.length(),
             complete: tally.played == tally.schedule.length() || tally.is_decided(),
@@ -175,6 +196,11 @@ impl Summary {
                 verdict: test.verdict,
             }),
         }
+    }
+
+    /// Whether ratings are shown. Two engines otherwise have their Elo difference.
+    pub fn is_rated(&self) -> bool {
+        self.pairings.len() > 1 || self.anchor.is_some()
     }
 
     /// The entrants, best first.

@@ -13,6 +13,8 @@ use super::{Decide, Error, Shard};
 pub struct Tally {
     pub manifest: Manifest,
     pub schedule: Schedule,
+    /// The entrant whose rating is given, and that rating.
+    pub anchor: Option<(usize, f64)>,
     pub played: u64,
     pub entrants: Vec<Record>,
     /// For each table of a game of two sides.
@@ -76,6 +78,7 @@ impl Tally {
         });
         Ok(Self {
             manifest: manifest.clone(),
+            anchor: manifest.anchor()?,
             played: 0,
             entrants: vec![Record::default(); manifest.names.len()],
             duels: vec![Duel::default(); duels],
@@ -119,6 +122,21 @@ impl Tally {
             *self.first_seen.entry(super::digest(&outcome.digest)).or_insert(outcome.number);
         self.duplicates += u64::from(first != outcome.number);
         (first != outcome.number).then_some(first)
+    }
+
+    /// The pairs that an entrant has lost, drawn and won by summed points.
+    pub fn pairs_of(&self, entrant: usize) -> [u64; 3] {
+        let mut pairs = [0; 3];
+        for (table, duel) in self.schedule.tables.iter().zip(&self.duels) {
+            let [lost, _, drawn, _, won] = duel.pairs.0;
+            let own = match table.iter().position(|&it| it == entrant) {
+                Some(0) => [lost, drawn, won],
+                Some(_) => [won, drawn, lost],
+                None => continue,
+            };
+            pairs.iter_mut().zip(own).for_each(|(sum, own)| *sum += own);
+        }
+        pairs
     }
 
     pub fn is_decided(&self) -> bool {

@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use super::{Failure, print};
 use crate::cgt::{Error, Game, Games, Kind, Rational, Side, Thermograph};
 use crate::draw::thermograph::Figure;
-use crate::text;
+use crate::{files, text};
 
 /// About two seconds and 500 MB at the worst.
 const STEP_LIMIT: u64 = 40_000_000;
@@ -40,7 +40,7 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Result<(), Failure> {
     let expression = match args.expression.as_str() {
-        "-" => crate::files::read_text(Path::new("-"))?,
+        "-" => files::read_text(Path::new("-"))?,
         flag if flag
             .strip_prefix("--")
             .is_some_and(|name| name.starts_with(char::is_alphabetic)) =>
@@ -59,8 +59,9 @@ pub fn run(args: &Args) -> Result<(), Failure> {
     let facts = facts(&mut games, game, &thermograph)?;
     if let Some(path) = &args.svg {
         let title = text::excerpt(facts["short"].as_str().unwrap_or(&expression));
-        let svg = figure.svg(&title, ["Left", "Right"]);
-        std::fs::write(path, svg).map_err(|cause| Failure::in_file(path, cause))?;
+        let svg = files::seal_markup(&figure.svg(&title, ["Left", "Right"]));
+        files::save(path, files::Kind::Markup, &svg)
+            .map_err(|cause| Failure::in_file(path, cause))?;
     }
     if args.json {
         print(facts)

@@ -1,7 +1,7 @@
 //! `yose endgame`: the regions of one position, their values and best play.
 
 use std::io::{self, IsTerminal, Write};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::mpsc;
 use std::time::{Duration, Instant};
 
@@ -11,6 +11,7 @@ use crate::draw;
 use crate::endgame::{Budget, Estimator, Hints, thread_pool};
 use crate::engine::record::position::{self, Loaded};
 use crate::engine::settings::Settings;
+use crate::files::{self, Kind};
 use crate::game::Game;
 use crate::go::variants::coupon::{Coupon, Stack};
 
@@ -57,6 +58,7 @@ pub fn run(args: &Args, shared: &Shared) -> Result<(), Failure> {
     let before_move = args.before_move.map(|number| number as usize);
     let loaded = position::read(&args.file, &shared.variant()?, before_move);
     let loaded = loaded.map_err(|cause| in_file(cause.to_string()))?;
+    loaded.notes.iter().for_each(|text| super::note(args.file.display(), text));
     let game = game(args, &loaded, stack).map_err(in_file)?;
     let within = if args.region.is_empty() { loaded.marked } else { Points::EMPTY };
     let mut hints = Hints { within, ..Hints::default() };
@@ -67,7 +69,7 @@ pub fn run(args: &Args, shared: &Shared) -> Result<(), Failure> {
         }
     }
     if let Some(page) = &args.html {
-        check_page(page, &args.file).map_err(|cause| Failure::in_file(page, cause))?;
+        files::check_save(page, Kind::Markup).map_err(|cause| Failure::in_file(page, cause))?;
     }
 
     let Settings { resources, net, .. } = shared.settings(Settings::default())?;
@@ -87,8 +89,12 @@ pub fn run(args: &Args, shared: &Shared) -> Result<(), Failure> {
         let name = args.file.file_name().filter(|name| *name != "-");
         let title =
             name.map_or("Endgame".into(), |name| format!("Endgame: {}", name.to_string_lossy()));
-        std::fs::write(page, draw::page::endgame(&analysis, &title))
-            .map_err(|cause| Failure::in_file(page, cause))?;
+        files::save(
+            page,
+            Kind::Markup,
+            &files::seal_markup(&draw::page::endgame(&analysis, &title)),
+        )
+        .map_err(|cause| Failure::in_file(page, cause))?;
     }
     Ok(())
 }
@@ -101,9 +107,6 @@ fn game(args: &Args, loaded: &Loaded, stack: Option<Stack>) -> Result<Coupon, St
     }
     let variant = &loaded.record.variant;
     let mut game = variant.as_coupon_go(&*loaded.game)?;
-    if loaded.komi.is_none() && !variant.options.is_chosen("komi") {
-        game.set_komi(0.0);
-    }
     if let Some(stack) = stack {
         game.restack(stack);
     }
@@ -114,14 +117,6 @@ fn game(args: &Args, loaded: &Loaded, stack: Option<Stack>) -> Result<Coupon, St
         Some(stone) => Err(format!("the chain at {stone} has no liberty")),
         None => Ok(game),
     }
-}
-
-/// Finds what would stop the page being written before the work is done, not after.
-fn check_page(page: &Path, input: &Path) -> io::Result<()> {
-    if page.canonicalize().is_ok_and(|page| input.canonicalize().is_ok_and(|input| input == page)) {
-        return Err(io::Error::other("the page would overwrite the position"));
-    }
-    std::fs::OpenOptions::new().append(true).create(true).open(page).map(drop)
 }
 
 /// Does `work`, and shows on standard error that it goes on if it takes long.

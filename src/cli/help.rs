@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use clap::Command;
 
 use super::{Failure, print};
+use crate::files;
 
 /// Whether the shared flag with this id does anything in a subcommand.
 fn is_heeded(flag: &str, subcommand: &str) -> bool {
@@ -57,8 +58,20 @@ pub struct Manual {
 
 impl Manual {
     pub fn run(&self, program: Command) -> Result<(), Failure> {
-        std::fs::create_dir_all(&self.folder)
-            .and_then(|()| clap_mangen::generate_to(program, &self.folder))
-            .map_err(|cause| Failure::in_file(&self.folder, cause))
+        std::fs::create_dir_all(&self.folder).map_err(|why| Failure::in_file(&self.folder, why))?;
+        let mut program = program.disable_help_subcommand(true);
+        program.build();
+        self.write(&program)
+    }
+
+    /// The page of a command, and those of its subcommands.
+    fn write(&self, command: &Command) -> Result<(), Failure> {
+        let (page, mut roff) = (clap_mangen::Man::new(command.clone()), Vec::new());
+        page.render(&mut roff)?;
+        let text = format!("{}.\\\" {}\n", String::from_utf8(roff)?, files::BLANK_SEAL);
+        let path = self.folder.join(page.get_filename());
+        files::save(&path, files::Kind::Roff, &files::seal(&text))
+            .map_err(|cause| Failure::in_file(&path, cause))?;
+        command.get_subcommands().filter(|it| !it.is_hide_set()).try_for_each(|it| self.write(it))
     }
 }

@@ -159,3 +159,9 @@ pub fn print(text: impl Display) -> Result<(), Failure> {
         _ => Ok(()),
     }
 }
+
+/// Tells the user on standard error how a file was read, or where one went.
+pub fn note(file: impl Display, text: impl Display) {
+    let line = format!("note: {file}: {text}").replace(char::is_control, "?");
+    let _ = writeln!(io::stderr(), "{line}");
+}

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use super::{Failure, Shared};
 use crate::engine::Engine;
-use crate::engine::record::{position, side_name};
+use crate::engine::record::{Record, position, side_name};
 use crate::engine::settings::Settings;
 use crate::game::{Game, Seat, Seats};
 use crate::play::{Sitting, Terminal};
@@ -24,6 +24,9 @@ pub struct Args {
     /// Go on from this record or diagram
     #[arg(long, value_name = "FILE")]
     load: Option<PathBuf>,
+    /// Stones that Black starts with; komi is then 0.5 unless it is set, and 1 means only that
+    #[arg(long, value_name = "N", conflicts_with = "load")]
+    handicap: Option<u16>,
     /// Write the game here as SGF, after every action
     #[arg(long, value_name = "FILE")]
     save: Option<PathBuf>,
@@ -56,11 +59,18 @@ fn people(game: &dyn Game, list: &str) -> Result<Seats, Failure> {
 
 pub fn run(args: Args, shared: &Shared) -> Result<(), Failure> {
     let mut engine = Engine::new(shared.variant()?, shared.settings(Settings::default())?)?;
+    if let Some(count) = args.handicap {
+        let start = Record::with_handicap(engine.variant().clone(), count.into());
+        engine.load(start.map_err(|cause| Failure::usage(format!("--handicap: {cause}")))?)?;
+    }
     if let Some(path) = &args.load {
         let loaded = position::read(path, engine.variant(), None);
-        loaded
-            .and_then(|loaded| engine.load(loaded.record))
-            .map_err(|cause| Failure::in_file(path, cause))?;
+        let loaded = loaded.map_err(|cause| Failure::in_file(path, cause))?;
+        loaded.notes.iter().for_each(|text| super::note(path.display(), text));
+        engine.load(loaded.record).map_err(|cause| Failure::in_file(path, cause))?;
+    }
+    if let Some(path) = &args.save {
+        engine.record().check_save(path).map_err(|cause| Failure::in_file(path, cause))?;
     }
     let people = people(engine.game(), args.human.as_deref().unwrap_or(engine.game().seats()[0]))?;
     let is_screen = crate::os::takes_escapes(&io::stdout());

@@ -28,8 +28,15 @@ impl Shared {
         for (option, value) in rules.iter().chain(&self.set) {
             variant.options.set(option, value).map_err(Failure::usage)?;
         }
+        if self.names_rules() {
+            variant.options.insist("rules");
+        }
         variant.start().map_err(Failure::usage)?;
         Ok(variant)
+    }
+
+    fn names_rules(&self) -> bool {
+        self.rules.is_some() || self.set.iter().any(|set| set.0 == "rules")
     }
 
     /// `settings`, changed where a flag was given.
@@ -46,7 +53,7 @@ impl Shared {
             (settings.playouts, settings.seconds) = (self.playouts, self.seconds);
         }
         settings.level = self.level.or(settings.level);
-        settings.keeps_rules = self.rules.is_some() || self.set.iter().any(|set| set.0 == "rules");
+        settings.keeps_rules = self.names_rules();
         settings.net = self.load_net()?;
         let variant = self.variant()?;
         if let Some(net) = settings.net.as_ref().filter(|_| variant.takes_a_net())
@@ -61,9 +68,18 @@ impl Shared {
     /// The log that `--log` asks for, headed by all that it takes to repeat the run.
     pub fn open_log(&self, seed: u64) -> Result<Log, Failure> {
         let Some(path) = &self.log else { return Ok(Log::default()) };
-        let words: Vec<_> = std::env::args_os().skip(1).collect();
-        let (version, flags) = (env!("CARGO_PKG_VERSION"), words.join(" ".as_ref()));
-        let heading = format!("Yose {version}, seed {seed}: {}", flags.to_string_lossy());
+        let mut words: Vec<String> =
+            std::env::args_os().skip(1).map(|word| word.to_string_lossy().into()).collect();
+        // A log is passed around, and `--env I=NAME=VALUE` may hold a key.
+        for at in 0..words.len() {
+            let is_joined = words[at].starts_with("--env=");
+            if is_joined || at > 0 && words[at - 1] == "--env" {
+                let parts = words[at].split('=').take(2 + usize::from(is_joined));
+                words[at] = parts.collect::<Vec<_>>().join("=") + "=...";
+            }
+        }
+        let heading =
+            format!("Yose {}, seed {seed}: {}", env!("CARGO_PKG_VERSION"), words.join(" "));
         Log::open(path, &heading).map_err(|cause| Failure::in_file(path, cause))
     }
 }

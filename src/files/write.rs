@@ -57,6 +57,12 @@ pub fn check_writable(path: &Path) -> io::Result<()> {
     }
 }
 
+/// Whether [`replace`] would discard any bytes.
+pub(super) fn holds_contents(path: &Path) -> bool {
+    fs::metadata(path)
+        .is_ok_and(|old| old.is_file() && old.len() > 0 && os::own_output(&old).is_none())
+}
+
 enum Target {
     /// What has no contents to lose, with our handle if it is our standard output or error.
     Stream(Option<File>),

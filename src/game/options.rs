@@ -32,13 +32,21 @@ impl BadOption {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Options {
     settings: &'static [Setting],
+    /// By the user.
     chosen: BTreeMap<&'static str, String>,
+    /// The option, if any, whose choice no record overrides.
+    firm: Option<&'static str>,
+    /// By the record that was read last. These come first.
+    recorded: BTreeMap<&'static str, String>,
+    /// In place of the defaults, for what that record left open.
+    assumed: BTreeMap<&'static str, &'static str>,
 }
 
 impl Options {
     /// Every option at its default.
     pub fn new(settings: &'static [Setting]) -> Self {
-        Self { settings, chosen: BTreeMap::new() }
+        let (chosen, firm, recorded, assumed) = Default::default();
+        Self { settings, chosen, firm, recorded, assumed }
     }
 
     pub fn offers(&self, name: &str) -> bool {
@@ -47,12 +55,47 @@ impl Options {
 
     /// Chooses a value. Its game checks it on starting.
     pub fn set(&mut self, name: &str, value: &str) -> Result<(), BadOption> {
-        let setting = self.setting(name).ok_or_else(|| {
+        let name = self.known(name)?;
+        self.recorded.remove(name);
+        self.chosen.insert(name, value.to_owned());
+        Ok(())
+    }
+
+    /// Keeps records from changing this option.
+    pub fn insist(&mut self, name: &'static str) {
+        self.firm = Some(name);
+    }
+
+    /// Takes a record's value, which hides the user's until the record is forgotten.
+    pub fn follow_record(&mut self, name: &str, value: &str) -> Result<(), BadOption> {
+        let name = self.known(name)?;
+        if self.firm != Some(name) {
+            self.recorded.insert(name, value.to_owned());
+        }
+        Ok(())
+    }
+
+    /// Fills a record's gap. The option still counts as not [chosen](Self::is_chosen).
+    pub fn assume(&mut self, name: &'static str, value: &'static str) {
+        self.assumed.insert(name, value);
+    }
+
+    /// For a new game, which keeps what the last record stated.
+    pub fn forget_assumptions(&mut self) {
+        self.assumed.clear();
+    }
+
+    /// For another record, which owes nothing to the last.
+    pub fn forget_record(&mut self) {
+        self.recorded.clear();
+        self.assumed.clear();
+    }
+
+    fn known(&self, name: &str) -> Result<&'static str, BadOption> {
+        self.setting(name).map(|setting| setting.name).ok_or_else(|| {
             let names: Vec<_> = self.settings.iter().map(|setting| setting.name).collect();
             BadOption::Unknown { name: name.chars().take(40).collect(), valid: names.join(", ") }
-        })?;
-        self.chosen.insert(setting.name, value.to_owned());
-        Ok(())
+        })
     }
 
     /// Every option with its value, chosen or not.
@@ -60,15 +103,17 @@ impl Options {
         self.settings.iter().map(|setting| (setting.name, self.text(setting.name)))
     }
 
-    /// Whether the option was set, if only to its default.
+    /// Whether the option was set or stated by a record, if only to its default.
     pub fn is_chosen(&self, name: &str) -> bool {
-        self.chosen.contains_key(name)
+        self.chosen.contains_key(name) || self.recorded.contains_key(name)
     }
 
     /// The value of an option that the game offers.
     pub fn text(&self, name: &str) -> &str {
         let setting = self.setting(name).expect("a game reads only its own options");
-        self.chosen.get(setting.name).map_or(setting.default, String::as_str)
+        let given = self.recorded.get(setting.name).or_else(|| self.chosen.get(setting.name));
+        let usual = self.assumed.get(setting.name).copied().unwrap_or(setting.default);
+        given.map_or(usual, String::as_str)
     }
 
     pub fn get<T: FromStr<Err: Display>>(&self, name: &'static str) -> Result<T, BadOption> {

@@ -3,15 +3,16 @@
 
 mod board;
 mod person;
+mod saving;
 mod typed;
 
 use crate::board::Point;
 use crate::engine::Engine;
-use crate::engine::record::{self, Event, result_text, side_name};
+use crate::engine::record::{Event, result_text, side_name};
 use crate::game::{Game, Seat, Seats, Standing, Tried, Turn};
 use crate::tabletop::Tabletop;
 use std::io::{self, BufRead, Read, Write};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 const LONGEST_LINE: u64 = 4096;
 
@@ -29,8 +30,7 @@ pub struct Sitting<'a> {
     engine: Engine,
     people: Seats,
     terminal: Terminal<'a>,
-    /// Where the game is written after every action.
-    autosave: Option<PathBuf>,
+    autosave: Option<saving::Autosave>,
     /// The game as far as it has been told, and the number of events in that.
     told: (Box<dyn Game>, usize),
     /// What each seat has yet to read.
@@ -56,6 +56,7 @@ impl<'a> Sitting<'a> {
     ) -> Self {
         let told = (engine.game().duplicate(), engine.record().events.len());
         let news = vec![Vec::new(); engine.game().seats().len()];
+        let autosave = autosave.map(|path| saving::Autosave::new(path, engine.record()));
         Self { engine, people, terminal, autosave, told, news, reader: None, result: None }
     }
 
@@ -78,7 +79,7 @@ impl<'a> Sitting<'a> {
                 Some(seat) => self.machine(seat)?,
             };
             if matches!(next, Next::Leave) {
-                return self.autosave();
+                return self.try_autosave();
             }
         }
     }
@@ -216,16 +217,5 @@ impl<'a> Sitting<'a> {
         ))?;
         self.result = Some(result);
         Ok(Next::Leave)
-    }
-
-    fn autosave(&self) -> io::Result<()> {
-        self.autosave.as_deref().map_or(Ok(()), |path| self.save(path))
-    }
-
-    fn save(&self, path: &Path) -> io::Result<()> {
-        let record = record::Record { result: self.result.clone(), ..self.engine.record().clone() };
-        let written = std::fs::write(path, record.to_sgf().map_err(io::Error::other)?.to_string());
-        written
-            .map_err(|cause| io::Error::other(format!("cannot write {}: {cause}", path.display())))
     }
 }

@@ -17,12 +17,13 @@ use crate::draw::game::{self, Marks};
 use crate::draw::{curves, endgame, regions};
 use crate::endgame::{Analysis, Entry, Hints};
 use crate::engine::catalogue::Variant;
+use crate::engine::record::documents;
 use crate::engine::record::position::{self, Loaded};
 use crate::engine::review::{Review, Reviewer};
 use crate::game::Game;
 use crate::go::variants::coupon::Coupon;
+use crate::sgf;
 use crate::text::excerpt;
-use crate::{sgf, text};
 
 /// A first look, and if that did not finish a long one.
 const LOOKS: [Duration; 2] = [Duration::from_secs(1), Duration::from_secs(20)];
@@ -72,37 +73,29 @@ impl Corrections {
     }
 }
 
-/// A file in any encoding as text that [`Query::record`] takes, with its first game alone.
+/// A file in any format and encoding as text that [`Query::record`] takes, with its first game alone.
 pub fn read(bytes: &[u8]) -> Result<Value, Problem> {
-    let record = match sgf::read_first(bytes) {
-        Ok(mut tree) => {
-            tree[sgf::Tree::ROOT].set("CA", "UTF-8");
-            tree.to_string()
-        }
-        Err(sgf::Error::NoGame) => text::decode(bytes),
+    let text = documents::first_text(bytes)?;
+    let record = match sgf::first_game(&text) {
+        Ok(tree) => tree.to_string(),
+        Err(sgf::Error::NoGame) => text,
         Err(error) => return Err(error.into()),
     };
     let query = Query { record, ..Query::default() };
-    let marked = query.load(None)?.marked;
+    let Loaded { marked, notes, .. } = query.load(None)?;
     query.game()?;
-    Ok(json!({"record": query.record, "within": names(marked)}))
+    Ok(json!({"record": query.record, "within": names(marked), "notes": notes}))
 }
 
 impl Query {
     fn load(&self, at: Option<usize>) -> Result<Loaded, Problem> {
         let before = at.unwrap_or(usize::MAX).min(Reviewer::MOST_MOVES + 1) + 1;
-        let mut loaded =
-            position::parse(self.record.as_bytes(), &Variant::default(), Some(before))?;
+        let loaded = position::parse_text(&self.record, &Variant::default(), Some(before))?;
         if loaded.record.tries().count() > Reviewer::MOST_MOVES {
             return Err(Problem::bad(format!(
                 "a record may have at most {} moves",
                 Reviewer::MOST_MOVES
             )));
-        }
-        let options = &mut loaded.record.variant.options;
-        if loaded.komi.is_none() && options.offers("komi") && !options.is_chosen("komi") {
-            options.set("komi", "0")?;
-            loaded.game = loaded.record.replay()?;
         }
         Ok(loaded)
     }

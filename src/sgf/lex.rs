@@ -1,5 +1,5 @@
-//! Cuts SGF text into tokens. It never fails: what is not SGF comes out as junk, and the parser
-//! and the choice of encoding each decide what to make of that.
+//! Cuts SGF text into tokens. It never fails: what is not SGF comes out as junk, which the parser
+//! skips.
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Token<'a> {

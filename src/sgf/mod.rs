@@ -11,15 +11,15 @@ mod tree;
 mod write;
 
 pub use encoding::decode;
-pub use parse::{Error, games};
+pub use parse::{Error, games, preface};
 pub use tree::{Node, NodeId, Tree, Value};
-
-/// Every game in a file's bytes: at least one.
-pub fn read(bytes: &[u8]) -> Result<Vec<Tree>, Error> {
-    games(&decode(bytes)).collect()
-}
 
 /// The first game in a file's bytes. Faults in later games go unnoticed.
 pub fn read_first(bytes: &[u8]) -> Result<Tree, Error> {
-    games(&decode(bytes)).next().unwrap_or(Err(Error::NoGame))
+    first_game(&decode(bytes))
+}
+
+/// The same, in its text.
+pub fn first_game(text: &str) -> Result<Tree, Error> {
+    games(text).next().unwrap_or(Err(Error::NoGame))
 }

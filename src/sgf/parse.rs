@@ -32,6 +32,24 @@ pub struct Games<'a> {
     first: bool,
 }
 
+impl<'a> Games<'a> {
+    /// The next game, with the text that stands before it.
+    pub fn next_with_preface(&mut self) -> Option<(&'a str, Result<Tree, Error>)> {
+        let before = preface(self.rest);
+        self.next().map(|game| (before, game))
+    }
+
+    /// The text after the last game that was read.
+    pub fn unread(&self) -> &'a str {
+        self.rest
+    }
+}
+
+/// The text before the first game: all of it, if there is none.
+pub fn preface(text: &str) -> &str {
+    next_game(text).map_or(text, |body| &text[..text.len() - body.len() - 1])
+}
+
 impl Iterator for Games<'_> {
     type Item = Result<Tree, Error>;
 
@@ -58,7 +76,7 @@ fn after_opening(text: &str, accept: impl Fn(&str) -> bool) -> Option<&str> {
 }
 
 /// The text after the `(` of the next game. Other parentheses belong to prose.
-pub(super) fn next_game(text: &str) -> Option<&str> {
+fn next_game(text: &str) -> Option<&str> {
     // Looking only so far ahead keeps the search linear, whatever the text.
     const LOOK_AHEAD: usize = 400;
     after_opening(text, |body| {

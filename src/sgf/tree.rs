@@ -122,11 +122,26 @@ impl Tree {
         self.entries.len()
     }
 
+    fn add_entry(&mut self, entry: Entry) -> NodeId {
+        let index = u32::try_from(self.entries.len()).expect("a tree has under 2^32 nodes");
+        self.entries.push(entry);
+        NodeId(NonZeroU32::MIN.saturating_add(index))
+    }
+
+    /// Adds an empty node as the main continuation of `parent`.
+    pub fn add_first_child(&mut self, parent: NodeId) -> NodeId {
+        let next_sibling = self.first_child(parent);
+        let child =
+            self.add_entry(Entry { parent: Some(parent), next_sibling, ..Entry::default() });
+        let parent = &mut self.entries[parent.index()];
+        parent.first_child = Some(child);
+        parent.last_child.get_or_insert(child);
+        child
+    }
+
     /// Adds an empty node as the last child of `parent`.
     pub fn add_child(&mut self, parent: NodeId) -> NodeId {
-        let index = u32::try_from(self.entries.len()).expect("a tree has under 2^32 nodes");
-        let child = NodeId(NonZeroU32::MIN.saturating_add(index));
-        self.entries.push(Entry { parent: Some(parent), ..Entry::default() });
+        let child = self.add_entry(Entry { parent: Some(parent), ..Entry::default() });
         match self.entries[parent.index()].last_child.replace(child) {
             Some(elder) => self.entries[elder.index()].next_sibling = Some(child),
             None => self.entries[parent.index()].first_child = Some(child),
@@ -152,9 +167,13 @@ impl Tree {
         self.entries[id.index()].parent
     }
 
+    pub fn first_child(&self, id: NodeId) -> Option<NodeId> {
+        self.entries[id.index()].first_child
+    }
+
     /// The continuations of a node, the main one first.
     pub fn children(&self, id: NodeId) -> impl Iterator<Item = NodeId> + '_ {
-        successors(self.entries[id.index()].first_child, |&child| self.next_sibling(child))
+        successors(self.first_child(id), |&child| self.next_sibling(child))
     }
 
     pub(super) fn next_sibling(&self, id: NodeId) -> Option<NodeId> {
@@ -163,7 +182,7 @@ impl Tree {
 
     /// The root, its first child, and so on to the end of the game.
     pub fn main_line(&self) -> impl Iterator<Item = NodeId> + '_ {
-        successors(Some(Self::ROOT), |&id| self.children(id).next())
+        successors(Some(Self::ROOT), |&id| self.first_child(id))
     }
 }
 

@@ -60,3 +60,24 @@ fn the_record_has_the_clock_and_the_time_left() {
         assert!(record.contains(part), "{part}: {record}");
     }
 }
+
+#[cfg(unix)]
+#[test]
+fn the_clocks_stand_while_the_runner_is_suspended() {
+    let arena = Arena::new();
+    let flags =
+        "--engine 'mock delay=300 stones=0 diary=a' --engine 'mock stones=0' --size 5 --games 1";
+    let mut runner = arena.spawn(&format!("{flags} --clock 1x1.5 --lag 0"));
+    let signal = |name: &str| {
+        let mut kill = std::process::Command::new("sh");
+        assert!(
+            kill.arg("-c").arg(format!("kill -{name} {}", runner.id())).status().unwrap().success()
+        );
+    };
+    crate::support::wait_until(|| !arena.heard("a", "genmove").is_empty());
+    signal("STOP");
+    std::thread::sleep(std::time::Duration::from_millis(1600));
+    signal("CONT");
+    assert!(runner.wait().unwrap().success());
+    assert_eq!(arena.games("out")[0]["ending"], "count");
+}

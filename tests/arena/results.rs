@@ -9,7 +9,7 @@ fn the_margin_and_the_pairs_are_the_first_engines() {
     let arena = Arena::new();
     let pairing =
         &arena.run("--engine 'mock stones=8' --engine mock --size 5 --games 6")["pairings"][0];
-    assert_eq!(pairing["engines"], json!(["mock #1", "mock #2"]));
+    assert_eq!(pairing["engines"], json!(["mock stones=8", "mock"]));
     // Three stones more, and komi decides both games.
     assert_eq!(pairing["pentanomial"], json!([0, 0, 3, 0, 0]));
     assert_eq!((&pairing["margin"]["value"], &pairing["elo"]["value"]), (&json!(3.0), &json!(0.0)));
@@ -20,6 +20,8 @@ fn summed_points_decide_a_pair_that_games_would_draw() {
     let summary = Arena::new()
         .run("--engine 'mock stones=8' --engine mock --size 5 --games 6 --decide points");
     assert_eq!(summary["pairings"][0]["pentanomial"], json!([0, 0, 0, 0, 3]));
+    assert_eq!(summary["engines"][0]["score"], summary["pairings"][0]["score"]);
+    assert_eq!(summary["engines"][1]["pairs"], json!([0, 0, 3]));
 }
 
 #[test]
@@ -68,4 +70,73 @@ fn names_stay_text_in_every_report() {
     let tree =
         yose::internals::sgf::read_first(arena.read("out/game-00001.sgf").as_bytes()).unwrap();
     assert_eq!(tree[yose::internals::sgf::Tree::ROOT].get("PB").unwrap(), name);
+}
+
+#[test]
+fn a_match_by_points_shows_one_score() {
+    let flags = "--engine 'mock stones=8' --engine mock --size 5 --games 6 --decide points";
+    let table = String::from_utf8(Arena::new().command(flags).output().unwrap().stdout).unwrap();
+    assert!(
+        table.contains("Pairs") && table.contains("100.0%") && !table.contains("50.0%"),
+        "{table}"
+    );
+}
+
+#[test]
+fn namesakes_are_named_by_what_differs() {
+    for (engines, names) in [
+        (["mock --level 3 -t 1", "mock -t 1 --level=7"], ["mock level 3", "mock level 7"]),
+        (["mock --net x/a.bin", "mock --net x/b.bin"], ["mock net a.bin", "mock net b.bin"]),
+        (["mock --net x/a.bin", "mock --net y/a.bin"], ["mock net x/a.bin", "mock net y/a.bin"]),
+        (["mock --api-key 1", "mock --api-key 2"], ["mock #1", "mock #2"]),
+    ] {
+        let [first, second] = engines;
+        let flags = format!("--engine '{first}' --engine '{second}' --size 5 --games 1");
+        assert_eq!(Arena::new().run(&flags)["pairings"][0]["engines"], json!(names));
+    }
+}
+
+#[test]
+fn a_handicap_goes_to_black_who_may_stay_black() {
+    let arena = Arena::new();
+    let flags = "--engine 'mock name=A' --engine 'mock name=Z diary=z knows=set_free_handicap' \
+                 --size 9 --games 2 --handicap 2";
+    arena.run(&format!("{flags} --fixed-sides"));
+    assert_eq!(column(&arena.games("out"), "B"), ["A", "A"]);
+    assert_eq!(arena.heard("z", "set_free_handicap"), ["set_free_handicap C3 G7"; 2]);
+    let record = arena.read("out/game-00002.sgf");
+    assert!(["HA[2]", "KM[0.5]", "\n;W["].iter().all(|part| record.contains(part)), "{record}");
+    arena.refuses(flags, 1, "fixed_sides is true there and false here");
+    arena.run(&format!("{flags} --komi 3 --out swapped"));
+    assert_eq!(column(&arena.games("swapped"), "B"), ["A", "Z"]);
+    assert!(arena.read("swapped/game-00001.sgf").contains("KM[3]"));
+    let two = "--engine random --engine random";
+    arena.refuses(&format!("{two} --variant xiangqi --handicap 2"), 2, "xiangqi takes no handicap");
+    arena.refuses(&format!("{two} --size 3 --handicap 9"), 2, "leave no point");
+}
+
+#[test]
+fn with_fixed_sides_each_game_has_its_own_random_opening() {
+    let flags = "--engine mock --engine mock --size 7 --games 4 --fixed-sides --random-moves 2";
+    assert_eq!(Arena::new().run(flags)["duplicates"], 0);
+}
+
+#[test]
+fn ratings_are_measured_from_an_anchor_which_may_be_given_later() {
+    let arena = Arena::new();
+    let flags = "--engine 'mock name=A' --engine 'mock name=Z resign=50' --size 5 --games 20";
+    arena.run(flags);
+    let summary = arena.run(&format!("{flags} --anchor Z=1800"));
+    assert_eq!(
+        summary["engines"][1]["rating"],
+        json!({"value": 1800.0, "low": 1800.0, "high": 1800.0})
+    );
+    let [rating, lead] = [&summary["engines"][0]["rating"], &summary["pairings"][0]["elo"]];
+    let [rating, lead] = [rating, lead].map(|estimate| estimate["value"].as_f64().unwrap());
+    assert!(lead > 0.0 && (rating - 1800.0 - lead).abs() < 0.01, "{summary}");
+    assert_eq!(
+        arena.run("--merge out --out all --anchor A=0")["engines"][0]["rating"]["value"],
+        0.0
+    );
+    arena.refuses(&format!("{flags} --anchor Q=1"), 1, "the names are: A; Z");
 }

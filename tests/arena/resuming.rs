@@ -105,3 +105,67 @@ fn merged_shards_equal_the_unsharded_match() {
     arena.refuses("--merge s1 other --out bad", 1, "different settings from s1: options komi");
     arena.refuses("--merge s1 nowhere --out bad", 1, "nowhere: not the folder of a match");
 }
+
+#[test]
+fn the_values_of_an_environment_are_compared_and_stored_nowhere() {
+    let (arena, flags) = (Arena::new(), "--engine mock --engine mock --size 5 --games 1");
+    arena.run(&format!("{flags} --env 1=KEY=hunter2 --env=2=KEY=hunter3 --log out/traffic"));
+    for file in fs::read_dir(arena.path("out")).unwrap().map(|file| file.unwrap().path()) {
+        assert!(!fs::read_to_string(&file).unwrap().contains("hunter"), "{file:?}");
+    }
+    arena.run(&format!("{flags} --env 1=KEY=hunter2 --env=2=KEY=hunter3"));
+    arena.refuses(&format!("{flags} --env 1=KEY=other --env=2=KEY=hunter3"), 1, "engine 1 env KEY");
+}
+
+#[test]
+fn games_from_before_and_after_a_net_changed_are_not_pooled() {
+    let arena = Arena::new();
+    let flags = "--engine 'mock diary=diary' --engine 'mock net=a.bin' --size 5";
+    arena.write("diary", "an engine's own output");
+    arena.write("a.bin", "old");
+    arena.run(&format!("{flags} --games 2"));
+    arena.write("a.bin", "old");
+    arena.run(&format!("{flags} --games 4"));
+    arena.write("a.bin", "new");
+    assert_eq!(arena.run(&format!("{flags} --games 4"))["games"], 4, "nothing is left to play");
+    arena.refuses(&format!("{flags} --games 6"), 1, "engine 2's file a.bin has changed");
+    arena.run(&format!("{flags} --games 6 --shard 3/3 --out late"));
+    arena.refuses("--merge out late --out all", 1, "a.bin has changed");
+    assert_eq!(arena.run("--merge out late --out all --allow-changes")["games"], 6);
+    assert_eq!(arena.run(&format!("{flags} --games 6 --allow-changes"))["games"], 6);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_changed_program_is_noticed_behind_a_script_and_during_a_run() {
+    use std::os::unix::fs::PermissionsExt;
+    let arena = Arena::new();
+    let script = |text: &str| {
+        arena.write("run", format!("#!/bin/sh\n{text}\n"));
+        fs::set_permissions(arena.path("run"), fs::Permissions::from_mode(0o755)).unwrap();
+    };
+    let flags = "--engine './run {seed}' --engine mock --size 5";
+    script("exec mock net=a.bin");
+    arena.write("a.bin", b"\xff old");
+    arena.run(&format!("{flags} --games 1"));
+    arena.write("a.bin", b"\xff new");
+    arena.refuses(&format!("{flags} --games 2"), 1, "a.bin has changed");
+    script("exec mock stones=3");
+    arena.refuses(&format!("{flags} --games 2"), 1, "./run has changed");
+    // Its first process, which only gives its name, has the seed 1.
+    script("[ $1 = 1 ] || echo more >>a.bin; exec mock net=a.bin");
+    arena.refuses(&format!("{flags} --games 2 --out other"), 1, "changed during the match");
+}
+
+#[test]
+fn a_report_that_was_edited_is_kept() {
+    let arena = Arena::new();
+    arena.duel("", "", "--games 2");
+    let edited = arena.read("out/summary.csv") + "my note";
+    arena.write("out/summary.csv", &edited);
+    for games in [4, 6] {
+        assert_eq!(arena.duel("", "", &format!("--games {games}")).len(), games);
+    }
+    assert_eq!(arena.read("out/summary.csv"), edited);
+    assert!(arena.read("out/summary-2.csv").contains("A,6,"));
+}

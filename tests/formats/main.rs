@@ -31,8 +31,15 @@ fn copy(from: &Path, to: &Path) {
 
 impl Samples {
     fn new() -> Self {
+        Self::of("1")
+    }
+
+    fn of(version: &str) -> Self {
         let folder = TempDir::new().unwrap();
-        copy(&Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/formats/1"), folder.path());
+        copy(
+            &Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/formats").join(version),
+            folder.path(),
+        );
         Self(folder)
     }
 
@@ -130,6 +137,28 @@ fn a_match_file_resumes_its_folder() {
     for property in ["SZ[5]", "KM[0.5]", "PW[Ann]", "TM[600]", ";B[cc];W[cd]"] {
         assert!(game.contains(property), "{property} in {game}");
     }
+}
+
+#[test]
+fn a_match_folder_of_version_1_loses_no_report_and_keeps_no_secret() {
+    let samples = Samples::new();
+    let write = |name: &str, text: String| fs::write(samples.0.path().join(name), text).unwrap();
+    write("match/report.html", "perhaps edited".into());
+    let env = r#""env": {"KEY": "hunter2"}"#;
+    write("match/match.json", samples.read("match/match.json").replacen(r#""env": {}"#, env, 1));
+    assert_eq!(samples.json("match match.toml --games 4 --quiet --env 1=KEY=hunter2")["games"], 4);
+    assert_eq!(samples.read("match/report.old.html"), "perhaps edited");
+    assert!(!samples.read("match/match.json").contains("hunter2"));
+}
+
+#[test]
+fn a_match_folder_of_version_2_resumes_and_a_sealed_record_is_still_ours() {
+    let samples = Samples::of("2");
+    let summary = samples.json("match match.toml --games 3 --quiet");
+    assert_holds(&summary, json!({"games": 3, "fixed_sides": true}));
+    assert!(samples.read("match/summary.csv").contains("Ann,3,"));
+    assert_eq!(samples.state(QUICK, "loadsgf sealed.sgf")["to_move"], "R");
+    assert_eq!(samples.run(QUICK, "printsgf sealed.sgf\n").trim(), "=");
 }
 
 #[test]

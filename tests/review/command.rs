@@ -128,6 +128,8 @@ fn it_goes_on_past_bad_files() {
     ]);
     let (status, _, errors) = desk.review("in missing.sgf none --quiet");
     let expected = [
+        "passed over (not named as a record): none",
+        "passed over (hidden): in",
         "a.sgf: no SGF game found",
         "b.sgf, game 1: move 2, W[aa]: illegal move: A4 is occupied",
         "b.sgf, game 3: the game has no moves",
@@ -152,7 +154,7 @@ fn it_resumes_and_redoes_only_what_has_changed() {
     assert_eq!(skipped(". --out ."), 3);
     assert_eq!(desk.json(". --out ."), desk.json("."));
     desk.write("a.sgf", "(;SZ[4];B[cc])");
-    desk.write("b.review.json", "{\"cut sho");
+    desk.write("b.review.json", "");
     assert_eq!(skipped(". --out ."), 1);
     assert_eq!(skipped(". --out . --playouts 9"), 0);
     assert_eq!(desk.list(".").len(), 12);
@@ -191,15 +193,47 @@ fn games_of_one_name_keep_their_reviews_from_whichever_folder_they_are_given() {
 }
 
 #[test]
-fn a_second_review_withdraws_the_marks_and_lines_of_the_first() {
-    let line = "C[Yose review: better by 9.0 points.]";
-    let moves = format!("(;B[hi]DO[]YR[DO];W[])(;B[ba]{line};W[hi])(;B[fi]{line};W[hi]C[mine])");
-    let desk = Desk::with(&[("a.sgf", &game("", &moves))]);
+fn a_review_that_was_edited_is_kept_whatever_the_next_run_does() {
+    for ending in ["sgf", "html", "json"] {
+        let (desk, name) = (Desk::with(&[("a.sgf", TINY)]), format!("reviews/a.review.{ending}"));
+        desk.review("a.sgf --playouts 9");
+        let edited = desk.read(&name).replacen("estimate", "my note", 1);
+        desk.write(&name, &edited);
+        assert!(desk.review("a.sgf --playouts 9").1.contains("reviewed before"));
+        assert!(
+            desk.review("a.sgf --playouts 10").2.contains(&format!("a.review.{ending} may hold"))
+        );
+        desk.review("a.sgf --playouts 11");
+        assert_eq!((desk.read(&name), desk.list("reviews").len()), (edited, 6));
+    }
+}
+
+#[test]
+fn a_second_review_withdraws_what_the_first_wrote_and_no_more() {
+    let desk = Desk::with(&[("a.sgf", &game("", MISTAKE))]);
     desk.review("a.sgf");
-    let tree = sgf::read_first(desk.read("reviews/a.review.sgf").as_bytes()).unwrap();
-    let starts: Vec<_> = tree.children(Tree::ROOT).map(|id| tree[id].get("B").unwrap()).collect();
-    assert_eq!(starts, ["hi", "fi"]);
-    assert_eq!(tree[tree.main_line().nth(1).unwrap()].get("DO"), None);
+    let first = sgf::read_first(desk.read("reviews/a.review.sgf").as_bytes()).unwrap();
+    let [played, better] = first.children(Tree::ROOT).collect::<Vec<_>>()[..] else { panic!() };
+    let again = |tree: &Tree| {
+        desk.write("b.sgf", tree.to_string());
+        desk.review("b.sgf");
+        desk.read("reviews/b.review.sgf")
+    };
+
+    let mut mended = first.clone();
+    mended[played].set("B", "hi");
+    let reply = mended.first_child(played).unwrap();
+    mended[reply].set("W", "");
+    let written = again(&mended);
+    assert!(!written.contains("against H1") && written.matches("B[hi]").count() == 1, "{written}");
+
+    let mut longer = first.clone();
+    let end = std::iter::successors(Some(better), |&id| first.first_child(id)).last().unwrap();
+    let added = longer.add_child(end);
+    longer[added].set("W", "ii");
+    longer[played].set("C", first[played].get("C").unwrap() + " I disagree.");
+    let written = again(&longer);
+    assert!(written.contains("W[ii]") && written.contains("I disagree."), "{written}");
 }
 
 #[test]

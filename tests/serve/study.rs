@@ -50,6 +50,11 @@ fn a_file_keeps_its_names_and_marks_in_any_encoding() {
     let text = "(;CA[GB2312]SZ[9]PB[聂卫平]AB[aa]SQ[ba])";
     let read = server.send("POST /api/study/read", &encoding_rs::GBK.encode(text).0).ok();
     assert_eq!(read["within"], json!(["B9"]));
+    let gib = server.send("POST /api/study/read", include_bytes!("../sgf/servers/tygem.gib")).ok();
+    assert!(gib["record"].as_str().unwrap().contains(";B[qd];W[dd]"));
+    let fox =
+        server.send("POST /api/study/read", include_bytes!("../sgf/servers/fox-komi.sgf")).ok();
+    assert!(fox["notes"][0].as_str().unwrap().contains("a komi of 6.5"));
     let position = server.post("study/position", json!({"record": read["record"]})).ok();
     assert_eq!((&position["info"]["PB"], &position["komi"]), (&json!("聂卫平"), &json!(0.0)));
 }

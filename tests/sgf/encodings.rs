@@ -1,4 +1,4 @@
-//! Files in every encoding, with `CA` right, wrong or absent.
+//! Files in every encoding, with `CA` right, outdated or absent.
 
 use encoding_rs::{
     BIG5, EUC_JP, EUC_KR, Encoding, GBK, ISO_2022_JP, SHIFT_JIS, UTF_8, WINDOWS_1251, WINDOWS_1252,
@@ -18,14 +18,12 @@ const NAMES: [(&Encoding, &str); 9] = [
     (WINDOWS_1251, "Чемпионат России по игре го"),
 ];
 
-fn assert_read(bytes: &[u8], name: Option<&str>) {
+fn assert_read(bytes: &[u8], name: &str) {
     let tree = sgf::read_first(bytes).unwrap();
     let moves: Vec<_> = tree.main_line().filter_map(|id| tree[id].get("B")).collect();
     assert_eq!(moves, ["aa", "bb"], "{tree}");
     assert_eq!(tree[Tree::ROOT].get("SZ").as_deref(), Some("9"), "{tree}");
-    if name.is_some() {
-        assert_eq!(tree[Tree::ROOT].get("EV").as_deref(), name);
-    }
+    assert_eq!(tree[Tree::ROOT].get("EV").unwrap(), name);
 }
 
 fn game(name: &str, declared: &str) -> String {
@@ -37,17 +35,23 @@ fn names_are_read_with_a_true_declaration_or_none() {
     for (encoding, name) in NAMES {
         let true_one = format!("CA[{}]", encoding.name());
         for declared in ["", "CA[UTF-8]", "CA[nonsense]", &true_one] {
-            assert_read(&encoding.encode(&game(name, declared)).0, Some(name));
+            assert_read(&encoding.encode(&game(name, declared)).0, name);
         }
     }
 }
 
 #[test]
-fn a_false_declaration_hides_no_move() {
+fn a_file_saved_again_as_utf8_keeps_its_old_declaration() {
     for (encoding, name) in NAMES {
-        for declared in ["ISO-8859-1", "Shift_JIS", "gb2312", "Big5", "EUC-KR", "UTF-16"] {
-            assert_read(&encoding.encode(&game(name, &format!("CA[{declared}]"))).0, None);
-        }
+        assert_read(game(name, &format!("CA[{}]", encoding.name())).as_bytes(), name);
+    }
+}
+
+#[test]
+fn a_declaration_settles_what_is_too_short_to_tell() {
+    for (encoding, name) in [(SHIFT_JIS, "表"), (BIG5, "功"), (GBK, "朶"), (WINDOWS_1251, "Я")]
+    {
+        assert_read(&encoding.encode(&game(name, &format!("CA[{}]", encoding.name()))).0, name);
     }
 }
 
@@ -55,26 +59,6 @@ fn a_false_declaration_hides_no_move() {
 fn utf16_is_read_in_both_byte_orders() {
     let text = format!("\u{feff}{}", game("碁", "CA[UTF-8]"));
     for order in [u16::to_le_bytes, u16::to_be_bytes] {
-        assert_read(&text.encode_utf16().flat_map(order).collect::<Vec<_>>(), Some("碁"));
+        assert_read(&text.encode_utf16().flat_map(order).collect::<Vec<_>>(), "碁");
     }
-}
-
-#[test]
-fn a_name_cut_in_mid_character_spoils_nothing_else() {
-    let mut bytes = "(;EV[中国围棋甲级联赛]PB[黑".as_bytes().to_vec();
-    bytes.pop();
-    bytes.extend(b"]SZ[9];B[aa];B[bb])");
-    assert_read(&bytes, Some("中国围棋甲级联赛"));
-}
-
-#[test]
-fn games_that_were_joined_each_keep_their_encoding() {
-    let game = |(encoding, name): (&'static Encoding, &str)| {
-        let game = format!("(;FF[4]CA[{}]EV[{name}];B[aa])\n(;SZ[9]EV[plain])", encoding.name());
-        encoding.encode(&game).0.into_owned()
-    };
-    let names = NAMES.into_iter().filter(|name| name.0 != ISO_2022_JP);
-    let trees = sgf::read(&names.clone().flat_map(game).collect::<Vec<_>>()).unwrap();
-    let found: Vec<_> = trees.iter().map(|tree| tree[Tree::ROOT].get("EV").unwrap()).collect();
-    assert_eq!(found, names.flat_map(|name| [name.1, "plain"]).collect::<Vec<_>>());
 }

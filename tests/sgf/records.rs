@@ -48,9 +48,10 @@ fn every_case_gives_its_position_and_so_does_our_copy_of_it() {
             continue;
         }
         let loaded = loaded.unwrap();
-        assert_eq!(&summary(&loaded, loaded.komi.is_some()), expected, "{name}");
+        let has_komi = loaded.record.variant.options.is_chosen("komi");
+        assert_eq!(&summary(&loaded, has_komi), expected, "{name}");
         let copy = try_load(loaded.record.to_sgf().unwrap().to_string(), None).unwrap();
-        assert_eq!(&summary(&copy, loaded.komi.is_some()), expected, "{name}");
+        assert_eq!(&summary(&copy, has_komi), expected, "{name}");
         assert_eq!(copy.game.standing(), loaded.game.standing(), "{name}");
         assert_eq!(copy.record.info, loaded.record.info, "{name}");
     }
@@ -69,8 +70,8 @@ fn komi_is_what_the_players_meant() {
         ("KM[5 1/2]", 5.5),
         ("KM[150]", 150.0),
         ("KM[]KO[4.5]", 4.5),
-        ("KO[]", 7.5),
-        ("KM[?]", 7.5),
+        ("KO[]", 0.0),
+        ("KM[?]", 0.0),
         ("SZ[19];KM[0]", 0.0),
     ] {
         assert_eq!(go(&format!("(;{text};B[aa])")).komi, komi, "{text}");

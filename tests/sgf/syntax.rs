@@ -10,6 +10,10 @@ fn tidied(text: &str) -> String {
     tree.to_string().replace("CA[UTF-8]", "").replace('\n', "")
 }
 
+fn read(text: &str) -> Result<Vec<Tree>, Error> {
+    sgf::games(text).collect()
+}
+
 #[test]
 fn variations_and_unknown_properties_are_kept() {
     let text = r"(;AP[a\:b:1]AB[aa]AB[bb][cc]XYZ[?];B[aa](;W[bb](;B[])(;B[cc]C[\]]))(;W[dd];))";
@@ -51,15 +55,15 @@ fn text_loses_its_escapes_and_soft_line_breaks() {
 
 #[test]
 fn a_collection_gives_every_game() {
-    assert_eq!(sgf::read(b"(;SZ[9]) and (;SZ[13])\n(;SZ[19])").unwrap().len(), 3);
+    assert_eq!(read("(;SZ[9]) and (;SZ[13])\n(;SZ[19])").unwrap().len(), 3);
 }
 
 #[test]
 fn errors_name_the_cause_and_the_line() {
     for text in ["", "hello (world)", "<html>[1]</html>"] {
-        assert_eq!(sgf::read(text.as_bytes()), Err(Error::NoGame));
+        assert_eq!(read(text), Err(Error::NoGame));
     }
-    assert_eq!(sgf::read(b"(;SZ[9]\n;B[aa]\n;W[b"), Err(Error::CutShort { line: 3 }));
+    assert_eq!(read("(;SZ[9]\n;B[aa]\n;W[b"), Err(Error::CutShort { line: 3 }));
 }
 
 #[test]
@@ -102,5 +106,5 @@ proptest! {
 #[test]
 fn a_flood_of_empty_nodes_is_refused() {
     let flood = format!("(;SZ[9]\n{})", ";".repeat(6_000_000));
-    assert_eq!(sgf::read(flood.as_bytes()).err(), Some(Error::TooLarge { line: 2 }));
+    assert_eq!(read(&flood).err(), Some(Error::TooLarge { line: 2 }));
 }

@@ -3,6 +3,7 @@
 use crate::variant;
 use std::collections::BTreeSet;
 use std::time::Duration;
+use yose::internals::board::Colour;
 use yose::internals::engine::Engine;
 use yose::internals::engine::catalogue::{self, Variant};
 use yose::internals::engine::player::{Manners, Resources};
@@ -166,6 +167,41 @@ fn a_record_comes_back_from_sgf_whole_and_any_part_of_it_replays() {
             assert_eq!(state(&*read.replay().unwrap()), state(&*states[length]), "{name}");
         }
     });
+}
+
+#[test]
+fn handicaps_set_ups_and_turns_come_back_from_sgf_in_any_order() {
+    for variant in variants().filter(|variant| record::is_go_like(&*variant.start().unwrap())) {
+        for seed in 0..60 {
+            let (mut record, mut random) = (Record::new(variant.clone()), Random::new(seed));
+            let mut game = variant.start().unwrap();
+            let points: Vec<_> = game.view(None).size.points().collect();
+            for step in 0..1 + seed % 5 {
+                let [a, b] = [(); 2].map(|()| points[random.below(points.len())]);
+                let seat = Seat(random.below(game.seats().len()) as u8);
+                let mut board = record::stones(&*game, None);
+                let event = match (random.below(4), game.choices()) {
+                    (0, _) if step == 0 && a != b => Event::handicap([a, b].into_iter().collect()),
+                    (1, _) => Event::Turn(seat),
+                    (2, Some((seat, all))) => {
+                        Event::Try(Try::new(seat, all[random.below(all.len())]))
+                    }
+                    _ => {
+                        board.put(a, Some(Colour::Black));
+                        board.put(b, Some(Colour::BOTH[random.below(2)]));
+                        Event::set_up(&board, seat)
+                    }
+                };
+                if event.apply(&mut *game).is_ok() {
+                    record.events.push(event);
+                }
+            }
+            let text = record.to_sgf().unwrap().to_string();
+            let read = position::parse(text.as_bytes(), &Variant::default(), None);
+            let read = read.unwrap_or_else(|cause| panic!("{cause} in {text}"));
+            assert_eq!(state(&*read.game), state(&*game), "{text}");
+        }
+    }
 }
 
 #[test]

@@ -57,3 +57,15 @@ fn a_seated_engine_follows_observations_and_referees_nothing() {
     assert_eq!((replies[4], replies[11]), ("= B1\nA2\nB2\npass", replies[4]));
     assert!(replies[5..10].iter().all(|reply| reply.starts_with('?')), "{replies:?}");
 }
+
+#[test]
+fn a_handicap_gives_black_stones_and_white_the_move() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("game.sgf").display().to_string();
+    yose(&format!("play --set size=9 --handicap 2 --human all --save '{file}'"), "e5\n");
+    let saved = std::fs::read_to_string(file).unwrap();
+    assert!(
+        ["KM[0.5]", "HA[2]", "AB[gc][cg]", ";W[ee]"].iter().all(|it| saved.contains(it)),
+        "{saved}"
+    );
+}

@@ -62,7 +62,10 @@ fn picture(summary: &Summary, curve: &[(u64, Estimate)]) -> String {
             let caption = format!("The lead of {:.50}, with its 95% interval", only.engines[0]);
             ("Elo", plot::curve(curve, &caption))
         }
-        _ => ("Elo", plot::bars(&rows(|it| it.rating), 0.0, "Rating, with its 95% interval")),
+        _ => {
+            let origin = summary.anchor.as_ref().map_or(0.0, |anchor| anchor.elo);
+            ("Elo", plot::bars(&rows(|it| it.rating), origin, "Rating, with its 95% interval"))
+        }
     };
     format!("<h2>{heading}</h2>\n{svg}\n")
 }

@@ -9,21 +9,30 @@ pub use text::{duration, table};
 
 use std::io;
 
-use super::folder::Folder;
+use super::folder::{Folder, REPORTS};
 use super::manifest::Manifest;
 use super::summary::Estimate;
 use super::tally::Tally;
 use super::{Error, Summary};
-
-/// What [`write`] leaves in a folder.
-pub(super) const FILES: [&str; 4] = ["summary.json", "summary.csv", "games.csv", "report.html"];
 
 /// The most games that the HTML report lists, and the most points on its curve.
 const LISTED: usize = 200;
 
 /// Counts the games in a folder afresh, in their order, and writes the reports beside them.
 pub(super) fn write(folder: &Folder, manifest: &Manifest) -> Result<Summary, Error> {
-    let [json, standings, games, page] = FILES;
+    let names = folder.report_names()?;
+    let written = write_as(folder, manifest, &names);
+    // Also after a failure, as some may be new.
+    let vouched = folder.vouch_for(&names);
+    folder.sync();
+    let mut summary = written.and_then(|summary| vouched.map(|()| summary))?;
+    let moved = REPORTS.into_iter().zip(names).filter(|(own, name)| own != name);
+    summary.moved_reports = moved.collect();
+    Ok(summary)
+}
+
+fn write_as(folder: &Folder, manifest: &Manifest, names: &[String; 4]) -> Result<Summary, Error> {
+    let [json, standings, games, page] = names;
     let (mut tally, numbers) = (Tally::new(manifest)?, folder.numbers()?);
     let (mut listed, mut curve) = (Vec::new(), Vec::new());
     // An even step ends on whole pairs.
@@ -55,6 +64,5 @@ pub(super) fn write(folder: &Folder, manifest: &Manifest) -> Result<Summary, Err
     })?;
     folder.save(standings, &mut |file| sheets::standings(file, &summary))?;
     folder.save_bytes(page, html::page(&summary, manifest, &curve, &listed).as_bytes())?;
-    folder.sync();
     Ok(summary)
 }

@@ -46,20 +46,24 @@ pub fn progress(summary: &Summary) -> String {
 
 /// A row of headings, then one for each entrant.
 pub fn standings(summary: &Summary) -> Vec<Vec<String>> {
-    // Two engines have their Elo difference instead.
-    let is_rated = summary.pairings.len() > 1;
-    let mut head = vec!["Engine", "Games", "Won", "Drawn", "Lost", "Forfeits", "s/move", "Score"];
+    let is_rated = summary.is_rated();
+    let unit = if summary.decide == Decide::Points { "Pairs" } else { "Games" };
+    let mut head = vec!["Engine", unit, "Won", "Drawn", "Lost", "Forfeits", "s/move", "Score"];
     head.extend(is_rated.then_some("Rating"));
     let mut rows = vec![head.into_iter().map(String::from).collect()];
     for it in summary.ranking() {
         let mut row = vec![it.name.clone()];
-        row.extend([it.games, it.wins, it.draws, it.losses, it.forfeits].map(|n| n.to_string()));
+        let [won, drawn, lost] = it.pairs.unwrap_or([it.wins, it.draws, it.losses]);
+        row.extend([won + drawn + lost, won, drawn, lost, it.forfeits].map(|n| n.to_string()));
         row.push(it.seconds_per_move.map_or("-".into(), |seconds| format!("{seconds:.3}")));
         row.push(it.score.map_or("-".into(), |score| match summary.pairings.len() {
             0 => percent(score),
             _ => format!("{:.1}%", 100.0 * score.value),
         }));
-        let rating = |it: Estimate| format!("{} ± {:.0}", signed(it.value, 0), it.high - it.value);
+        let rating = |it: Estimate| match summary.anchor {
+            Some(_) => format!("{:.0} ± {:.0}", it.value, it.high - it.value),
+            None => format!("{} ± {:.0}", signed(it.value, 0), it.high - it.value),
+        };
         row.extend(is_rated.then(|| it.rating.map_or("-".into(), rating)));
         rows.push(row);
     }
@@ -110,7 +114,13 @@ pub fn notes(summary: &Summary) -> Vec<String> {
     if summary.sides.len() > 2 {
         notes.push(format!("A fair share is {:.1}%.", 100.0 / summary.sides.len() as f64));
     }
-    if summary.ratings_padded && summary.pairings.len() > 1 {
+    if summary.fixed_sides {
+        notes.push("Sides are fixed, so every figure includes a side's advantage.".into());
+    }
+    if let Some(anchor) = &summary.anchor {
+        notes.push(format!("Ratings are measured from {}, fixed at {}.", anchor.name, anchor.elo));
+    }
+    if summary.ratings_padded && summary.is_rated() {
         notes.push("A clean sweep has no finite rating: each pairing was given one draw.".into());
     }
     if summary.duplicates > 0 {

@@ -1,7 +1,7 @@
 //! How to start one engine. Its command line is split into words, and no shell sees it.
 
 use std::io::ErrorKind;
-use std::path::{self, Path};
+use std::path::{self, Path, PathBuf};
 use std::process::Command;
 use std::time::Duration;
 
@@ -138,7 +138,29 @@ impl Engine {
         Path::new(&self.words[0]).file_stem().unwrap_or_default().to_string_lossy().into_owned()
     }
 
+    /// Its command line, with the flags that the match passes on.
+    pub fn words(&self) -> &[String] {
+        &self.words
+    }
+
+    /// Its program and the folder that it runs in, if it has those.
+    pub fn location(&self) -> Option<(PathBuf, PathBuf)> {
+        self.locate(&self.words[0])
+            .ok()
+            .filter(|_| self.kind != Kind::Random)
+            .map(|(program, folder)| (on_path(&program).unwrap_or(program), folder))
+    }
+
     fn command(&self, words: &[String]) -> Result<Command, String> {
+        let (program, folder) = self.locate(&words[0])?;
+        let mut command = Command::new(program);
+        command.args(&words[1..]).current_dir(folder);
+        command.envs(self.config.env.iter().map(|(name, value)| (name, &value.0)));
+        Ok(command)
+    }
+
+    /// The program that `word` names, bare if it is on the `PATH`, and the folder that it runs in.
+    fn locate(&self, word: &str) -> Result<(PathBuf, PathBuf), String> {
         let absolute = |path: &Path| {
             path::absolute(Path::new(".").join(path)).map_err(|cause| cause.to_string())
         };
@@ -147,28 +169,28 @@ impl Engine {
         if !folder.is_dir() {
             return Err(format!("there is no folder {}", folder.display()));
         }
-        let given = Path::new(&words[0]);
-        let is_in = |folder: &Path| {
-            let suffixes = ["", std::env::consts::EXE_SUFFIX];
-            suffixes.iter().any(|suffix| folder.join(format!("{}{suffix}", words[0])).is_file())
-        };
-        let folders = std::env::var_os("PATH").unwrap_or_default();
-        let is_on_path = || std::env::split_paths(&folders).any(|folder| is_in(&folder));
+        let given = Path::new(word);
         // Systems disagree on whether a relative program is found from the child's folder or ours.
         let program = if given.components().count() > 1 {
-            if is_in(&folder) { folder.join(given) } else { base.join(given) }
-        } else if is_on_path() {
+            program_in(&folder, given).unwrap_or_else(|| base.join(given))
+        } else if on_path(given).is_some() {
             given.to_owned()
-        } else if self.config.dir.is_some() && is_in(&folder) {
-            folder.join(given)
-        } else if words[0] == "yose" {
+        } else if let Some(found) = self.config.dir.as_ref().and(program_in(&folder, given)) {
+            found
+        } else if word == "yose" {
             std::env::current_exe().map_err(|cause| cause.to_string())?
         } else {
             given.to_owned()
         };
-        let mut command = Command::new(program);
-        command.args(&words[1..]).current_dir(folder);
-        command.envs(self.config.env.iter().map(|(name, value)| (name, &value.0)));
-        Ok(command)
+        Ok((program, folder))
     }
+}
+
+fn program_in(folder: &Path, given: &Path) -> Option<PathBuf> {
+    let names = ["", std::env::consts::EXE_SUFFIX].map(|end| format!("{}{end}", given.display()));
+    names.into_iter().map(|name| folder.join(name)).find(|path| path.is_file())
+}
+
+fn on_path(given: &Path) -> Option<PathBuf> {
+    std::env::split_paths(&std::env::var_os("PATH")?).find_map(|folder| program_in(&folder, given))
 }

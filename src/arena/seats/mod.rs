@@ -1,5 +1,6 @@
 //! Those who sit at the table: a GTP engine, a UCI engine or the random mover, behind one trait.
 
+pub mod awake;
 mod engine;
 mod gtp;
 mod process;
@@ -7,12 +8,10 @@ pub mod random;
 mod uci;
 
 pub use engine::Engine;
-pub use process::{LastWords, Surroundings};
+pub use process::{LastWords, Surroundings, printable};
 
 use std::fmt;
 use std::time::Duration;
-
-use process::printable;
 
 use super::outcome::Ending;
 use crate::board::Points;

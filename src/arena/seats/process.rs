@@ -12,6 +12,7 @@ use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
 use super::Fault;
+use super::awake::{self, GLANCE};
 use crate::os::Child;
 use crate::wire::Log;
 
@@ -20,8 +21,6 @@ const REPLY_LIMIT: usize = 1 << 20;
 /// How many of the latest lines are kept, of the conversation and of stderr each.
 const KEPT_LINES: usize = 40;
 const KEPT_LINE_BYTES: usize = 400;
-/// How often a wait looks at the stop flag, and at whether the process still lives.
-const GLANCE: Duration = Duration::from_millis(50);
 
 /// What all the processes of a match share.
 #[derive(Clone, Default)]
@@ -108,13 +107,8 @@ impl Process {
             if self.surroundings.stop.load(Ordering::Relaxed) {
                 return Err(Fault::Stopped);
             }
-            let (began, left) = (Instant::now(), wait.limit.checked_sub(wait.start.elapsed()));
-            let transferred = transfer(self, left.ok_or(Fault::Silent(wait.limit))?.min(GLANCE));
-            // We were suspended, as by Ctrl-Z, which is no hang of the engine's.
-            if began.elapsed() > 20 * GLANCE {
-                wait.start += began.elapsed();
-            }
-            match transferred {
+            let left = wait.limit.checked_sub(awake::now() - wait.start);
+            match transfer(self, left.ok_or(Fault::Silent(wait.limit))?.min(GLANCE)) {
                 Ok(count) => return Ok(count),
                 Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
                 // The pipe stays open after a crash if the engine has left a helper behind.
@@ -161,14 +155,15 @@ impl Process {
 
 /// The time and the output that one exchange may take.
 pub struct Wait {
-    start: Instant,
+    /// By the [`awake`] clock.
+    start: Duration,
     limit: Duration,
     bytes: usize,
 }
 
 impl Wait {
     pub fn new(limit: Duration) -> Self {
-        Self { start: Instant::now(), limit, bytes: REPLY_LIMIT }
+        Self { start: awake::now(), limit, bytes: REPLY_LIMIT }
     }
 
     /// Allows as much output again, for a protocol that reports while it thinks.

@@ -13,9 +13,9 @@ pub struct Meeting {
 
 #[derive(Clone, Debug)]
 pub struct Ratings {
-    /// Their mean is zero.
+    /// Their mean is zero, or else the anchor has its rating.
     pub elo: Vec<f64>,
-    /// Half the width of each rating's interval, relative to that mean.
+    /// Half the width of each rating's interval, relative to that mean or anchor.
     pub error: Vec<f64>,
     /// Some engines have won or lost every game against the rest, so no finite ratings fit best,
     /// and one drawn game was added to each meeting.
@@ -31,8 +31,8 @@ impl Ratings {
         everyone_takes_points(count, &meetings.iter().map(drawn).collect::<Vec<_>>())
     }
 
-    /// Fits `count` engines, which must be [linked](Self::can_fit).
-    pub fn fit(count: usize, meetings: &[Meeting]) -> Self {
+    /// Fits `count` engines, which must be [linked](Self::can_fit). One may have a given rating.
+    pub fn fit(count: usize, meetings: &[Meeting], anchor: Option<(usize, f64)>) -> Self {
         let padded = !everyone_takes_points(count, meetings);
         let mut meetings = meetings.to_vec();
         for Meeting { score, .. } in meetings.iter_mut().filter(|_| padded) {
@@ -65,6 +65,14 @@ impl Ratings {
             }
         }
 
+        let mut shift = 0.0;
+        if let Some((anchor, elo)) = anchor {
+            shift = elo - logits[anchor] * ELO_PER_LOGIT;
+            let origin = inverse[anchor].clone();
+            inverse
+                .iter_mut()
+                .for_each(|row| row.iter_mut().zip(&origin).for_each(|(x, o)| *x -= o));
+        }
         // The sandwich estimator: each meeting's noise, as measured between pairs, carried through.
         let error = |row: &Vec<f64>| {
             let share = |meeting @ Meeting { engines: [a, b], score }: &Meeting| {
@@ -73,7 +81,10 @@ impl Ratings {
             Z * ELO_PER_LOGIT * meetings.iter().map(share).sum::<f64>().sqrt()
         };
         let error = inverse.iter().map(error).collect();
-        Self { elo: logits.iter().map(|logit| logit * ELO_PER_LOGIT).collect(), error, padded }
+        let mut elo: Vec<f64> = logits.iter().map(|logit| logit * ELO_PER_LOGIT + shift).collect();
+        // Exactly, without the dust of the shift.
+        anchor.into_iter().for_each(|(anchor, given)| elo[anchor] = given);
+        Self { elo, error, padded }
     }
 }
 
@@ -136,7 +147,7 @@ mod tests {
     fn the_fit_agrees_with_the_published_example() {
         let games =
             [meeting(0, 1, 2, 3), meeting(0, 3, 1, 4), meeting(1, 2, 5, 3), meeting(2, 3, 1, 3)];
-        let ratings = Ratings::fit(4, &games);
+        let ratings = Ratings::fit(4, &games, None);
         assert!(!ratings.padded);
         for (elo, strength) in ratings.elo.iter().zip([0.640, 1.043, 0.660, 2.270]) {
             assert!((10f64.powf(elo / 400.0) - strength).abs() < 0.001, "{ratings:?}");
@@ -145,14 +156,24 @@ mod tests {
 
     #[test]
     fn two_engines_are_their_elo_difference_apart() {
-        let ratings = Ratings::fit(2, &[meeting(0, 1, 75, 25)]);
+        let ratings = Ratings::fit(2, &[meeting(0, 1, 75, 25)], None);
         assert!((ratings.elo[0] - ratings.elo[1] - elo_of(0.75)).abs() < 1e-6);
+    }
+
+    #[test]
+    fn an_anchor_has_no_error_and_its_rival_all_of_it() {
+        let games = [meeting(0, 1, 75, 25)];
+        let (free, tied) =
+            (Ratings::fit(2, &games, None), Ratings::fit(2, &games, Some((1, 1500.0))));
+        assert_eq!((tied.elo[1], tied.error[1]), (1500.0, 0.0));
+        assert!((tied.elo[0] - 1500.0 - elo_of(0.75)).abs() < 1e-6);
+        assert!((tied.error[0] - 2.0 * free.error[0]).abs() < 1e-6);
     }
 
     #[test]
     fn clean_sweeps_give_finite_ratings_in_order() {
         let sweeps = [meeting(0, 1, 9000, 0), meeting(0, 2, 9000, 0), meeting(1, 2, 9000, 0)];
-        let Ratings { elo, error, padded } = Ratings::fit(3, &sweeps);
+        let Ratings { elo, error, padded } = Ratings::fit(3, &sweeps, None);
         assert!(padded && elo[0] > elo[1] + 1000.0 && elo[1] > elo[2] + 1000.0, "{elo:?}");
         assert!(elo.iter().chain(&error).all(|x| x.is_finite()));
     }
@@ -169,7 +190,7 @@ mod tests {
                 let score = Score { mean: pairs.mean(), games: 100.0, design_effect };
                 Meeting { engines: [a, b], score }
             });
-            let ratings = Ratings::fit(4, &meetings);
+            let ratings = Ratings::fit(4, &meetings, None);
             covered +=
                 (0..4).filter(|&i| (ratings.elo[i] - truth[i]).abs() <= ratings.error[i]).count();
         }

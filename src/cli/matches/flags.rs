@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use clap::value_parser;
 
 use crate::arena::stats::Sprt;
-use crate::arena::{Adjudication, Config, Decide, EngineConfig, Format, Scalar, Shard};
+use crate::arena::{Adjudication, Anchor, Config, Decide, EngineConfig, Format, Scalar, Shard};
 use crate::cli::{Failure, Shared};
 use crate::engine::catalogue::Variant;
 use crate::os;
@@ -39,6 +39,18 @@ pub struct Args {
     /// The points that White adds [default: the game's; 7.5 in Go]
     #[arg(long, value_name = "K", allow_negative_numbers = true)]
     komi: Option<String>,
+    /// Stones that Black starts with; komi is then 0.5 unless it is given, and 1 means only that
+    #[arg(long, value_name = "N")]
+    handicap: Option<u16>,
+    /// Swap no sides: the first engine is always Black
+    #[arg(long)]
+    fixed_sides: bool,
+    /// Fix this engine's rating, and measure the others' from it
+    #[arg(long, value_name = "NAME=ELO", value_parser = anchor)]
+    pub anchor: Option<Anchor>,
+    /// Resume or merge though an engine's program, net or config has changed
+    #[arg(long)]
+    pub allow_changes: bool,
     /// The stack of Coupon Go, such as 10..0.5
     #[arg(long, value_name = "LIST")]
     coupons: Option<String>,
@@ -60,7 +72,7 @@ pub struct Args {
     /// Moves after which a game is judged as it stands [default: 5 for each point, at least 1000]
     #[arg(long, value_name = "N")]
     move_limit: Option<u32>,
-    /// SGF files, diagrams or folders; each opening is played with both colours
+    /// Records, diagrams, zip files or folders; each opening is played with both colours
     #[arg(long, value_name = "PATH", num_args = 1..)]
     openings: Vec<PathBuf>,
     /// Take only this many moves of each opening
@@ -104,7 +116,7 @@ pub struct Args {
     pub shard: Option<Shard>,
     /// Play nothing: combine these shards' folders in --out
     #[arg(long, value_name = "DIR", num_args = 1.., requires = "out")]
-    #[arg(conflicts_with_all = ["file", "engine", "shard", "games", "sprt"])]
+    #[arg(conflicts_with_all = ["file", "engine", "shard", "games", "sprt", "handicap", "fixed_sides"])]
     pub merge: Vec<PathBuf>,
     /// Print the summary as JSON
     #[arg(long)]
@@ -124,6 +136,10 @@ impl Args {
         let mut config = Config {
             out: self.out.clone().or(file.out),
             variant: shared.variant.clone().or(file.variant),
+            handicap: self.handicap.unwrap_or(file.handicap),
+            fixed_sides: self.fixed_sides || file.fixed_sides,
+            anchor: self.anchor.clone().or(file.anchor),
+            allow_changes: self.allow_changes || file.allow_changes,
             games: self.games.or(file.games),
             format: self.format.unwrap_or(file.format),
             concurrency: self.concurrency.or(file.concurrency),
@@ -246,6 +262,14 @@ fn for_engine(text: &str) -> Result<ForEngine, &'static str> {
     let parts = text.split_once('=');
     let read = parts.and_then(|(number, value)| Some((number.trim().parse().ok()?, value.into())));
     read.ok_or("expected the engine's number first, as in 2=VALUE")
+}
+
+fn anchor(text: &str) -> Result<Anchor, &'static str> {
+    let read = |(name, elo): (&str, &str)| {
+        let elo = elo.trim().parse().ok().filter(|elo: &f64| elo.is_finite())?;
+        Some(Anchor { name: name.trim().to_owned(), elo })
+    };
+    text.rsplit_once('=').and_then(read).ok_or("expected a name and a rating, as in gnugo=1800")
 }
 
 fn sprt(text: &str) -> Result<Sprt, String> {

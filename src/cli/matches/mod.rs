@@ -13,12 +13,17 @@ use crate::arena::{self, Config, Plan, Shard, Summary, Surroundings, report};
 use crate::os;
 
 pub fn run(args: &Args, shared: &Shared) -> Result<(), Failure> {
-    let show = |summary: &Summary| match args.json {
-        true => print(serde_json::to_string_pretty(summary)?),
-        false => print(report::table(summary)),
+    let show = |summary: &Summary| {
+        for (own, name) in &summary.moved_reports {
+            super::note(own, format!("it was edited, and is kept; the new one is {name}"));
+        }
+        match args.json {
+            true => print(serde_json::to_string_pretty(summary)?),
+            false => print(report::table(summary)),
+        }
     };
     if let (Some(out), false) = (&args.out, args.merge.is_empty()) {
-        let summary = arena::merge(&args.merge, out)?;
+        let summary = arena::merge(&args.merge, out, args.anchor.clone(), args.allow_changes)?;
         if !summary.complete {
             let missing = summary.scheduled - summary.games;
             live::say(&format!("warning: {missing} games are in none of these folders\n"));

@@ -4,6 +4,7 @@ mod inputs;
 mod screen;
 mod shelf;
 
+use std::collections::HashSet;
 use std::hash::{BuildHasher, Hash};
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -13,13 +14,15 @@ use serde_json::{Value as Json, json};
 
 use super::{Failure, Shared};
 use crate::arena::Shard;
-use crate::draw;
 use crate::engine::catalogue::Variant;
-use crate::engine::record::Record;
+use crate::engine::record::documents::Documents;
+use crate::engine::record::position::Loaded;
+use crate::engine::record::{self, Record};
 use crate::engine::review::{Review, Reviewer};
 use crate::engine::settings::Settings;
 use crate::sgf::{self, Tree};
-use inputs::Input;
+use crate::{draw, files};
+use inputs::{Input, Listing, Reason};
 use screen::Screen;
 use shelf::{Origin, Shelf};
 
@@ -29,7 +32,7 @@ use shelf::{Origin, Shelf};
                   [default: 64 playouts, or 1000 without a net]."
 )]
 pub struct Args {
-    /// SGF files, or folders of them; - is standard input
+    /// Records (SGF, GIB, NGF, UGF), or zip files or folders of them; - is standard input
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
     /// The folder for the reviews; the same command resumes there [default: reviews; none with --json]
@@ -61,16 +64,33 @@ impl<E: ToString> From<E> for Fault {
 }
 
 /// One game of an input.
+#[derive(Clone, Copy)]
 struct Item<'a> {
     input: &'a Input,
+    /// Its file within a zip.
+    member: Option<&'a str>,
+    /// Whether an earlier file has the same [`stem`](Self::stem).
+    is_namesake: bool,
     /// Its place in a collection, from 1.
     number: Option<usize>,
 }
 
 impl Item<'_> {
+    /// What its review is named after.
+    fn stem(&self) -> PathBuf {
+        let own = &self.input.stem;
+        self.member.map_or(own.clone(), |member| own.join(inputs::member_stem(member)))
+    }
+
+    /// `file`, which stands for the input, with what says which of its games this is.
+    fn within(&self, file: impl std::fmt::Display) -> String {
+        let member = self.member.map_or(String::new(), |member| format!(", {member}"));
+        let number = self.number.map_or(String::new(), |number| format!(", game {number}"));
+        format!("{file}{member}{number}")
+    }
+
     fn label(&self) -> String {
-        let path = self.input.path.display();
-        self.number.map_or(path.to_string(), |number| format!("{path}, game {number}"))
+        self.within(self.input.path.display())
     }
 }
 
@@ -79,6 +99,10 @@ struct Job {
     settings: Settings,
     shelf: Option<Shelf>,
     screen: Screen,
+    shard: Shard,
+    /// How many games have been met, in any shard.
+    met: u64,
+    stems: HashSet<String>,
 }
 
 pub fn run(args: &Args, shared: &Shared) -> Result<(), Failure> {
@@ -86,54 +110,83 @@ pub fn run(args: &Args, shared: &Shared) -> Result<(), Failure> {
     settings.resources.seed = 0;
     let (base, settings) = (shared.variant()?, shared.settings(settings)?);
     let out = args.out.clone().or((!args.json).then(|| "reviews".into()));
-    let inputs = inputs::list(&args.files);
+    let Listing { inputs, passed_over } = Listing::of(&args.files);
     let shelf = out.map(|out| Shelf::new(out, &inputs));
-    let mut job = Job { base, settings, shelf, screen: Screen::new(args.json, args.quiet) };
-    let outcome = job.review_all(&inputs, args.shard.unwrap_or(Shard::WHOLE));
+    let (screen, shard) = (Screen::new(args.json, args.quiet), args.shard.unwrap_or(Shard::WHOLE));
+    let mut job = Job { base, settings, shelf, screen, shard, met: 0, stems: HashSet::new() };
+    job.screen.pass_over(passed_over);
+    let outcome = inputs.iter().enumerate().try_for_each(|(index, input)| {
+        job.screen.start_file(index, inputs.len());
+        job.review_file(input)
+    });
     outcome.and(job.screen.finish())
 }
 
 impl Job {
-    fn review_all(&mut self, inputs: &[Input], shard: Shard) -> Result<(), Failure> {
-        let mut places = 0..;
-        let mut is_ours = || places.next().is_some_and(|place| shard.holds(place));
-        for (index, input) in inputs.iter().enumerate() {
-            self.screen.start_file(index, inputs.len());
-            let read = || crate::files::read(&input.path).map_err(|cause| cause.to_string());
-            let text = match input.fault.clone().map_or_else(read, Err) {
-                Ok(bytes) => sgf::decode(&bytes),
-                Err(cause) => {
-                    if is_ours() {
-                        self.screen.fail(&Item { input, number: None }, &cause);
-                    }
-                    continue;
-                }
-            };
-            let mut games = sgf::games(&text).zip(1..).peekable();
-            while let Some((tree, number)) = games.next() {
-                let is_collection = number > 1 || games.peek().is_some();
-                let item = Item { input, number: is_collection.then_some(number) };
-                if !is_ours() {
-                    continue;
-                }
-                match tree.map_err(Fault::from).and_then(|tree| self.review(&item, tree)) {
-                    Ok(()) => {}
-                    Err(Fault::Game(cause)) => self.screen.fail(&item, &cause),
-                    Err(Fault::Run(failure)) => return Err(failure),
-                }
+    fn review_file(&mut self, input: &Input) -> Result<(), Failure> {
+        let whole = Item { input, member: None, is_namesake: false, number: None };
+        let read = || files::read(&input.path).map_err(|cause| cause.to_string());
+        let bytes = match input.fault.clone().map_or_else(read, Err) {
+            Ok(bytes) => bytes,
+            Err(cause) => return self.take(&whole, Err(cause.into())),
+        };
+        let documents = match Documents::of(&bytes) {
+            Ok(documents) => documents,
+            Err(cause) => return self.take(&whole, Err(cause.into())),
+        };
+        let label = |name| Item { member: Some(name), ..whole }.label();
+        let others = documents.passed_over.iter().map(|name| (Reason::NotARecord, label(name)));
+        self.screen.pass_over(others.collect());
+        for document in documents {
+            let mut file = Item { member: document.member.as_deref(), ..whole };
+            // Some file systems ignore case.
+            file.is_namesake = !self.stems.insert(file.stem().to_string_lossy().to_lowercase());
+            match &document.text {
+                Ok(text) => self.review_games(file, text)?,
+                Err(cause) => self.take(&file, Err(cause.into()))?,
             }
         }
         Ok(())
     }
 
+    fn review_games(&mut self, file: Item, text: &str) -> Result<(), Failure> {
+        let mut games = sgf::games(text).zip(1..).peekable();
+        while let Some((tree, number)) = games.next() {
+            let is_collection = number > 1 || games.peek().is_some();
+            let item = Item { number: is_collection.then_some(number), ..file };
+            self.take(&item, tree.map_err(Fault::from))?;
+        }
+        Ok(())
+    }
+
+    /// Reviews the next game, or says why not, if it is this shard's.
+    fn take(&mut self, item: &Item, tree: Result<Tree, Fault>) -> Result<(), Failure> {
+        self.met += 1;
+        if !self.shard.holds(self.met - 1) {
+            return Ok(());
+        }
+        match tree.and_then(|tree| self.review(item, tree)) {
+            Ok(()) => {}
+            Err(Fault::Game(cause)) => self.screen.fail(item, &cause),
+            Err(Fault::Run(failure)) => return Err(failure),
+        }
+        Ok(())
+    }
+
     fn review(&mut self, item: &Item, mut tree: Tree) -> Result<(), Fault> {
-        let record = self.record(&tree)?;
+        let Loaded { record, notes, .. } = Loaded::from_sgf(&tree, &self.base, None)?;
+        if record.tries().next().is_none() {
+            Err("the game has no moves; `yose endgame` analyses a position")?;
+        }
+        notes.iter().for_each(|note| self.screen.note(item, note));
         let (origin, digest) = (Origin::of(item, &tree), self.digest(&tree, &record));
-        let place =
-            self.shelf.as_ref().map(|shelf| shelf.place(item, &origin, &digest)).transpose()?;
-        let page = place.as_ref().map(|place| place.file("html"));
-        if let Some(found) = place.as_ref().and_then(|place| place.finished(&digest)) {
-            return self.screen.show(item, &found, page.as_deref(), true).map_err(Fault::Run);
+        let find_place = |shelf: &Shelf| shelf.place(item, &origin, &digest);
+        let place = self.shelf.as_ref().map(find_place);
+        if let Some(place) = &place
+            && let Some(found) = place.finished(&digest)
+        {
+            let page = place.file("html");
+            return self.screen.show(item, &found, Some(&page), true).map_err(Fault::Run);
         }
         place.iter().try_for_each(|place| place.prepare()).map_err(Fault::Run)?;
 
@@ -146,37 +199,24 @@ impl Job {
             screen.progress(&label, "mistake", done, all);
         })?;
 
-        let json = entry(item, &record, &review, &origin, digest);
-        if let Some(place) = place {
+        let mut json = entry(item, &record, &review, &origin, &digest);
+        json["notes"] = notes.into();
+        let (json, sealed_json) = shelf::seal(json);
+        // A file may have been edited while the review ran.
+        let place = self.shelf.as_ref().map(find_place);
+        if let Some(place) = &place {
             review.annotate(&mut tree, record.variant.start()?.view(None).size);
             let file = item.input.path.file_name().unwrap_or_default().to_string_lossy();
-            let name = item.number.map_or(file.to_string(), |it| format!("{file}, game {it}"));
-            let html = draw::review::page(&review, &record, &name);
-            place.save(&tree.to_string(), &html, &json).map_err(Fault::Run)?;
-        }
-        self.screen.show(item, &json, page.as_deref(), false).map_err(Fault::Run)
-    }
-
-    /// The game, with the likeliest komi and rules where neither the file nor a flag names them.
-    fn record(&self, tree: &Tree) -> Result<Record, Fault> {
-        let (mut base, is_plain) = (self.base.clone(), self.base.entry.name == "go");
-        if is_plain && !base.options.is_chosen("komi") {
-            base.options.set("komi", "0")?;
-        }
-        let mut record = Record::from_sgf(tree, &base, None)?;
-        let (name, options) = (record.variant.entry.name, &mut record.variant.options);
-        if is_plain && name == "go" {
-            if self.settings.keeps_rules {
-                options.set("rules", base.options.text("rules"))?;
-            } else if !options.is_chosen("rules") && options.number("komi")? < 7.0 {
-                options.set("rules", "japanese")?;
+            let html =
+                files::seal_markup(&draw::review::page(&review, &record, &item.within(file)));
+            place.save([&record::sealed(tree), &html, &sealed_json]).map_err(Fault::Run)?;
+            if let Some(kept) = &place.kept {
+                let kept = kept.display();
+                self.screen.note(item, &format!("{kept} may hold your own work, and is kept"));
             }
         }
-        match record.tries().next() {
-            Some(_) => Ok(()),
-            None => Err("the game has no moves; `yose endgame` analyses a position"),
-        }?;
-        Ok(record)
+        let page = place.map(|place| place.file("html"));
+        self.screen.show(item, &json, page.as_deref(), false).map_err(Fault::Run)
     }
 
     /// A fingerprint of all that decides a review.
@@ -194,9 +234,10 @@ fn fingerprint(of: impl Hash) -> String {
 }
 
 /// The review's JSON, with what says whose it is.
-fn entry(item: &Item, record: &Record, review: &Review, origin: &Origin, digest: String) -> Json {
+fn entry(item: &Item, record: &Record, review: &Review, origin: &Origin, digest: &str) -> Json {
     let mut json = review.json();
     json["file"] = item.input.path.to_string_lossy().into();
+    json["member"] = item.member.into();
     json["game"] = item.number.unwrap_or(1).into();
     json["origin"] = json!(origin);
     json["digest"] = digest.into();

@@ -7,14 +7,17 @@ use std::time::{Duration, Instant};
 use serde_json::{Value as Json, json};
 
 use super::Item;
+use super::inputs::Reason;
 use crate::board::Colour;
-use crate::cli::{Failure, print};
+use crate::cli::{Failure, note, print};
 use crate::engine::review::Review;
 
 /// How often progress is shown on a terminal, and in a log.
 const PERIODS: [Duration; 2] = [Duration::from_millis(100), Duration::from_secs(5)];
 /// The end of a longer name is shown, so that the line does not wrap.
 const LONGEST_LABEL: usize = 40;
+/// How many files that are passed over for one reason are named. The JSON has all.
+const MOST_NAMED: usize = 50;
 
 pub struct Screen {
     as_json: bool,
@@ -29,6 +32,7 @@ pub struct Screen {
     width: usize,
     reviewed: usize,
     failed: Vec<Json>,
+    passed_over: Vec<Json>,
 }
 
 impl Screen {
@@ -43,6 +47,7 @@ impl Screen {
             width: 0,
             reviewed: 0,
             failed: Vec::new(),
+            passed_over: Vec::new(),
         }
     }
 
@@ -73,11 +78,31 @@ impl Screen {
         }
     }
 
+    pub fn note(&mut self, item: &Item, text: &str) {
+        self.clear();
+        note(item.label(), text);
+    }
+
+    pub fn pass_over(&mut self, mut files: Vec<(Reason, String)>) {
+        self.clear();
+        files.sort_by_key(|file| file.0);
+        for alike in files.chunk_by(|a, b| a.0 == b.0) {
+            let mut names: Vec<_> = alike.iter().take(MOST_NAMED).map(|it| it.1.clone()).collect();
+            let more = alike.len() - names.len();
+            names.extend((more > 0).then(|| format!("and {more} more")));
+            note(format!("passed over ({})", alike[0].0.text()), names.join("; "));
+        }
+        self.passed_over
+            .extend(files.iter().map(|(why, file)| json!({"file": file, "reason": why})));
+    }
+
     pub fn fail(&mut self, item: &Item, cause: &str) {
         self.clear();
-        say(&format!("error: {}: {cause}\n", plain(&item.label())));
+        say(&format!("error: {}: {}\n", plain(&item.label()), plain(cause)));
         let file = item.input.path.to_string_lossy();
-        self.failed.push(json!({"file": file, "game": item.number, "error": cause}));
+        self.failed.push(
+            json!({"file": file, "member": item.member, "game": item.number, "error": cause}),
+        );
     }
 
     /// JSON goes out game by game, so that a long run holds only one.
@@ -112,7 +137,8 @@ impl Screen {
         let (failed, all) = (self.failed.len(), self.failed.len() + self.reviewed);
         if self.as_json {
             let head = if self.reviewed > 0 { String::new() } else { head() };
-            print(format!("{head}],\"failed\":{}}}", json!(self.failed)))?;
+            let (failed, others) = (json!(self.failed), json!(self.passed_over));
+            print(format!("{head}],\"failed\":{failed},\"passed_over\":{others}}}"))?;
         }
         if failed == 0 {
             Ok(())

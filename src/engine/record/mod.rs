@@ -4,13 +4,19 @@
 //! `docs/sgf.md` lists, under the version [`FORMAT`].
 
 mod diagram;
+pub mod documents;
+mod heading;
 pub mod position;
 mod read;
+mod save;
+mod servers;
 mod values;
 mod write;
 
+use std::sync::Arc;
 use std::time::Duration;
 
+pub use save::sealed;
 #[cfg(feature = "internals")]
 pub use values::parse_point;
 pub use values::point_name;
@@ -18,6 +24,7 @@ pub use values::point_name;
 use super::catalogue::{BadVariant, Variant};
 use crate::board::{Colour, Point, Points, Position};
 use crate::game::{Action, BadOption, EarlyEnd, Game, Seat, Standing, Tried};
+use crate::go::free_handicap;
 use crate::go::variants::coupon::{Coupon, Stack};
 use crate::sgf;
 
@@ -32,6 +39,8 @@ pub struct Record {
     pub result: Option<String>,
     /// The root's other properties, such as the players' names.
     pub info: sgf::Node,
+    /// The file that it was read from, whose variations and marks [`save`](Self::save) keeps.
+    pub source: Option<Arc<save::Source>>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -122,7 +131,32 @@ impl Event {
 
 impl Record {
     pub fn new(variant: Variant) -> Self {
-        Self { variant, events: Vec::new(), result: None, info: sgf::Node::default() }
+        Self { variant, events: Vec::new(), result: None, info: sgf::Node::default(), source: None }
+    }
+
+    /// A new game in which Black has `count` stones: on the star points, as far as they go. Komi is
+    /// a half unless one was chosen, and a handicap of 1 is only that.
+    pub fn with_handicap(variant: Variant, count: usize) -> Result<Self, Error> {
+        let mut record = Self::new(variant);
+        if count == 0 {
+            return Ok(record);
+        }
+        let (game, name) = (record.variant.start()?, record.variant.entry.name);
+        let (view, options) = (game.view(None), &mut record.variant.options);
+        let is_bare = view.stones.iter().all(|stones| stones.1.is_empty());
+        if !is_bare || !game.clone().take_handicap(Points::EMPTY) {
+            return Err(Error::Content(format!("{name} takes no handicap")));
+        }
+        if options.offers("komi") && !options.is_chosen("komi") {
+            options.set("komi", "0.5")?;
+        }
+        if count >= 2 {
+            let too_many = || format!("{count} stones leave no point of the board empty");
+            let stones =
+                free_handicap(view.size, count).ok_or_else(|| Error::Content(too_many()))?;
+            record.events.push(Event::handicap(stones.into_iter().collect()));
+        }
+        Ok(record)
     }
 
     pub fn tries(&self) -> impl Iterator<Item = &Try> {

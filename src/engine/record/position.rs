@@ -1,12 +1,15 @@
-//! Position files: an SGF game at some move, or a text diagram.
+//! Position files: a game at some move, in any format of [`documents`], or a text diagram.
 
 use std::path::Path;
+use std::sync::Arc;
 
-use super::{Error, Event, Record, diagram, read};
+use super::save::Source;
+use super::{Error, Event, Record, diagram, documents};
 use crate::board::Points;
 use crate::engine::catalogue::Variant;
 use crate::game::Game;
-use crate::{sgf, text};
+use crate::sgf::NodeId;
+use crate::{files, sgf};
 
 /// What a position file holds.
 #[derive(Clone)]
@@ -16,33 +19,47 @@ pub struct Loaded {
     pub game: Box<dyn Game>,
     /// The points that `SQ` marks in that position.
     pub marked: Points,
-    /// The komi that the file itself gives.
-    pub komi: Option<f64>,
+    /// Where the file was not taken at its word, for the user to read.
+    pub notes: Vec<String>,
+    /// Nodes at which the game could end, each with the number of events up to there.
+    pub(super) stops: Vec<(NodeId, usize)>,
 }
 
 /// Reads a file, or standard input for `-`, as [`parse`] does. Errors do not repeat the path.
 pub fn read(path: &Path, base: &Variant, before_move: Option<usize>) -> Result<Loaded, Error> {
-    parse(&crate::files::read(path)?, base, before_move)
+    let bytes = files::read(path)?;
+    let text = documents::first_text(&bytes)?;
+    let mut loaded = parse_text(&text, base, before_move)?;
+    if !loaded.stops.is_empty() {
+        loaded.record.source = Some(Arc::new(Source::new(path, &bytes, text)));
+    }
+    Ok(loaded)
 }
 
-/// Reads SGF as [`Record::from_sgf`] does, or a diagram as a game of `base` with no komi,
-/// unless `base` has chosen one.
+/// Reads the first game as [`Loaded::from_sgf`] does, or a diagram as a game of `base` with no
+/// komi, unless `base` has chosen one.
 pub fn parse(bytes: &[u8], base: &Variant, before_move: Option<usize>) -> Result<Loaded, Error> {
-    match sgf::read_first(bytes) {
-        Ok(tree) => return read::load(&tree, base, before_move),
+    parse_text(&documents::first_text(bytes)?, base, before_move)
+}
+
+/// The same, for the text of a [`Document`](documents::Document).
+pub fn parse_text(text: &str, base: &Variant, before_move: Option<usize>) -> Result<Loaded, Error> {
+    match sgf::first_game(text) {
+        Ok(tree) => return Loaded::from_sgf(&tree, base, before_move),
         Err(sgf::Error::NoGame) => {}
         Err(error) => return Err(error.into()),
     }
-    let text = diagram::without_colours(&text::decode(bytes));
+    let text = diagram::without_colours(text);
     let position = diagram::parse(&text).map_err(Error::Content)?;
     let mut record = Record::new(base.clone());
     let options = &mut record.variant.options;
-    options.set("size", &position.size().to_string())?;
+    options.forget_record();
+    options.follow_record("size", &position.size().to_string())?;
     if options.offers("komi") && !options.is_chosen("komi") {
-        options.set("komi", "0")?;
+        options.follow_record("komi", "0")?;
     }
     let to_move = diagram::to_move(&text).into();
     record.events.push(Event::set_up(&position, to_move));
     let game = record.replay()?;
-    Ok(Loaded { record, game, marked: Points::EMPTY, komi: None })
+    Ok(Loaded { record, game, marked: Points::EMPTY, notes: Vec::new(), stops: Vec::new() })
 }

@@ -2,14 +2,15 @@
 
 use std::time::Duration;
 
+use super::heading::Heading;
 use super::position::Loaded;
-use super::values::{self, parse_move, points};
-use super::{Error, Event, FORMAT, Record, Try, is_go_like, seat_named, stones};
+use super::values::{parse_move, points};
+use super::{Error, Event, Record, Try, is_go_like, seat_named, stones};
 use crate::board::{Colour, Points, Position, Size};
 use crate::engine::catalogue::Variant;
 use crate::game::{Game, Seat};
-use crate::go::{Go, Rules, fixed_handicap};
-use crate::sgf::{Node, Tree};
+use crate::go::Go;
+use crate::sgf::{Node, NodeId, Tree};
 use crate::text::excerpt;
 
 /// The root properties that describe a game, and stay true whatever is played next.
@@ -19,145 +20,44 @@ const INFO: [&str; 20] = [
 ];
 
 impl Record {
-    /// The main line, stopping before move `before_move` if there is one. A file that names no
-    /// variant is a game of `base`, whose options also stand for whatever the file leaves out.
+    /// The record of [`Loaded::from_sgf`].
     pub fn from_sgf(
         tree: &Tree,
         base: &Variant,
         before_move: Option<usize>,
     ) -> Result<Self, Error> {
-        load(tree, base, before_move).map(|loaded| loaded.record)
+        Loaded::from_sgf(tree, base, before_move).map(|loaded| loaded.record)
     }
 }
 
-pub(super) fn load(
-    tree: &Tree,
-    base: &Variant,
-    before_move: Option<usize>,
-) -> Result<Loaded, Error> {
-    let header = header(tree);
-    let komi = komi(&header)?;
-    let own = own_variant(&header)?;
-    let names_variant = own.is_some();
-    let variant = own.map_or_else(|| plain_variant(&header, base, komi), Ok)?;
-    let game = variant.start()?;
-    if !names_variant && !is_go_like(&*game) {
-        let name = variant.entry.name;
-        return Err(Error::Content(format!("this is a record of Go, and the game is {name}")));
-    }
-    let mut record = Record::new(variant);
-    record.result = header.get("RE").filter(|result| !result.trim().is_empty());
-    let info = header.properties.iter().filter(|property| INFO.contains(&property.name.as_str()));
-    record.info.properties = info.cloned().collect();
-    let handicap = header.get("HA").or_else(|| header.get("HD"));
-    let handicap = handicap.and_then(|text| values::leading_number(&text)).unwrap_or(0.0) as usize;
-    let size = game.view(None).size;
-    let mut reader =
-        Reader { record, game, size, handicap, moves: 0, pending: None, marked: Points::EMPTY };
-    let stop = before_move.map_or(usize::MAX, |number| number.saturating_sub(1));
-    for id in tree.main_line() {
-        // The root of a variant's record shows its opening stones, for viewers that know only Go.
-        let reads_stones = !(names_variant && id == Tree::ROOT);
-        match reader.node(&tree[id], reads_stones, stop) {
-            Ok(true) => {}
-            Ok(false) => break,
-            Err(cause) => return Err(Error::Content(cause)),
+impl Loaded {
+    /// The main line, stopping before move `before_move` if there is one. A file that names no
+    /// variant is a game of `base`, whose chosen options also stand for what the file leaves out.
+    pub fn from_sgf(
+        tree: &Tree,
+        base: &Variant,
+        before_move: Option<usize>,
+    ) -> Result<Self, Error> {
+        let heading = Heading::read(tree, base)?;
+        let game = heading.variant.start()?;
+        if !heading.names_variant && !is_go_like(&*game) {
+            let name = heading.variant.entry.name;
+            return Err(Error::Content(format!("this is a record of Go, and the game is {name}")));
         }
+        let mut record = Record::new(heading.variant.clone());
+        record.result = heading.header.get("RE").filter(|result| !result.trim().is_empty());
+        let info = heading.header.properties.iter().filter(|it| INFO.contains(&it.name.as_str()));
+        record.info.properties = info.cloned().collect();
+        let (size, (moves, pending, marked, stops)) = (game.view(None).size, Default::default());
+        let mut reader = Reader { record, game, size, heading, moves, pending, marked, stops };
+        let stop = before_move.map_or(usize::MAX, |number| number.saturating_sub(1));
+        reader.main_line(tree, stop).map_err(Error::Content)?;
+        let Reader { record, game, marked, heading, stops, .. } = reader;
+        // Squares on stones alone belong to a comment, and leave nothing to play.
+        let has_room = game.part::<Go>().is_some_and(|go| marked.meets(go.position().empty()));
+        let marked = if has_room { marked } else { Points::EMPTY };
+        Ok(Self { record, game, marked, notes: heading.notes, stops })
     }
-    reader.settle(None).map_err(Error::Content)?;
-    let Reader { record, game, marked, .. } = reader;
-    // Squares on stones alone belong to a comment, and leave nothing to play.
-    let has_room = game.part::<Go>().is_some_and(|go| marked.meets(go.position().empty()));
-    let marked = if has_room { marked } else { Points::EMPTY };
-    Ok(Loaded { record, game, marked, komi })
-}
-
-/// The properties that describe the game, which some files spread over their first nodes.
-fn header(tree: &Tree) -> Node {
-    let mut header = tree[Tree::ROOT].clone();
-    let has_move = |node: &Node| ["B", "W", "YA"].iter().any(|name| node.get(name).is_some());
-    let nodes = tree.main_line().map(|id| &tree[id]).take(8);
-    for node in nodes.take_while(|node| !has_move(node)).skip(1) {
-        for property in node.properties.iter().filter(|property| property.name != "C") {
-            if header.get(&property.name).is_none() {
-                header.properties.push(property.clone());
-            }
-        }
-    }
-    header
-}
-
-fn given(header: &Node, name: &str) -> Option<String> {
-    header.values(name).map(|text| text.trim().to_owned()).find(|text| !text.is_empty())
-}
-
-fn komi(header: &Node) -> Result<Option<f64>, Error> {
-    let Some(text) = given(header, "KM") else {
-        return Ok(given(header, "KO").and_then(|text| values::komi(&text)));
-    };
-    match values::komi(&text) {
-        // Editors fill the field with words such as "none" and "?".
-        None if text.contains(|letter: char| letter.is_ascii_digit()) => {
-            Err(Error::Content(format!("KM[{}] is not a komi, such as 6.5", excerpt(&text))))
-        }
-        komi => Ok(komi),
-    }
-}
-
-/// The variant that a record of ours names.
-fn own_variant(header: &Node) -> Result<Option<Variant>, Error> {
-    let Some(name) = given(header, "YV") else { return Ok(None) };
-    if let Some(format) = given(header, "YF").filter(|format| format.parse() != Ok(FORMAT)) {
-        return Err(Error::Content(format!(
-            "the record has format YF[{}], and this version of Yose reads format {FORMAT}",
-            excerpt(&format)
-        )));
-    }
-    let mut variant = Variant::named(&name)?;
-    for option in header.values("YO") {
-        let (name, value) = option.split_once('=').unwrap_or((&option, ""));
-        variant.options.set(name, value)?;
-    }
-    Ok(Some(variant))
-}
-
-/// `base` with the size, komi and rules of an ordinary record.
-fn plain_variant(header: &Node, base: &Variant, komi: Option<f64>) -> Result<Variant, Error> {
-    let is_go = |game: &String| game.parse() == Ok(1) || game.eq_ignore_ascii_case("go");
-    if let Some(game) = given(header, "GM").filter(|game| !is_go(game)) {
-        let game = excerpt(&game);
-        return Err(Error::Content(format!("GM[{game}] is not a game of Go, which is GM[1]")));
-    }
-    let size = given(header, "SZ").map_or(Ok(Size::square(19)), |text| text.parse());
-    let size = size.map_err(|bad| Error::Content(format!("SZ: {bad}")))?;
-    let mut variant = base.clone();
-    let rules = given(header, "RU").and_then(|text| rules_named(&text));
-    let rules = rules.filter(|_| base.entry.name == "go");
-    // Our own files say where a komi that looks like stones or hundredths is meant as it stands.
-    let exact = header.values("YO").find_map(|option| option.strip_prefix("komi=")?.parse().ok());
-    let komi = exact.or(komi).map(|komi: f64| komi.to_string());
-    for (name, value) in [("size", Some(size.to_string())), ("komi", komi), ("rules", rules)] {
-        if let Some(value) = value.filter(|_| variant.options.offers(name)) {
-            variant.options.set(name, &value)?;
-        }
-    }
-    let board = variant.start()?.view(None).size;
-    if board != size && variant.options.offers("komi") {
-        return Err(Error::Content(format!("SZ: the size is {size}, and this game needs {board}")));
-    }
-    Ok(variant)
-}
-
-/// The rules that `RU` names, also by a first word as in "Japanese (1989)".
-fn rules_named(text: &str) -> Option<String> {
-    let first = text.split(|letter: char| !letter.is_alphabetic()).next()?;
-    let native =
-        [("日本", "japanese"), ("中国", "chinese"), ("中國", "chinese"), ("한국", "korean")];
-    let native = native.iter().find(|(word, _)| text.starts_with(word)).map(|named| named.1);
-    let mut names = [text, first].into_iter().chain(native);
-    let is_korean = first.eq_ignore_ascii_case("korean");
-    let rules = names.find_map(|name| name.parse::<Rules>().ok())?;
-    Some(if is_korean { "korean".into() } else { rules.word() })
 }
 
 fn seconds(text: &str) -> Result<Duration, String> {
@@ -169,18 +69,35 @@ struct Reader {
     record: Record,
     game: Box<dyn Game>,
     size: Size,
-    /// What `HA` claims.
-    handicap: usize,
+    heading: Heading,
     moves: usize,
     /// The board and the player that set-up properties have asked for since the last move.
     pending: Option<(Position, Option<Colour>)>,
     marked: Points,
+    stops: Vec<(NodeId, usize)>,
 }
 
 impl Reader {
+    fn main_line(&mut self, tree: &Tree, stop: usize) -> Result<(), String> {
+        let mut last = Tree::ROOT;
+        for id in tree.main_line() {
+            if !self.node(&tree[id], tree.parent(id), stop)? {
+                break;
+            }
+            if self.pending.is_none() {
+                self.stops.push((id, self.record.events.len()));
+            }
+            last = id;
+        }
+        self.settle(None)?;
+        self.stops.push((last, self.record.events.len()));
+        Ok(())
+    }
+
     /// Reads one node. False once `stop` moves are read and another is next.
-    fn node(&mut self, node: &Node, reads_stones: bool, stop: usize) -> Result<bool, String> {
-        if reads_stones {
+    fn node(&mut self, node: &Node, parent: Option<NodeId>, stop: usize) -> Result<bool, String> {
+        // The root of a variant's record shows its opening stones, for viewers that know only Go.
+        if !self.heading.names_variant || parent.is_some() {
             self.set_up(node).map_err(|cause| match self.moves {
                 0 => format!("in the set-up, {cause}"),
                 moves => format!("in the set-up after move {moves}, {cause}"),
@@ -189,7 +106,10 @@ impl Reader {
         let names: &[&str] = if node.get("YA").is_some() { &["YA"] } else { &["B", "W"] };
         for property in node.properties.iter().filter(|found| names.contains(&&*found.name)) {
             let name = &*property.name;
+            let before = self.record.events.len();
             self.settle(Colour::parse(name))?;
+            let after = self.record.events.len();
+            self.stops.extend(parent.filter(|_| after > before).map(|parent| (parent, after)));
             if self.moves == stop {
                 let next = seat_named(&*self.game, name);
                 if let Some(seat) = next.filter(|&seat| self.game.turn().mover() != Some(seat)) {
@@ -210,6 +130,16 @@ impl Reader {
     }
 
     fn set_up(&mut self, node: &Node) -> Result<(), String> {
+        // What was asked for earlier happens first.
+        let has = |names: &[&str]| names.iter().any(|name| node.get(name).is_some());
+        let is_own_event = has(&["YS", "YC", "YD", "YP"]) || self.heading.is_ours() && has(&["PL"]);
+        if is_own_event && self.pending.is_some() {
+            self.settle(None)?;
+        }
+        if let Some(text) = node.get("YP") {
+            let seat = self.player(&text).ok_or("YP: no such player")?;
+            return self.push(Event::Turn(seat));
+        }
         if let Some(text) = node.get("YS") {
             let (seat, time) = text.split_once(' ').unwrap_or((&text, ""));
             let seat = self.player(seat).ok_or("YS: no such player")?;
@@ -243,8 +173,13 @@ impl Reader {
         seat_named(&*self.game, name).filter(|&seat| seat != Seat::CHANCE)
     }
 
+    /// Whether nothing has touched the board yet.
+    fn is_start(&self) -> bool {
+        matches!(self.record.events[..], [] | [Event::Coupons(_)])
+    }
+
     fn pending(&mut self) -> &mut (Position, Option<Colour>) {
-        let is_start = self.record.events.is_empty();
+        let is_start = self.is_start();
         self.pending.get_or_insert_with(|| {
             // A file that places stones shows the whole opening position, even of a variant.
             (if is_start { Position::new(self.size) } else { stones(&*self.game, None) }, None)
@@ -253,8 +188,8 @@ impl Reader {
 
     /// Turns the set-up since the last move into events, now that the next mover is known.
     fn settle(&mut self, next: Option<Colour>) -> Result<(), String> {
-        let is_start = self.record.events.is_empty();
-        let has_handicap = is_start && self.handicap >= 2;
+        let is_start = self.is_start();
+        let has_handicap = is_start && self.heading.handicap >= 2;
         if self.pending.is_none() && !has_handicap {
             return Ok(());
         }
@@ -264,7 +199,7 @@ impl Reader {
         if is_start && position.occupied().is_empty() {
             position = now;
             if has_handicap && now.occupied().is_empty() && white_starts {
-                let stars = fixed_handicap(self.size, self.handicap).unwrap_or_default();
+                let stars = self.heading.implied_handicap(self.size);
                 position.fill(stars.into_iter().collect(), Some(Colour::Black));
             }
         }
@@ -273,7 +208,8 @@ impl Reader {
         let seat = |game: &dyn Game, colour: Colour| {
             seat_named(game, colour.letter()).ok_or(format!("the game has no {colour}"))
         };
-        if position != now && only_black && (has_handicap || white_starts) {
+        let is_handicap = has_handicap || white_starts && !self.heading.is_ours();
+        if position != now && only_black && is_handicap {
             self.push(Event::handicap(black))?;
         } else if position != now {
             let after_handicap = (has_handicap && !black.is_empty()).then_some(Colour::White);

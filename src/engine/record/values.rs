@@ -66,17 +66,19 @@ pub fn leading_number(text: &str) -> Option<f64> {
     digits.parse().ok().filter(|number: &f64| number.is_finite())
 }
 
-/// Komi in points, as the players meant it. Servers also count it in hundredths, and in stones,
-/// which are worth two points and so end in a quarter.
-pub fn komi(text: &str) -> Option<f64> {
-    let mut komi = leading_number(text)?;
+/// Komi in points, as the players meant it, and the unit that `text` has it in, if that is another.
+/// Servers also count it in hundredths, and in stones, which are worth two points and so end in a
+/// quarter.
+pub fn komi_and_unit(text: &str) -> Option<(f64, Option<&'static str>)> {
+    let (mut komi, mut unit) = (leading_number(text)?, None);
     if komi.abs() > 150.0 {
-        komi /= 100.0;
+        (komi, unit) = (komi / 100.0, Some("hundredths"));
     }
     if (komi.abs() % 0.5 - 0.25).abs() < 1e-9 {
-        komi *= 2.0;
+        (komi, unit) = (komi * 2.0, Some(unit.map_or("stones", |_| "hundredths of a stone")));
     }
     // Japanese records say "6目半", and some Western ones "5 1/2".
     let has_half = ["半", "반", "½", "1/2"].iter().any(|half| text.contains(half));
-    Some(if has_half && komi.fract() == 0.0 { komi + 0.5f64.copysign(komi) } else { komi })
+    let half = if has_half && komi.fract() == 0.0 { 0.5f64.copysign(komi) } else { 0.0 };
+    Some((komi + half, unit))
 }

@@ -32,19 +32,34 @@ impl Record {
             }
             match *event {
                 Event::SetUp { ref diagram, to_move } => {
-                    if !is_plain {
+                    // With no stone changed, nothing else would say that the history ends here.
+                    if !is_plain || index > 0 && before == stones(&*game, None) {
                         node.set("YD", format!("{} {diagram}", game.seat_name(to_move)));
                     }
                     write_player(node, &*game, to_move);
                 }
-                Event::Turn(seat) => write_player(node, &*game, seat),
-                Event::Handicap(ref stones) => tree[Tree::ROOT].set("HA", stones.len().to_string()),
+                Event::Turn(seat) => {
+                    write_player(node, &*game, seat);
+                    if !is_plain {
+                        node.set("YP", game.seat_name(seat));
+                    }
+                }
+                Event::Handicap(ref stones) => {
+                    // All of them, though a variant's own set-up may have had some.
+                    node.remove("AB");
+                    write_points(node, "AB", before.size(), **stones);
+                    tree[Tree::ROOT].set("HA", stones.len().to_string());
+                }
                 Event::Time(seat, elapsed) => {
                     node.set("YS", format!("{} {}", game.seat_name(seat), elapsed.as_secs_f64()));
                 }
                 Event::Coupons(ref stack) => node.set("YC", stack.to_string()),
                 Event::Try(_) => {}
             }
+        }
+        if is_go && !is_plain {
+            // A set position may have changed it.
+            tree[Tree::ROOT].set("KM", game.view(None).komi.to_string());
         }
         Ok(tree)
     }
@@ -65,7 +80,8 @@ impl Record {
         if options.offers("rules") {
             root.set("RU", rules_title(options.text("rules")));
         }
-        let komi_misleads = values::komi(&view.komi.to_string()) != Some(view.komi);
+        let komi_misleads =
+            values::komi_and_unit(&view.komi.to_string()) != Some((view.komi, None));
         if !is_plain || komi_misleads || self.tries().any(|tried| tried.elapsed.is_some()) {
             root.set("YF", FORMAT.to_string());
         }

@@ -1,25 +1,52 @@
 //! A review written into its game's SGF. All that the file held stays, but for an earlier review.
 
+use std::collections::BTreeSet;
 use std::iter::successors;
 
 use super::{Review, Verdict, action_name, lead_text};
 use crate::board::{Colour, Size};
 use crate::engine::record::point_name;
+use crate::files;
 use crate::sgf::{Node, NodeId, Tree};
 
-/// Starts each line that a review adds to a comment, so that the next review can replace it.
-pub const MARK: &str = "Yose review: ";
-/// Names the judgement of a move that a review added, for the same reason.
+/// Starts each line that a review adds to a comment.
+const MARK: &str = "Yose review: ";
+/// The root's list of [`Own`] comment lines and variations.
+const OWN_WRITING: &str = "YW";
+/// Names the judgement of a move that a review added, so that the next review can replace it.
 const OWN_JUDGEMENT: &str = "YR";
+const JUDGEMENTS: [(&str, &str); 2] = [("DO", ""), ("BM", "1")];
 /// A loss that is marked as a bad move, and not only as a doubtful one.
 const BLUNDER: f32 = 3.0;
+
+/// Fingerprints of what a review wrote. The next one replaces only what still matches, as the rest
+/// holds a user's work.
+#[derive(Default)]
+struct Own(BTreeSet<String>);
+
+impl Own {
+    fn key(text: &str) -> String {
+        format!("{:.8}", files::fingerprint(text))
+    }
+
+    fn add(&mut self, text: &str) {
+        self.0.insert(Self::key(text));
+    }
+
+    fn has(&self, text: &str) -> bool {
+        self.0.contains(&Self::key(text))
+    }
+}
 
 impl Review {
     /// Adds comments, marks and better lines to `tree`, from which the reviewed record was read.
     pub fn annotate(&self, tree: &mut Tree, size: Size) {
         let mut verdicts = &self.moves[..];
+        let listed = tree[Tree::ROOT].get(OWN_WRITING).unwrap_or_default();
+        let (old, mut new) =
+            (Own(listed.split_whitespace().map(String::from).collect()), Own::default());
         for id in tree.main_line().collect::<Vec<_>>() {
-            withdraw(tree, id);
+            withdraw(tree, id, &old);
             let node = &mut tree[id];
             let names: &[&str] = if node.get("YA").is_some() { &["YA"] } else { &["B", "W"] };
             let count = node.properties.iter().filter(|it| names.contains(&&*it.name)).count();
@@ -27,14 +54,16 @@ impl Review {
             (here, verdicts) = verdicts.split_at(count.min(verdicts.len()));
             let mut lines = if id == Tree::ROOT { self.summary() } else { Vec::new() };
             lines.extend(here.iter().flat_map(|verdict| self.remarks(verdict)));
-            comment(node, &lines);
+            comment(node, &lines, &old, &mut new);
             if let [verdict] = here {
                 mark(node, verdict);
                 if verdict.is_mistake() || self.lesson_at(verdict.number).is_some() {
-                    branch(tree, id, verdict, size);
+                    let line = branch(tree, id, verdict, size);
+                    line.and_then(|first| spelling(tree, first)).inspect(|line| new.add(line));
                 }
             }
         }
+        tree[Tree::ROOT].set(OWN_WRITING, Vec::from_iter(new.0).join(" "));
     }
 
     fn summary(&self) -> Vec<String> {
@@ -62,65 +91,75 @@ impl Review {
 
 /// Removes an earlier review's judgement of the move at `id`, and its better line unless the user
 /// has added to that.
-fn withdraw(tree: &mut Tree, id: NodeId) {
-    if let Some(judgement) = tree[id].get(OWN_JUDGEMENT) {
-        tree[id].remove(OWN_JUDGEMENT);
-        if ["BM", "DO"].contains(&&*judgement) {
-            tree[id].remove(&judgement);
+fn withdraw(tree: &mut Tree, id: NodeId, old: &Own) {
+    let node = &mut tree[id];
+    for (name, value) in JUDGEMENTS {
+        if node.get(OWN_JUDGEMENT).is_some_and(|it| it == name)
+            && node.get(name).is_some_and(|it| it == value)
+        {
+            node.remove(name);
         }
     }
-    let is_ours = |&first: &NodeId| {
-        let comment = tree[first].get("C").unwrap_or_default();
-        let mut line = successors(Some(first), |&at| tree.children(at).next());
-        comment.starts_with(&format!("{MARK}better by"))
-            && !comment.contains('\n')
-            && line.all(|at| {
-                tree.children(at).count() <= 1
-                    && tree[at].properties.len() == 1 + usize::from(at == first)
-            })
-    };
+    node.remove(OWN_JUDGEMENT);
+    let is_ours = |&first: &NodeId| spelling(tree, first).is_some_and(|line| old.has(&line));
     let rivals = tree.parent(id).into_iter().flat_map(|parent| tree.children(parent).skip(1));
     for line in rivals.filter(is_ours).collect::<Vec<_>>() {
         tree.cut(line);
     }
 }
 
-fn comment(node: &mut Node, lines: &[String]) {
+/// All that a variation holds, in whichever order an editor has saved its properties. None if it
+/// branches.
+fn spelling(tree: &Tree, first: NodeId) -> Option<String> {
+    let node = |id: NodeId| {
+        let properties = tree[id].properties.iter();
+        let values = properties
+            .flat_map(|it| it.values.iter().map(|value| format!("{}[{}]", it.name, value.text())));
+        let sorted: BTreeSet<String> = values.collect();
+        (tree.children(id).count() <= 1).then(|| String::from_iter(sorted) + ";")
+    };
+    successors(Some(first), |&id| tree.first_child(id)).map(node).collect()
+}
+
+fn comment(node: &mut Node, lines: &[String], old: &Own, new: &mut Own) {
     if lines.is_empty() {
         return;
     }
-    let old = node.values("C").collect::<Vec<_>>().join("\n");
-    let own = old.split('\n').filter(|line| !line.starts_with(MARK)).collect::<Vec<_>>().join("\n");
-    let own = own.trim_end_matches('\n');
-    let gap = if own.is_empty() { "" } else { "\n\n" };
-    let new: Vec<String> = lines.iter().map(|line| format!("{MARK}{line}")).collect();
-    node.set("C", format!("{own}{gap}{}", new.join("\n")));
+    let before = node.values("C").collect::<Vec<_>>().join("\n");
+    let theirs = before.split('\n').filter(|line| !(line.starts_with(MARK) && old.has(line)));
+    let theirs = theirs.collect::<Vec<_>>().join("\n");
+    let theirs = theirs.trim_end_matches('\n');
+    let gap = if theirs.is_empty() { "" } else { "\n\n" };
+    let ours: Vec<String> = lines.iter().map(|line| format!("{MARK}{line}")).collect();
+    ours.iter().for_each(|line| new.add(line));
+    node.set("C", format!("{theirs}{gap}{}", ours.join("\n")));
 }
 
 fn mark(node: &mut Node, verdict: &Verdict) {
     // A node may bear only one judgement of its move, and the user's stands.
     let is_judged = ["BM", "DO", "IT", "TE"].iter().any(|name| node.get(name).is_some());
     if verdict.is_mistake() && !is_judged && node.get("YA").is_none() {
-        let (name, value) = if verdict.lost >= BLUNDER { ("BM", "1") } else { ("DO", "") };
+        let (name, value) = JUDGEMENTS[usize::from(verdict.lost >= BLUNDER)];
         node.set(name, value);
         node.set(OWN_JUDGEMENT, name);
     }
 }
 
-/// Adds the better line as the last variation beside the move at `id`, unless one starts alike.
-fn branch(tree: &mut Tree, id: NodeId, verdict: &Verdict, size: Size) {
+/// Adds the better line as the last variation beside the move at `id`, unless one starts alike, and
+/// gives its first node.
+fn branch(tree: &mut Tree, id: NodeId, verdict: &Verdict, size: Size) -> Option<NodeId> {
     let sets_up = ["AB", "AW", "AE", "YD", "YC", "YA"].iter().any(|it| tree[id].get(it).is_some());
-    let Some(mut last) = tree.parent(id).filter(|_| !sets_up) else { return };
+    let (mut last, mut first) = (tree.parent(id).filter(|_| !sets_up)?, None);
     let colours = [verdict.colour, !verdict.colour].into_iter().cycle();
-    for (step, (action, colour)) in verdict.better.iter().zip(colours).enumerate() {
+    for (action, colour) in verdict.better.iter().zip(colours) {
         let point = action.point().map_or(String::new(), |point| point_name(size, point));
         if tree.children(last).any(|it| tree[it].get(colour.letter()).as_ref() == Some(&point)) {
-            return;
+            return None;
         }
         last = tree.add_child(last);
         tree[last].set(colour.letter(), point);
-        if step == 0 {
-            comment(&mut tree[last], &[format!("better by {:.1} points.", verdict.lost)]);
-        }
+        first.get_or_insert(last);
     }
+    tree[first?].set("C", format!("{MARK}better by {:.1} points.", verdict.lost));
+    first
 }

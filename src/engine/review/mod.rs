@@ -11,7 +11,6 @@ mod lessons;
 mod study;
 mod turns;
 
-pub use annotate::MARK;
 pub use findings::{Review, Verdict, action_name, lead_text};
 pub use lessons::Lesson;
 

@@ -102,10 +102,6 @@ impl Coupon {
         self.free_stones.unwrap_or(0)
     }
 
-    pub fn set_komi(&mut self, komi: f64) {
-        (self.go.komi, self.default_komi) = (komi, false);
-    }
-
     /// Black's lead in all that [`Go::count`] leaves out: coupons, and stones of the clean-up.
     pub fn bonus(&self) -> f64 {
         let total = |colour| self.taken[colour].iter().map(|coupon| coupon.to_f64()).sum::<f64>();

@@ -1,5 +1,6 @@
 //! Commands that start a game or put stones on the board without playing them.
 
+use std::io::Write;
 use std::path::Path;
 
 use crate::board::{Colour, Point, Points, Position, Size};
@@ -13,6 +14,7 @@ use crate::text::excerpt;
 /// Starts a game of `variant`, from a set-up if there is one.
 fn start(engine: &mut Engine, variant: Variant, set_up: Option<Event>) -> Reply {
     let mut record = Record::new(variant);
+    record.variant.options.forget_assumptions();
     if let Some(event) = set_up {
         event.apply(&mut *record.variant.start()?)?;
         record.events.push(event);
@@ -58,6 +60,7 @@ pub fn variant(session: &mut Session, words: &[&str]) -> Reply {
     let old = &session.engine.variant().options;
     if session.engine.settings.keeps_rules && old.offers("rules") && variant.entry.name == "go" {
         variant.options.set("rules", old.text("rules"))?;
+        variant.options.insist("rules");
     }
     for option in options {
         let (name, value) = option.split_once('=').ok_or(Usage)?;
@@ -206,11 +209,9 @@ fn load(engine: &mut Engine, path: &Path, before_move: Option<usize>) -> Result<
     if !path.metadata()?.is_file() {
         return Err("it is not a regular file".into());
     }
-    let mut record =
-        position::read(&Path::new(".").join(path), engine.variant(), before_move)?.record;
-    let (old, new) = (engine.variant(), &mut record.variant);
-    if engine.settings.keeps_rules && old.entry.name == "go" && new.entry.name == "go" {
-        new.options.set("rules", old.options.text("rules"))?;
+    let loaded = position::read(&Path::new(".").join(path), engine.variant(), before_move)?;
+    for note in &loaded.notes {
+        let _ = writeln!(std::io::stderr(), "note: {note}");
     }
-    Ok(engine.load(record)?)
+    Ok(engine.load(loaded.record)?)
 }

@@ -65,12 +65,12 @@ pub fn final_status_list(session: &mut Session, words: &[&str]) -> Reply {
 }
 
 pub fn printsgf(session: &mut Session, words: &[&str]) -> Reply {
-    let sgf = session.engine.record().to_sgf()?.to_string();
+    let record = session.engine.record();
     if matches!(words, [] | ["-"]) {
-        return Ok(sgf);
+        return Ok(record.to_sgf()?.to_string());
     }
     let name = words.join(" ");
-    let written = std::fs::write(name.trim_matches('"'), sgf);
+    let written = record.save(name.trim_matches('"').as_ref());
     written.map_err(|cause| format!("cannot write {}: {cause}", excerpt(&name)))?;
     Ok(String::new())
 }
