@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use serde_json::Value;
 
-use super::query::{Fault, Fields};
+use super::fields::{Fault, Fields};
 use crate::endgame::Hints;
 use crate::engine::Engine;
 

@@ -4,9 +4,12 @@
 //! from the queue one at a time, and gives each the whole engine.
 
 mod endgame;
+mod fields;
+mod overrides;
 mod query;
 mod queue;
 mod reply;
+mod root;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::atomic::Ordering;
@@ -16,24 +19,36 @@ use std::time::{Duration, Instant};
 use serde_json::{Value, json};
 
 use crate::engine::Engine;
-use crate::search::{Limits, Report};
+use crate::search::Limits;
 use crate::wire::{Input, Line, Output, lock};
-use query::{Defaults, Fault, Fields, Query};
+use fields::{Fault, Fields};
+use query::{Defaults, Query};
 use queue::{Job, Queue};
+use reply::Replies;
+use root::Root;
 
 /// How often an endless search looks for queries that it keeps waiting.
 const GLANCE: Duration = Duration::from_millis(250);
 
+#[derive(Clone, Copy)]
+pub struct Habits {
+    /// Whether the queries that are left at the end of the input are answered.
+    pub finishes: bool,
+    /// Whether an unknown field gets a warning.
+    pub warns_of_fields: bool,
+}
+
 struct Server {
+    habits: Habits,
     queue: Queue,
     output: Mutex<Output>,
 }
 
-/// Answers queries until the input ends, and then, if `finishes`, all those that are left.
-pub fn run(mut engine: Engine, input: &Input, output: Output, finishes: bool) {
+/// Answers queries until the input ends.
+pub fn run(mut engine: Engine, input: &Input, output: Output, habits: Habits) {
     let defaults =
         Defaults { variant: engine.variant().clone(), settings: engine.settings.clone() };
-    let server = Server { queue: Queue::default(), output: Mutex::new(output) };
+    let server = Server { habits, queue: Queue::default(), output: Mutex::new(output) };
     std::thread::scope(|scope| {
         scope.spawn(|| {
             while let Some(job) = server.queue.take() {
@@ -48,7 +63,7 @@ pub fn run(mut engine: Engine, input: &Input, output: Output, finishes: bool) {
             server.receive(&line, &defaults);
         }
         // Nobody is left to end an endless search.
-        let dropped = server.queue.terminate(|job| !finishes || job.query.is_endless());
+        let dropped = server.queue.terminate(|job| !habits.finishes || job.query.is_endless());
         dropped.iter().for_each(|job| server.finish(job));
         server.queue.close();
     });
@@ -84,10 +99,10 @@ impl Server {
 
     fn enqueue(&self, message: &Value, defaults: &Defaults) -> Result<(), Fault> {
         let query = Arc::new(Query::parse(Fields(message), defaults)?);
-        for Fault { field, text } in &query.warnings {
+        if let Some(Fault { field, text }) = &query.warning {
             self.send(&json!({"id": query.id, "field": field, "warning": text}));
         }
-        for field in Fields(message).unknown() {
+        for field in Fields(message).unknown().filter(|_| self.habits.warns_of_fields) {
             let warning = "unknown field, which is ignored";
             self.send(&json!({"id": query.id, "field": field, "warning": warning}));
         }
@@ -101,12 +116,7 @@ impl Server {
                 echo["version"] = json!(defaults.settings.version);
                 echo["git_hash"] = json!("<omitted>");
             }
-            "query_models" => {
-                let nets = defaults.settings.net.iter();
-                let model =
-                    |name| json!({"name": name, "internalName": name, "usesHumanSLProfile": false});
-                echo["models"] = nets.map(|net| model(net.name())).collect();
-            }
+            "query_models" => echo["models"] = defaults.settings.models(),
             "clear_cache" => self.queue.ask_for_new_player(),
             action @ ("terminate" | "terminate_all") => {
                 let id = (action == "terminate").then(|| fields.required::<String>("terminateId"));
@@ -158,27 +168,26 @@ impl Server {
         let query = &job.query;
         engine.load(query.record_at(job.turn)).map_err(|bad| bad.to_string())?;
         let known = engine.known(engine.seat_to_move()).map_err(|bad| bad.to_string())?;
-        let player = engine.player();
+        engine.settings.human.profile = query.human_profile;
+        engine.follow_profile();
         // Otherwise a query's answer, and its count of visits, would depend on those before it.
-        player.forget();
-        let policy = query.includes_policy.then(|| player.policy(&known));
-        let reply = |report: &Report, is_during_search| {
-            reply::position(job, &known, report, policy.as_deref(), is_during_search)
-        };
+        engine.player().forget();
+        let root = Root::new(engine, &known, query.includes_policy);
+        let replies = Replies { job, known: &known, root };
         let glance = query.is_endless().then_some(GLANCE);
-        let report_every = query.report_every.into_iter().chain(glance).min();
-        let limits = Limits { stop: job.stop.clone(), report_every, ..query.limits.clone() };
-        let mut reported = Instant::now();
-        let report = player.analyse(&known, &limits, &mut |report| {
-            let is_due = |every| every <= GLANCE || glance.is_none() || reported.elapsed() >= every;
-            if query.report_every.is_some_and(is_due) && !report.candidates.is_empty() {
-                self.send(&reply(report, true));
-                reported = Instant::now();
+        let looks = [query.first_report, query.report_every, glance].into_iter().flatten().min();
+        let limits = Limits { stop: job.stop.clone(), report_every: looks, ..query.limits.clone() };
+        let (mut reported, mut wait) = (Instant::now(), query.first_report.or(query.report_every));
+        let report = engine.player().analyse(&known, &limits, &mut |report| {
+            let is_due = |wait| Some(wait) == looks || reported.elapsed() >= wait;
+            if wait.is_some_and(is_due) && !report.candidates.is_empty() {
+                self.send(&replies.reply(report, true));
+                (reported, wait) = (Instant::now(), query.report_every);
             }
             let gives_way = query.is_endless() && self.queue.is_kept_waiting();
             job.stop.fetch_or(gives_way || !lock(&self.output).is_open(), Ordering::Relaxed);
         });
-        let mut last = reply(&report, false);
+        let mut last = replies.reply(&report, false);
         if let Some(request) = query.endgame.as_ref().filter(|_| !query.is_endless()) {
             request.answer(engine, job.stop.clone(), &mut last)?;
         }

@@ -1,69 +1,31 @@
 //! Reads and checks a query, so that one that is queued can always be searched.
 
+use std::num::NonZeroU32;
 use std::time::Duration;
 
 use serde::Deserialize;
-use serde::de::DeserializeOwned;
-use serde_json::{Map, Value};
+use serde_json::Value;
 
 use super::endgame::Request;
+use super::fields::{Fault, Fields, fault};
+use super::overrides;
 use crate::board::{Colour, Point, Position, Size};
 use crate::engine::catalogue::Variant;
 use crate::engine::record::{self, Event, Record, Try};
-use crate::engine::settings::{Parameter, PlayoutCaps, Settings, Viewpoint};
+use crate::engine::settings::{Settings, Viewpoint};
+use crate::eval::net::HumanProfile;
 use crate::game::{Action, Game, Seat};
 use crate::go::Spelling;
 use crate::search::{Limits, Restriction};
-use crate::text::excerpt;
+use crate::text::{excerpt, plain};
 
 /// A search for this many visits is taken to be pondering: if it reports as it goes, and if not.
 const ENDLESS: [u64; 2] = [1_000_000, 10_000_000];
-
-/// The fields that Yose or KataGo reads. Any other is probably misspelt.
-const FIELDS: &str = "id boardXSize boardYSize moves initialStones initialPlayer rules komi \
-    whiteHandicapBonus analyzeTurns maxVisits priority priorities avoidMoves allowMoves \
-    includeOwnership includePolicy includePVVisits analysisPVLen reportDuringSearchEvery \
-    overrideSettings includeEndgame endgameTime endgameRegion endgameAlive endgameDead \
-    includeOwnershipStdev includeMovesOwnership includeMovesOwnershipStdev includeNoResultValue \
-    rootPolicyTemperature rootFpuReductionMax firstReportDuringSearchAfter";
 
 /// What holds where a query is silent.
 pub struct Defaults {
     pub variant: Variant,
     pub settings: Settings,
-}
-
-/// What is wrong with a field.
-pub struct Fault {
-    pub field: &'static str,
-    pub text: String,
-}
-
-fn fault<E: ToString>(field: &'static str) -> impl Fn(E) -> Fault {
-    move |cause| Fault { field, text: cause.to_string() }
-}
-
-#[derive(Clone, Copy)]
-pub struct Fields<'a>(pub &'a Value);
-
-impl<'a> Fields<'a> {
-    /// The fields that no query has.
-    pub fn unknown(self) -> impl Iterator<Item = &'a String> {
-        let names = self.0.as_object().into_iter().flat_map(Map::keys);
-        names.filter(|name| !FIELDS.split(' ').any(|known| known == name.as_str()))
-    }
-
-    pub fn optional<T: DeserializeOwned>(self, field: &'static str) -> Result<Option<T>, Fault> {
-        Option::deserialize(&self.0[field]).map_err(fault(field))
-    }
-
-    pub fn required<T: DeserializeOwned>(self, field: &'static str) -> Result<T, Fault> {
-        self.optional(field)?.ok_or_else(|| fault(field)("the field is required"))
-    }
-
-    fn flag(self, field: &'static str) -> Result<bool, Fault> {
-        Ok(self.optional(field)?.unwrap_or(false))
-    }
 }
 
 pub struct Query {
@@ -74,19 +36,23 @@ pub struct Query {
     /// Each turn to analyse, with its priority.
     pub turns: Vec<(usize, i64)>,
     pub limits: Limits,
+    pub first_report: Option<Duration>,
     pub report_every: Option<Duration>,
     pub view: Viewpoint,
+    pub human_profile: Option<HumanProfile>,
     pub line_length: usize,
     pub includes_ownership: bool,
+    pub includes_deviations: bool,
+    pub includes_move_ownership: bool,
+    pub includes_move_deviations: bool,
     pub includes_policy: bool,
     pub includes_line_visits: bool,
     pub endgame: Option<Request>,
-    pub warnings: Vec<Fault>,
+    pub warning: Option<Fault>,
 }
 
 impl Query {
     pub fn parse(fields: Fields, defaults: &Defaults) -> Result<Self, Fault> {
-        let warnings = Vec::new();
         let mut record = Record::new(variant(fields, defaults)?);
         let mut game = record.variant.start().map_err(fault("boardXSize"))?;
         let moves: Vec<(String, String)> = fields.required("moves")?;
@@ -98,28 +64,41 @@ impl Query {
             })?;
             record.events.push(Event::Try(tried));
         }
-        let settings = settings(fields, defaults)?;
-        let every = fields.optional::<f64>("reportDuringSearchEvery")?;
+        let (settings, warning) = overrides::settings(fields, &defaults.settings)?;
+        let seconds = |field| {
+            let seconds = fields.within::<f64>(field, 0.001..=1e6)?;
+            Ok(seconds.map(|seconds| Duration::from_secs_f64(seconds.max(0.01))))
+        };
+        fields.within("rootPolicyTemperature", 0.01..=100.0)?;
+        fields.within("rootFpuReductionMax", 0.0..=2.0)?;
+        let includes_deviations = fields.flag("includeOwnershipStdev")?;
+        let includes_move_ownership = fields.flag("includeMovesOwnership")?;
+        let includes_move_deviations = fields.flag("includeMovesOwnershipStdev")?;
+        let limits = Limits {
+            restrictions: restrictions(fields, &*game)?,
+            outlasts_proof: true,
+            maps_moves: includes_deviations || includes_move_ownership || includes_move_deviations,
+            ..settings.limits(None)
+        };
         Ok(Self {
             id: fields.required("id")?,
             record,
             set_up,
             turns: turns(fields, moves.len())?,
-            limits: Limits {
-                restrictions: restrictions(fields, &*game)?,
-                outlasts_proof: true,
-                ..settings.limits(None)
-            },
-            report_every: every.map(|every| Duration::from_secs_f64(every.clamp(0.01, 1e6))),
+            limits,
+            first_report: seconds("firstReportDuringSearchAfter")?,
+            report_every: seconds("reportDuringSearchEvery")?,
             view: settings.view.unwrap_or(Viewpoint::Of(Colour::Black)),
-            line_length: fields
-                .optional::<u16>("analysisPVLen")?
-                .map_or(16, |n| usize::from(n) + 1),
+            human_profile: settings.human.profile,
+            line_length: fields.within("analysisPVLen", 1..=1000)?.unwrap_or(15) + 1,
             includes_ownership: fields.flag("includeOwnership")?,
+            includes_deviations,
+            includes_move_ownership,
+            includes_move_deviations,
             includes_policy: fields.flag("includePolicy")?,
             includes_line_visits: fields.flag("includePVVisits")?,
             endgame: Request::parse(fields)?,
-            warnings,
+            warning,
         })
     }
 
@@ -146,7 +125,10 @@ fn variant(fields: Fields, defaults: &Defaults) -> Result<Variant, Fault> {
     let mut variant = defaults.variant.clone();
     let options = &mut variant.options;
     options.set("size", &size).map_err(fault("boardXSize"))?;
-    let mut komi = fields.optional::<f64>("komi")?;
+    let mut komi = fields.within::<f64>("komi", -150.0..=150.0)?;
+    if komi.is_some_and(|komi| (2.0 * komi).fract() != 0.0) {
+        return Err(fault("komi")("must be whole or end in .5"));
+    }
     if options.offers("rules") {
         let mut rules = match &fields.0["rules"] {
             Value::Null => options.get("rules").map_err(fault("rules"))?,
@@ -163,11 +145,6 @@ fn variant(fields: Fields, defaults: &Defaults) -> Result<Variant, Fault> {
         options.set("komi", &komi.to_string()).map_err(fault("komi"))?;
     }
     Ok(variant)
-}
-
-/// A value as text, without the quotes of a string.
-fn plain(value: &Value) -> String {
-    value.as_str().map_or_else(|| value.to_string(), str::to_owned)
 }
 
 fn colour(text: &str) -> Result<Colour, String> {
@@ -212,10 +189,9 @@ fn set_up(
     {
         let point = action(game, vertex).map_err(&bad)?.point();
         let point = point.ok_or_else(|| bad(format!("{:?} is not a point", excerpt(vertex))))?;
-        position.put(point, Some(colour(player).map_err(&bad)?));
-    }
-    if let Some(stone) = position.breathless().first() {
-        return Err(bad(format!("the chain at {stone} has no liberty")));
+        // As in KataGo each is played, so that stones left with no liberty come off.
+        position.put(point, None);
+        position.play(colour(player).map_err(&bad)?, point).expect("the point is empty");
     }
     let black = position.stones(Colour::Black);
     let mut events = Vec::new();
@@ -235,34 +211,21 @@ fn set_up(
 
 fn turns(fields: Fields, moves: usize) -> Result<Vec<(usize, i64)>, Fault> {
     let turns = fields.optional::<Vec<usize>>("analyzeTurns")?.unwrap_or(vec![moves]);
-    if turns.is_empty() || turns.iter().any(|&turn| turn > moves) {
-        return Err(fault("analyzeTurns")(format!("expected one or more turns from 0 to {moves}")));
+    if turns.iter().any(|&turn| turn > moves) {
+        return Err(fault("analyzeTurns")(format!("expected turns from 0 to {moves}")));
     }
+    fields.either("priority", "priorities")?;
     let priority = fields.optional("priority")?.unwrap_or(0);
     let priorities = fields.optional::<Vec<i64>>("priorities")?;
-    let priorities = priorities.unwrap_or(vec![priority; turns.len()]);
-    if priorities.len() != turns.len() {
+    let is_listed = !fields.0["analyzeTurns"].is_null();
+    if priorities.as_ref().is_some_and(|all| !is_listed || all.len() != turns.len()) {
         return Err(fault("priorities")("must be as long as analyzeTurns"));
     }
+    let priorities = priorities.unwrap_or(vec![priority; turns.len()]);
     let mut turns: Vec<_> = turns.into_iter().zip(priorities).collect();
     turns.sort_by_key(|turn| turn.0);
     turns.dedup_by_key(|turn| turn.0);
     Ok(turns)
-}
-
-fn settings(fields: Fields, defaults: &Defaults) -> Result<Settings, Fault> {
-    let (mut settings, mut caps) = (defaults.settings.clone(), PlayoutCaps::default());
-    for (name, value) in fields.optional::<Map<_, _>>("overrideSettings")?.iter().flatten() {
-        let Some(parameter) = Parameter::named(name) else { continue };
-        let set = parameter.apply(&mut settings, &mut caps, &plain(value));
-        set.map_err(|cause| fault("overrideSettings")(format!("{name}: {cause}")))?;
-    }
-    if let Some(visits) = fields.optional::<f64>("maxVisits")? {
-        let visits = Some(visits as u64).filter(|&visits| visits >= 1);
-        caps.visits = Some(visits.ok_or_else(|| fault("maxVisits")("must be 1 or more"))?);
-        settings.playouts = caps.lower();
-    }
-    Ok(settings)
 }
 
 fn restrictions(fields: Fields, game: &dyn Game) -> Result<Vec<Restriction>, Fault> {
@@ -271,8 +234,9 @@ fn restrictions(fields: Fields, game: &dyn Game) -> Result<Vec<Restriction>, Fau
     struct Entry {
         player: String,
         moves: Vec<String>,
-        until_depth: u32,
+        until_depth: NonZeroU32,
     }
+    fields.either("allowMoves", "avoidMoves")?;
     let mut restrictions = Vec::new();
     for (field, allow) in [("avoidMoves", false), ("allowMoves", true)] {
         for entry in fields.optional::<Vec<Entry>>(field)?.iter().flatten() {
@@ -281,7 +245,7 @@ fn restrictions(fields: Fields, game: &dyn Game) -> Result<Vec<Restriction>, Fau
                 seat: Seat::from(colour(&entry.player).map_err(fault(field))?),
                 actions: actions.map_err(fault(field))?,
                 allow,
-                depth: entry.until_depth,
+                depth: entry.until_depth.get(),
             });
         }
     }

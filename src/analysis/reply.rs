@@ -3,80 +3,162 @@
 use serde_json::{Value, json};
 
 use super::queue::Job;
+use super::root::Root;
+use crate::board::Size;
 use crate::engine::record::spoken_name;
 use crate::engine::settings::Viewpoint;
+use crate::eval::net::Judgement;
 use crate::game::{Action, Known};
-use crate::search::{Candidate, Report};
+use crate::search::{Candidate, Owners, Report};
 
 /// A figure without the false digits that widening it would show.
 fn figure(value: f32) -> f64 {
     value.to_string().parse().unwrap_or_default()
 }
 
-pub fn position(
-    job: &Job,
-    known: &Known,
-    report: &Report,
-    policy: Option<&[(Action, f32)]>,
-    is_during_search: bool,
-) -> Value {
-    let (query, game, mover) = (&job.query, known.game(), known.seat().colour());
-    let is_turned = query.view == Viewpoint::Of(!mover);
-    let share = |share: f32| figure(if is_turned { 1.0 - share } else { share });
-    let lead = |lead: f32| figure(if is_turned { 0.0 - lead } else { lead });
-    let values = |visits: u64, winrate: f32, score: f32| {
+/// A figure for each point, to four places.
+fn map(values: impl Iterator<Item = f32>) -> Value {
+    values.map(|value| figure((value * 1e4).round() / 1e4 + 0.0)).collect()
+}
+
+/// Where an action stands in a policy.
+fn place(size: Size, action: Action) -> usize {
+    action.point().map_or(size.area(), |point| size.reading_order(point))
+}
+
+/// The replies about one position.
+pub struct Replies<'a> {
+    pub job: &'a Job,
+    pub known: &'a Known,
+    pub root: Root,
+}
+
+impl Replies<'_> {
+    /// 1 if figures are wanted for the player to move, and -1 if for the other.
+    fn sign(&self) -> f32 {
+        if self.job.query.view == Viewpoint::Of(!self.known.seat().colour()) { -1.0 } else { 1.0 }
+    }
+
+    fn share(&self, share: f32) -> f64 {
+        figure(if self.sign() < 0.0 { 1.0 - share } else { share })
+    }
+
+    fn lead(&self, lead: f32) -> f64 {
+        figure(self.sign() * lead + 0.0)
+    }
+
+    fn values(&self, report: &Report, visits: u64, winrate: f32, score: f32) -> Value {
         json!({
             "visits": visits,
             "weight": visits,
-            "winrate": share(winrate),
-            "utility": lead(2.0 * winrate - 1.0),
-            "scoreLead": lead(score),
-            "scoreMean": lead(score),
-            "scoreSelfplay": lead(score),
+            "winrate": self.share(winrate),
+            "utility": self.lead(2.0 * winrate - 1.0),
+            "scoreLead": self.lead(score),
+            "scoreMean": self.lead(score),
+            "scoreSelfplay": self.lead(score),
             "scoreStdev": figure(report.score_stdev),
         })
-    };
-    let move_info = |(order, candidate): (usize, &Candidate)| {
-        let mut info = values(candidate.visits, candidate.winrate, candidate.score);
-        let first = [(candidate.action, candidate.visits)];
+    }
+
+    fn move_info(&self, report: &Report, candidate: &Candidate, order: usize) -> Value {
+        let (query, game) = (&self.job.query, self.known.game());
+        let Candidate { action, visits, .. } = *candidate;
+        let mut info = self.values(report, visits, candidate.winrate, candidate.score);
+        let first = [(action, visits)];
         let line = if candidate.line.is_empty() { &first[..] } else { &candidate.line };
         let steps = line.iter().take(query.line_length);
-        info["move"] = spoken_name(game, candidate.action).into();
+        // The order follows this value, even where a move leads on fewer visits.
+        let selection = report.candidates.iter().skip_while(|other| other.action != action);
+        info["move"] = spoken_name(game, action).into();
         info["order"] = order.into();
+        info["playSelectionValue"] = selection.map(|other| other.visits).max().into();
         info["prior"] = figure(candidate.prior).into();
-        info["lcb"] = share(candidate.lcb).into();
-        info["utilityLcb"] = lead(2.0 * candidate.lcb - 1.0).into();
-        info["edgeVisits"] = candidate.visits.into();
-        info["edgeWeight"] = candidate.visits.into();
+        info["lcb"] = self.share(candidate.lcb).into();
+        info["utilityLcb"] = self.lead(2.0 * candidate.lcb - 1.0).into();
+        info["edgeVisits"] = visits.into();
+        info["edgeWeight"] = visits.into();
         info["pv"] = steps.clone().map(|step| spoken_name(game, step.0)).collect();
         if query.includes_line_visits {
             info["pvVisits"] = steps.map(|step| step.1).collect();
             info["pvEdgeVisits"] = info["pvVisits"].clone();
         }
-        info
-    };
-    let ranked = report.candidates.iter().enumerate();
-    let shown = ranked.filter(|(order, candidate)| *order == 0 || candidate.visits > 0);
-    let mut reply = json!({
-        "id": query.id,
-        "turnNumber": job.turn,
-        "isDuringSearch": is_during_search,
-        "rootInfo": values(report.visits, report.winrate, report.score),
-        "moveInfos": shown.map(move_info).collect::<Value>(),
-    });
-    reply["rootInfo"]["currentPlayer"] = mover.letter().into();
-    if query.includes_ownership && !report.ownership.is_empty() {
-        let rounded = |owner: &f32| lead((owner * 1e4).round() / 1e4);
-        reply["ownership"] = report.ownership.iter().map(rounded).collect();
-    }
-    if let Some(policy) = policy {
-        let size = game.view(Some(known.seat())).size;
-        let mut shares = vec![-1.0; size.area() + 1];
-        let legal = game.actions(known.seat()).into_iter().map(|action| (action, 0.0));
-        for (action, share) in legal.chain(policy.iter().copied()) {
-            shares[action.point().map_or(size.area(), |at| size.reading_order(at))] = figure(share);
+        if let Some(human) = &self.root.human {
+            let chance = human.policy[place(game.view(None).size, action)];
+            info["humanPrior"] = figure(chance.max(0.0)).into();
         }
-        reply["policy"] = shares.into();
+        if let Some(owners) = report.owners_by_move.get(&action) {
+            if query.includes_move_ownership {
+                info["ownership"] = map(owners.means().map(|mean| self.sign() * mean));
+            }
+            if query.includes_move_deviations {
+                info["ownershipStdev"] = map(owners.deviations());
+            }
+        }
+        info
     }
-    reply
+
+    fn root_info(&self, report: &Report) -> Value {
+        let mut info = self.values(report, report.visits, report.winrate, report.score);
+        info["currentPlayer"] = self.known.seat().colour().letter().into();
+        for (name, hash) in &self.root.hashes {
+            info[name] = hash.clone();
+        }
+        // As in KataGo, what a net does not say is negative.
+        let said = |value: Option<f32>| figure(value.unwrap_or(-1.0));
+        let stdev = |of: &Judgement| figure((of.score_square - of.score.powi(2)).max(0.0).sqrt());
+        for (net, judgement) in [("raw", &self.root.raw), ("human", &self.root.human)] {
+            let Some(judgement) = judgement else { continue };
+            info[format!("{net}Winrate")] = self.share(judgement.winrate()).into();
+            info[format!("{net}StWrError")] = (said(judgement.winloss_error) / 2.0).into();
+            info[format!("{net}StScoreError")] = said(judgement.score_error).into();
+        }
+        if let Some(raw) = &self.root.raw {
+            info["rawLead"] = self.lead(raw.lead).into();
+            info["rawScoreSelfplay"] = self.lead(raw.score).into();
+            info["rawScoreSelfplayStdev"] = stdev(raw).into();
+            info["rawNoResultProb"] = figure(raw.no_result).into();
+            info["rawVarTimeLeft"] = said(raw.variance_time).into();
+        }
+        if let Some(human) = &self.root.human {
+            info["humanScoreMean"] = self.lead(human.score).into();
+            info["humanScoreStdev"] = stdev(human).into();
+        }
+        info
+    }
+
+    pub fn reply(&self, report: &Report, is_during_search: bool) -> Value {
+        let (query, game, seat) = (&self.job.query, self.known.game(), self.known.seat());
+        // Where nothing is allowed, the search looks at everything.
+        let allowed = report.candidates.iter().filter(|it| query.limits.permits(seat, it.action));
+        let shown = allowed.enumerate().filter(|(order, it)| *order == 0 || it.visits > 0);
+        let infos = shown.enumerate().map(|(order, (_, it))| self.move_info(report, it, order));
+        let mut reply = json!({
+            "id": query.id,
+            "turnNumber": self.job.turn,
+            "isDuringSearch": is_during_search,
+            "rootInfo": self.root_info(report),
+            "moveInfos": infos.collect::<Value>(),
+        });
+        if query.includes_ownership && !report.ownership.is_empty() {
+            reply["ownership"] = map(report.ownership.iter().map(|owner| self.sign() * owner));
+        }
+        if query.includes_deviations && !report.owners_by_move.is_empty() {
+            let mut all = Owners::default();
+            report.owners_by_move.values().for_each(|owners| all.absorb(owners));
+            reply["ownershipStdev"] = map(all.deviations());
+        }
+        if let Some(policy) = &self.root.policy {
+            let size = game.view(Some(seat)).size;
+            let mut shares = vec![-1.0; size.area() + 1];
+            let legal = game.actions(seat).into_iter().map(|action| (action, 0.0));
+            for (action, share) in legal.chain(policy.iter().copied()) {
+                shares[place(size, action)] = figure(share);
+            }
+            reply["policy"] = shares.into();
+            if let Some(human) = &self.root.human {
+                reply["humanPolicy"] = human.policy.iter().map(|&share| figure(share)).collect();
+            }
+        }
+        reply
+    }
 }

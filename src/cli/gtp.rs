@@ -6,7 +6,6 @@ use std::time::Duration;
 use super::kata::{self, Config};
 use super::shared::seconds;
 use super::{Failure, Shared, uci};
-use crate::engine::Engine;
 use crate::engine::player::Endgame;
 use crate::gtp::Session;
 use crate::uci::GREETINGS;
@@ -66,7 +65,7 @@ pub fn run(args: Args, shared: &Shared) -> Result<(), Failure> {
     settings.lag = args.lag.unwrap_or(settings.lag);
     settings.name = args.name.unwrap_or(settings.name);
     settings.version = args.gtp_version.unwrap_or(settings.version);
-    let engine = Engine::new(shared.variant()?, settings)?;
+    let engine = config.engine(&shared, settings)?;
     let log = shared.open_log(engine.settings.resources.seed)?;
     let (input, output) = (Input::new(io::stdin(), log.clone()), Output::new(io::stdout(), log));
     // Xiangqi GUIs take a program's file, and pass it no arguments.

@@ -1,10 +1,15 @@
 //! The flags and config files that GUIs pass to KataGo, so that Yose can stand in its place.
 
 use std::ffi::OsString;
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use super::{Failure, Shared};
-use crate::engine::settings::{Parameter, PlayoutCaps, Settings};
+use crate::engine::Engine;
+use crate::engine::player::Resources;
+use crate::engine::settings::{Parameter, PlayoutCaps, Settings, flag};
+use crate::eval::net::{Kernels, Net};
 use crate::go::Spelling;
 use crate::text::excerpt;
 
@@ -40,7 +45,7 @@ pub struct Args {
     /// As --net; an empty file stands for the built-in net
     #[arg(long, value_name = "FILE")]
     model: Option<PathBuf>,
-    /// Taken and not used: Yose does not imitate human ranks
+    /// A net that imitates people; the setting humanSLProfile, such as rank_5k, says whom
     #[arg(long, value_name = "FILE")]
     human_model: Option<PathBuf>,
     /// Lines of KEY = VALUE; keys that Yose lacks are skipped, and flags win
@@ -122,6 +127,7 @@ fn read_file(path: &Path, depth: usize, entries: &mut Vec<Entry>) -> Result<(), 
 /// What KataGo's flags ask for.
 pub struct Config {
     model: Option<String>,
+    human_model: Option<PathBuf>,
     /// Of those with one key, the last counts.
     entries: Vec<Entry>,
 }
@@ -145,11 +151,42 @@ impl Config {
         // Some GUIs start no engine unless the model's file exists.
         let is_empty = |path: &&PathBuf| path.metadata().is_ok_and(|file| file.len() == 0);
         let model = args.model.as_ref().filter(|path| !is_empty(path));
-        Ok(Self { model: model.map(|path| path.to_string_lossy().into_owned()), entries })
+        let model = model.map(|path| path.to_string_lossy().into_owned());
+        let human_model = args.human_model.as_ref().filter(|path| !is_empty(path)).cloned();
+        Ok(Self { model, human_model, entries })
     }
 
     fn entry(&self, key: &str) -> Option<&Entry> {
         self.entries.iter().rfind(|entry| entry.is(key))
+    }
+
+    /// An engine with these settings, and with any human net and profile.
+    pub fn engine(&self, shared: &Shared, mut settings: Settings) -> Result<Engine, Failure> {
+        let variant = shared.variant()?;
+        if let Some(path) = &self.human_model {
+            let net = Net::open(path, shared.kernels.unwrap_or_else(Kernels::fastest));
+            let net = net.map_err(|cause| Failure::in_file(path, cause))?;
+            if let Ok(size) = variant.options.get("size") {
+                net.prepare(size);
+            }
+            // As with the other net, the search keeps a quarter of the memory at least.
+            let memory = &mut settings.resources.memory_mb;
+            let least = (*memory / 4).max(Resources::LEAST_MEMORY_MB);
+            *memory = memory.saturating_sub(net.bytes() >> 20).max(least);
+            settings.human.net = Some(Arc::new(net));
+        }
+        // KataGo starts all the same.
+        if let Err(cause) = settings.check_profile() {
+            let _ = writeln!(io::stderr(), "note: {cause}");
+        }
+        let mut engine = Engine::new(variant, settings)?;
+        engine.follow_profile();
+        Ok(engine)
+    }
+
+    /// Whether a setting that is true by default still is.
+    pub fn is_on(&self, key: &str) -> Result<bool, Failure> {
+        self.entry(key).map_or(Ok(true), |entry| flag(&entry.value).map_err(|bad| entry.fault(bad)))
     }
 
     /// Fills in the shared flags that were not given.

@@ -7,6 +7,7 @@ mod coupons;
 mod endgame;
 mod finish;
 mod hearsay;
+mod human;
 pub mod level;
 pub mod net;
 pub mod net_bench;

@@ -3,7 +3,8 @@
 use super::Engine;
 use super::player::Resources;
 use crate::eval::go::{GoEvaluator, Patterns};
-use crate::eval::net::{Evaluator, Guide, Net, RawReport, Scene, Symmetry};
+use crate::eval::net::{Evaluator, Guide, Judgement, Net, RawReport, Scene, Symmetry};
+use crate::game::Known;
 use crate::go::Go;
 use std::sync::Arc;
 
@@ -40,10 +41,13 @@ impl Resources {
 }
 
 impl Engine {
-    fn net_and_game(&self) -> Result<(&Arc<Net>, &Go), NoNet> {
-        let net = self.settings.net.as_ref().ok_or(NoNet::NotLoaded)?;
+    fn game_for_nets(&self) -> Result<&Go, NoNet> {
         let go = self.game().part::<Go>().ok_or(NoNet::OtherGame)?;
-        if Net::takes(go.size()) { Ok((net, go)) } else { Err(NoNet::TooLarge) }
+        if Net::takes(go.size()) { Ok(go) } else { Err(NoNet::TooLarge) }
+    }
+
+    fn net_and_game(&self) -> Result<(&Arc<Net>, &Go), NoNet> {
+        Ok((self.settings.net.as_ref().ok_or(NoNet::NotLoaded)?, self.game_for_nets()?))
     }
 
     /// Whether the net judges the present game's positions for its player.
@@ -59,20 +63,36 @@ impl Engine {
         Some(format!("{cause}, so {}x{} is searched by playouts", size.width(), size.height()))
     }
 
-    /// The net's outputs for the present position, as `kata-raw-nn` shows them.
+    fn raw_evaluator(&mut self, net: Arc<Net>, optimism: f32) -> &mut Evaluator {
+        self.raw_evaluator.take_if(|evaluator| *evaluator.net() != net);
+        let evaluator = self.raw_evaluator.get_or_insert_with(|| Box::new(Evaluator::new(net)));
+        evaluator.optimism = optimism;
+        evaluator
+    }
+
+    /// What the net says of a position of plain Go, where it plays.
+    pub fn raw_judgement(&mut self, known: &Known) -> Option<Judgement> {
+        let is_due = self.net_plays() && self.variant().entry.name == "go";
+        let net = self.settings.net.clone().filter(|_| is_due)?;
+        let scene = Scene::of(known.game().part()?);
+        let evaluator = self.raw_evaluator(net, Evaluator::USUAL_OPTIMISM);
+        Some(evaluator.judge(&scene, &scene.choices(), Symmetry::PLAIN))
+    }
+
+    /// The outputs for the present position, as `kata-raw-nn` shows them, or those of a `human` net.
     pub fn raw_reports(
         &mut self,
+        human: Option<Arc<Net>>,
         symmetries: &[Symmetry],
         optimism: f32,
     ) -> Result<Vec<String>, NoNet> {
-        let (net, go) = self.net_and_game()?;
-        let (net, scene) = (Arc::clone(net), Scene::of(go));
-        let evaluator = self.raw_evaluator.get_or_insert_with(|| Box::new(Evaluator::new(net)));
-        evaluator.optimism = optimism;
-        let choices = scene.choices();
+        let is_human = human.is_some();
+        let net = human.or(self.settings.net.clone()).ok_or(NoNet::NotLoaded)?;
+        let scene = Scene::of(self.game_for_nets()?);
+        let (evaluator, choices) = (self.raw_evaluator(net, optimism), scene.choices());
         let report = |&symmetry: &Symmetry| {
             let judgement = &evaluator.judge(&scene, &choices, symmetry);
-            RawReport { scene: &scene, symmetry, judgement }.to_string()
+            RawReport { scene: &scene, symmetry, judgement, is_human }.to_string()
         };
         Ok(symmetries.iter().map(report).collect())
     }

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use super::human::Imitation;
 use super::level::Level;
 use super::player::{Endgame, Manners, Resources};
 use crate::board::Colour;
@@ -16,6 +17,7 @@ pub struct Settings {
     pub resources: Resources,
     /// Fixed before the engine first thinks.
     pub net: Option<Arc<Net>>,
+    pub human: Imitation,
     pub manners: Manners,
     /// How well it plays its own moves; none is its best. Analysis is always at full strength.
     pub level: Option<Level>,
@@ -52,6 +54,7 @@ impl Default for Settings {
         Self {
             resources: Resources { threads, memory_mb, seed },
             net: None,
+            human: Imitation::default(),
             manners: Manners::default(),
             level: None,
             playouts: None,
@@ -181,6 +184,34 @@ pub static PARAMETERS: &[Parameter] = &[
         },
     },
     Parameter {
+        name: "humanSLProfile",
+        get: |settings| settings.human.profile.map_or("_".into(), |profile| profile.to_string()),
+        set: |settings, text| {
+            let name = Some(text).filter(|name| !["", "_", "\"\""].contains(name));
+            name.map(str::parse).transpose().map(|profile| settings.human.profile = profile)
+        },
+    },
+    Parameter {
+        name: "humanSLChosenMoveProp",
+        get: |settings| settings.human.share.to_string(),
+        set: |settings, text| number(text, 0.0, 1.0).map(|it| settings.human.share = it),
+    },
+    Parameter {
+        name: "humanSLChosenMovePiklLambda",
+        get: |settings| settings.human.tolerance.to_string(),
+        set: |settings, text| number(text, 0.0, 1e9).map(|it| settings.human.tolerance = it),
+    },
+    Parameter {
+        name: "chosenMoveTemperature",
+        get: |settings| settings.human.temperature.to_string(),
+        set: |settings, text| number(text, 0.0, 5.0).map(|it| settings.human.temperature = it),
+    },
+    Parameter {
+        name: "chosenMoveTemperatureOnlyBelowProb",
+        get: |settings| settings.human.cooled_below.to_string(),
+        set: |settings, text| number(text, 0.0, 1.0).map(|it| settings.human.cooled_below = it),
+    },
+    Parameter {
         name: "name",
         get: |settings| settings.name.clone(),
         set: |settings, text| {
@@ -223,7 +254,7 @@ impl Parameter {
 
 /// What was last given as `maxVisits` and as `maxPlayouts`. The lower one holds, since clients such
 /// as LizzieYzy set one and lift the other.
-#[derive(Default)]
+#[derive(Clone, Copy, Default)]
 pub struct PlayoutCaps {
     pub visits: Option<u64>,
     playouts: Option<u64>,

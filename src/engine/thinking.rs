@@ -101,7 +101,7 @@ impl Engine {
         let (start, allowance) = (Instant::now(), limits.time);
         let decision = loop {
             let (known, began) = (self.known(seat)?, Instant::now());
-            let mut decision = self.decide(&known, &limits, manners, progress);
+            let mut decision = self.choose(&known, &limits, manners, progress);
             if self.game.time_left(seat).is_some() {
                 let _ = self.push(Event::Time(seat, began.elapsed()));
                 decision.action.take_if(|_| self.game.time_left(seat) == Some(Duration::ZERO));
@@ -129,7 +129,7 @@ impl Engine {
         Ok(decision)
     }
 
-    fn decide(
+    pub(super) fn decide(
         &mut self,
         known: &Known,
         limits: &Limits,

@@ -6,7 +6,7 @@ use std::str::FromStr;
 use serde_json::{Map, Value, json};
 
 use super::{Compensation, Ko, Rules, Scoring, Tax};
-use crate::text::excerpt;
+use crate::text::{excerpt, plain};
 
 /// Each rule set, under its name and the other names that clients and records use.
 const NAMED: [(Rules, &str, &[&str]); 9] = [
@@ -53,7 +53,6 @@ pub struct Spelling {
     fields: Rules,
     /// The komi, if the text has one.
     pub komi: Option<f64>,
-    usual_komi: f64,
 }
 
 impl Spelling {
@@ -82,7 +81,7 @@ impl Spelling {
         if rules.scoring == Scoring::Territory && fields.iter().all(|field| field.0 != "tax") {
             rules.tax = Tax::Seki;
         }
-        Ok(Self { usual_komi: usual_komi(*rules), ..spelling })
+        Ok(spelling)
     }
 
     /// The rules that are meant. Territory is never counted with dead stones as alive, for taking
@@ -94,7 +93,11 @@ impl Spelling {
 
     /// The text's komi, or else the one that KataGo takes with these rules.
     pub fn komi_or_usual(self) -> f64 {
-        self.komi.unwrap_or(self.usual_komi)
+        self.komi.unwrap_or(match self.fields.scoring {
+            Scoring::Territory => 6.5,
+            Scoring::Area if self.fields.button => 7.0,
+            Scoring::Area => 7.5,
+        })
     }
 
     /// Sets one field, by its name in JSON.
@@ -172,8 +175,7 @@ impl Spelling {
 impl From<Rules> for Spelling {
     fn from(rules: Rules) -> Self {
         let agreed_dead = rules.agreed_dead && rules.scoring == Scoring::Area;
-        let usual_komi = if rules == Rules::NEW_ZEALAND { 7.0 } else { usual_komi(rules) };
-        Self { fields: Rules { agreed_dead, ..rules }, komi: None, usual_komi }
+        Self { fields: Rules { agreed_dead, ..rules }, komi: None }
     }
 }
 
@@ -208,19 +210,6 @@ fn compact_fields(mut text: &str) -> Option<Vec<(&'static str, &str)>> {
         text = &rest[end..];
     }
     Some(fields)
-}
-
-fn usual_komi(rules: Rules) -> f64 {
-    match rules.scoring {
-        Scoring::Territory => 6.5,
-        Scoring::Area if rules.button => 7.0,
-        Scoring::Area => 7.5,
-    }
-}
-
-/// A value as text, without the quotes of a string.
-fn plain(value: &Value) -> String {
-    value.as_str().map_or_else(|| value.to_string(), str::to_owned)
 }
 
 impl Rules {

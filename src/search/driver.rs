@@ -97,8 +97,7 @@ impl Search {
                 tree.arena.nodes[ROOT].prove(proof);
             }
             run.inherited = means(&tree.arena, tree.top()).2.saturating_sub(run.playouts());
-            let restrictions = &limits.restrictions;
-            let ground = Ground { arena: &tree.arena, style, utility: self.utility, restrictions };
+            let ground = Ground { arena: &tree.arena, style, utility: self.utility, limits };
             let (leader, helpers) = walkers.split_first_mut().expect("one walker at least");
             let (run, ground) = (&run, &ground);
             match &self.pool {

@@ -47,9 +47,17 @@ pub struct Limits {
     pub report_every: Option<Duration>,
     /// Whether to go on once the result is proved, for clients that wait for a number of visits.
     pub outlasts_proof: bool,
+    /// Whether to keep the ownership below each action of the root.
+    pub maps_moves: bool,
 }
 
 impl Limits {
+    /// Whether the restrictions leave `seat` this action at the root.
+    pub fn permits(&self, seat: Seat, action: Action) -> bool {
+        let mut rules = self.restrictions.iter().filter(|rule| rule.seat == seat && rule.depth > 0);
+        rules.all(|rule| rule.actions.contains(&action) == rule.allow)
+    }
+
     /// What is left of these limits once `spent` has gone on other work.
     pub fn after(&self, spent: Duration) -> Self {
         let time = self.time.map(|Allowance { usual, most, saves }| {

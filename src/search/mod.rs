@@ -7,6 +7,7 @@
 mod driver;
 mod limits;
 mod node;
+mod owners;
 mod report;
 mod select;
 mod simulation;
@@ -19,6 +20,7 @@ mod walk;
 
 pub use driver::Search;
 pub use limits::{Allowance, Limits, Restriction};
+pub use owners::Owners;
 pub use report::{Candidate, Report};
 pub use simulation::{Coverage, Outcome, Simulation};
 pub use steered::Steered;

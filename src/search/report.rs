@@ -1,6 +1,8 @@
 //! What a search has found. Every value is an estimate, for the seat that is to act.
 
+use super::Owners;
 use crate::game::Action;
+use std::collections::BTreeMap;
 use std::time::Duration;
 
 /// One action at the root.
@@ -36,4 +38,6 @@ pub struct Report {
     /// For each point in reading order, from 1 (the seat's) to -1 (its opponent's). Empty in games
     /// without ownership.
     pub ownership: Vec<f32>,
+    /// The same below each action that this search visited, if its limits asked for that.
+    pub owners_by_move: BTreeMap<Action, Owners>,
 }

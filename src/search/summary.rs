@@ -109,6 +109,7 @@ pub fn report(arena: &Arena, style: &Style, top: Children, census: &Census) -> R
         score_stdev: variance.max(0.0).sqrt() as f32,
         proven_win,
         ownership: census.ownership.iter().map(|sum| (sum * share).clamp(-1.0, 1.0)).collect(),
+        owners_by_move: census.owners_by_move.clone(),
         ..Report::default()
     }
 }

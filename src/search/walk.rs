@@ -5,16 +5,17 @@ use super::select::{draw, select, width};
 use super::summary::ranking;
 use super::tree::{Arena, ROOT};
 use super::utility::Utility;
-use super::{Coverage, Outcome, Restriction, Simulation, Style};
+use super::{Coverage, Limits, Outcome, Owners, Restriction, Simulation, Style};
 use crate::game::{Action, Seat};
 use crate::random::Random;
+use std::collections::BTreeMap;
 
 /// What all the threads of one search share.
 pub struct Ground<'a> {
     pub arena: &'a Arena,
     pub style: &'a Style,
     pub utility: Utility,
-    pub restrictions: &'a [Restriction],
+    pub limits: &'a Limits,
 }
 
 /// Sums over evaluations, for the searching seat's report. Leads and ownership are seat 0's.
@@ -24,6 +25,7 @@ pub struct Census {
     pub leads: f64,
     pub squares: f64,
     pub ownership: Vec<f32>,
+    pub owners_by_move: BTreeMap<Action, Owners>,
 }
 
 impl Census {
@@ -49,6 +51,9 @@ impl Census {
         self.squares = self.squares * keep + std::mem::take(&mut other.squares);
         for (sum, more) in self.ownership.iter_mut().zip(&mut other.ownership) {
             *sum = *sum * keep as f32 + std::mem::take(more);
+        }
+        for (action, owners) in std::mem::take(&mut other.owners_by_move) {
+            self.owners_by_move.entry(action).or_default().absorb(&owners);
         }
     }
 }
@@ -151,6 +156,15 @@ impl<'a> Walker<'a> {
             }
         }
         self.evaluate();
+        if let Some(first) =
+            self.path.first().filter(|_| ground.limits.maps_moves && style.points > 0)
+        {
+            let mut ownership = vec![0.0; style.points];
+            self.simulation.add_ownership(&mut ownership);
+            let sign = first.siblings.mover.colour().sign() as f32;
+            let owners = self.census.owners_by_move.entry(arena.nodes[first.node].action());
+            owners.or_default().add(ownership.iter().map(|owner| sign * owner));
+        }
         if let Some(Proof { winner, .. }) = known {
             self.outcome.wins = std::array::from_fn(|seat| f32::from(seat == winner.index()));
         }
@@ -176,7 +190,7 @@ impl<'a> Walker<'a> {
         if !is_due || !node.claim() {
             return None;
         }
-        let complete = self.list(mover, ground.restrictions, ground.style.most_options);
+        let complete = self.list(mover, &ground.limits.restrictions, ground.style.most_options);
         let children = ground.arena.grow(mover, &self.options, complete);
         node.link(children);
         children.filter(|_| visits > 0 || mover == Seat::CHANCE)

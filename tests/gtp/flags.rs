@@ -106,3 +106,21 @@ fn every_game_of_the_catalogue_starts() {
         assert_eq!(client.state()["variant"], game["name"]);
     }
 }
+
+#[test]
+fn every_listed_parameter_can_be_read_and_several_are_set_all_or_none() {
+    let mut client = Client::new(&[]);
+    let all = client.run("kata-get-params");
+    let values: Value = all.parse().unwrap();
+    for name in client.run("kata-list-params").split(' ') {
+        assert!(
+            !client.run(&format!("kata-get-param {name}")).is_empty() && !values[name].is_null()
+        );
+    }
+    for bad in [r#""maxVisits": "many""#, r#""humanSLProfile": "rank_5k""#] {
+        assert!(
+            client.ask(&format!(r#"kata-set-params {{"maxTime": 3, {bad}}}"#)).starts_with('?')
+        );
+    }
+    assert_eq!(client.run(&format!("kata-set-params {all};kata-get-params")), all);
+}

@@ -106,6 +106,12 @@ fn a_bad_query_is_answered_by_its_id_and_field() {
         (json!({"analyzeTurns": [1]}), "analyzeTurns", "from 0 to 0"),
         (json!({"maxVisits": -5}), "maxVisits", "1 or more"),
         (json!({"overrideSettings": {"maxTime": "x"}}), "overrideSettings", "maxTime"),
+        (json!({"komi": 3.75}), "komi", "end in .5"),
+        (json!({"analysisPVLen": 0}), "analysisPVLen", "from 1 to 1000"),
+        (json!({"priority": 1, "priorities": [1]}), "priority", "cannot go with"),
+        (json!({"allowMoves": [], "avoidMoves": []}), "allowMoves", "cannot go with"),
+        (json!({"overrideSettings": {"wideRootNoise": 9}}), "overrideSettings", "0.0 to 5.0"),
+        (json!({"overrideSettings": {"humanSLProfile": "rank_5k"}}), "overrideSettings", "-human"),
         (json!({"action": "dance"}), "action", "terminate"),
         (json!({"action": "terminate"}), "terminateId", "required"),
     ] {
@@ -190,5 +196,74 @@ fn a_proved_position_gets_all_the_visits_that_were_asked_for() {
             "initialStones": stones, "moves": [[passer, "pass"]], "maxVisits": 500});
         let root = &ask(&mut client, query)["rootInfo"];
         assert_eq!((&root["visits"], &root["winrate"]), (&json!(500), &json!(1.0)));
+    }
+}
+
+#[test]
+fn a_misspelt_setting_gets_a_warning_and_no_time_means_an_answer_at_once() {
+    let mut client = start(&[]);
+    let settings = json!({"maxtime": 1, "maxTime": 0, "wideRootNoise": 0.04, "antiMirror": true});
+    let warning = ask(&mut client, json!({"overrideSettings": settings, "maxVisits": 900_000}));
+    assert_eq!(warning["warning"], "unknown settings, which are ignored: maxtime");
+    let reply = read(&mut client);
+    assert!(reply["rootInfo"]["visits"] == 1 && reply["moveInfos"][0].is_object(), "{reply}");
+}
+
+#[test]
+fn only_allowed_moves_are_reported_even_if_that_leaves_a_pass_or_nothing() {
+    let mut client = start(&[]);
+    for (allowed, shown) in [(json!([]), 0), (json!(["D3"]), 0), (json!(["D3", "pass"]), 1)] {
+        let only = json!([{"player": "W", "moves": allowed, "untilDepth": 1}]);
+        let reply = ask(&mut client, json!({"moves": [["B", "D3"]], "allowMoves": only}));
+        let infos = reply["moveInfos"].as_array().unwrap();
+        assert!(infos.len() == shown && infos.iter().all(|it| it["move"] == "pass"), "{reply}");
+        assert_eq!(reply["rootInfo"]["visits"], 30);
+    }
+}
+
+#[test]
+fn hashes_tell_positions_apart_and_set_up_stones_without_a_liberty_come_off() {
+    let mut client = start(&[]);
+    let mut hashes = |stones: &str, player: &str| {
+        let stones: Vec<_> = stones.split(' ').map(|stone| stone.split_at(1)).collect();
+        let query = json!({"initialStones": stones, "initialPlayer": player, "maxVisits": 1});
+        let root = &ask(&mut client, query)["rootInfo"];
+        ["thisHash", "symHash"].map(|name| root[name].as_str().unwrap().to_owned())
+    };
+    let plain = hashes("BA2 BB1 WC3", "B");
+    assert_eq!(hashes("WA1 BA2 BB1 WC3", "B"), plain);
+    assert_eq!(hashes("BA2 BB1 WA1 WC3", "B"), plain);
+    let (mirrored, turned) = (hashes("BG2 BF1 WE3", "B"), hashes("BA2 BB1 WC3", "W"));
+    assert!(mirrored[0] != plain[0] && mirrored[1] == plain[1] && plain[0].len() == 32);
+    assert!(turned[0] != plain[0] && turned[1] != plain[1]);
+}
+
+#[test]
+fn raw_figures_are_the_nets_own() {
+    let said = Client::after("boardsize 7 5;komi 0.5;kata-set-rules chinese;play b D3")
+        .run("kata-raw-nn 0");
+    let root = &ask(&mut start(&[]), json!({"moves": [["B", "D3"]]}))["rootInfo"];
+    for (name, field, sign) in [("whiteLoss", "rawWinrate", 1.0), ("whiteLead", "rawLead", -1.0)] {
+        let mut words = said.split_whitespace().skip_while(|word| *word != name);
+        let raw: f64 = words.nth(1).unwrap().parse().unwrap();
+        assert!((sign * raw - root[field].as_f64().unwrap()).abs() < 1e-3, "{said} {root}");
+    }
+}
+
+#[test]
+fn each_move_has_an_ownership_of_its_own() {
+    let only = json!([{"player": "W", "moves": ["B3", "F3"], "untilDepth": 1}]);
+    let query = json!({"initialPlayer": "W", "allowMoves": only, "maxVisits": 600,
+        "includeMovesOwnership": true, "includeMovesOwnershipStdev": true,
+        "includeOwnershipStdev": true});
+    let reply = ask(&mut start(&["--net", "none"]), query);
+    let infos = reply["moveInfos"].as_array().unwrap();
+    assert!(infos.len() == 2 && reply["ownershipStdev"][34].as_f64().unwrap() > 0.5, "{reply}");
+    for info in infos {
+        let [near, far] = if info["move"] == "B3" { [15, 19] } else { [19, 15] };
+        let at = |name: &str, point: usize| info[name][point].as_f64().unwrap();
+        assert!(at("ownership", near) < at("ownership", far) - 0.3, "{info}");
+        // Nearly every playout gives the point to one side or the other.
+        assert!((at("ownership", near).hypot(at("ownershipStdev", near)) - 1.0).abs() < 0.1);
     }
 }

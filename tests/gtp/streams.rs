@@ -145,3 +145,22 @@ fn a_solver_that_has_finished_goes_on_reporting() {
     assert_eq!(client.line(), "=");
     (0..5).for_each(|_| assert_eq!(field(&client.line(), "move"), "C2"));
 }
+
+#[test]
+fn a_search_chooses_what_genmove_would_and_plays_nothing() {
+    let mut client = Client::after("boardsize 7;play b D4");
+    let before = client.state();
+    let choice = client.run("set_random_seed 3;kata-search w");
+    let streamed = client.run("set_random_seed 3;kata-search_analyze w");
+    assert!(streamed.starts_with("info move") && streamed.ends_with(&format!("play {choice}")));
+    assert_eq!(client.state(), before);
+    assert_eq!(client.run("set_random_seed 3;genmove w"), choice);
+}
+
+#[test]
+fn any_input_cancels_a_cancellable_search() {
+    let mut client = Client::new(&ENDLESS);
+    assert_eq!(client.run("boardsize 9;kata-search_cancellable b\n"), "cancelled");
+    assert!(client.run("kata-search_analyze_cancellable b\nname").ends_with("play cancelled"));
+    assert_eq!([client.reply(), client.run("list_stones b")], ["= Yose", ""]);
+}

@@ -109,3 +109,19 @@ fn a_high_level_beats_a_beginner_with_either_colour() {
         assert!(wins.sum::<f64>() >= 3.0, "{variant}");
     }
 }
+
+#[test]
+fn a_net_of_format_1_is_told_of_the_group_tax_by_a_count_and_not_by_its_inputs() {
+    let file = include_bytes!("../formats/1/net.bin");
+    let mut evaluator = crate::evaluator(file, Kernels::fastest());
+    let position: Position = ".XO.OX./XXOOOXX/.XO.OX./XXOOOXX/.XO.OX.".parse().unwrap();
+    let mut judge = |rules| {
+        let scene = Scene::new(position, Colour::Black, rules, 7.0);
+        evaluator.judge(&scene, &scene.choices(), Symmetry::PLAIN)
+    };
+    let plain = Rules { tax: Tax::Seki, ..Rules::CHINESE };
+    let [plain, button, taxed] =
+        [plain, Rules { button: true, ..plain }, Rules { tax: Tax::All, ..plain }].map(&mut judge);
+    assert_eq!((&button, &taxed.ownership), (&plain, &plain.ownership));
+    assert!((plain.lead - taxed.lead - 2.0).abs() < 1e-3, "{plain:?} {taxed:?}");
+}

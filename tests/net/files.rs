@@ -55,7 +55,7 @@ fn each_fault_is_named() {
         ("tiny\n15", "1\n0.25", "Leela Zero"),
         ("tiny\n15", "<!DOCTYPE html>", "not a KataGo model file"),
         ("tiny\n15", "PK\u{3}\u{4} x", "zip archive"),
-        ("150\n0", "150\n1", "human players"),
+        ("150\n0", "150\n1", "facts about the game"),
         ("150\n0\n0\n0", "150\n0\n0\n3", "an option that Yose lacks"),
         ("trunk\n2\n12", "trunk\n2\n2000000000", "2000000000 channels, and Yose takes 4096"),
         ("trunk\n2", "trunk\n99999999999", "too large in layer \"trunk\""),

@@ -3,6 +3,7 @@
 mod builtin;
 mod features;
 mod files;
+mod human;
 mod inference;
 mod play;
 mod twin;

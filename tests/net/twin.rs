@@ -29,6 +29,8 @@ pub struct Shape {
     /// Whether the trunk ends in an RMS normalisation, and if so whether of the whole board.
     pub rms_tip: Option<bool>,
     pub binary: bool,
+    /// Whether it imitates people. The twin writes the layers for that, and does not apply them.
+    pub human: bool,
 }
 
 impl Shape {
@@ -40,6 +42,7 @@ impl Shape {
         activation: "RELU",
         rms_tip: None,
         binary: true,
+        human: false,
     };
 
     /// The model file, which is the same whatever the features, and its outputs for them.
@@ -281,6 +284,14 @@ impl Twin {
         let bits = |point| features.planes.map(|plane| f32::from(plane.contains(point))).to_vec();
         let x = self.conv(&features.size.points().map(bits).collect(), stem_side, channels);
         let x = add(&x, &self.matrix(&vec![features.globals.to_vec()], channels));
+        if self.shape.human {
+            self.say("facts 192");
+            let hidden = (0..2).fold(vec![vec![0.0; 192]], |x, _| {
+                let y = self.dense(&x, 20);
+                self.activate(&y)
+            });
+            self.matrix(&hidden, channels);
+        }
         let x = blocks.iter().fold(x, |x, &kind| self.block(&x, kind));
         let Some(whole_board) = rms_tip else { return self.norm(&x) };
         self.say(format!("rms {channels} 0.001 {} 0", whole_board as u8));
@@ -292,7 +303,7 @@ impl Twin {
         let version = self.shape.version;
         self.say(format!("tiny {version} {PLANES} {GLOBALS}"));
         self.since(13, "20 20 20 20 40 0.25 150");
-        self.since(15, "0 0 0 0 0 0 0 0");
+        self.since(15, &format!("{} 0 0 0 0 0 0 0", self.shape.human as u8));
         let trunk = self.trunk(features);
 
         let policies = if version < 12 {

@@ -5,8 +5,8 @@ use super::forward::{Forward, Raw};
 use super::model::{Maker, softplus};
 use super::scene::{Choices, Scene};
 use super::{Net, Profile};
-use crate::board::{Point, Size};
-use crate::go::{Ko, Scoring};
+use crate::board::{Point, Points, Size};
+use crate::go::{Ko, Scoring, Tax};
 use std::fmt;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
@@ -155,11 +155,14 @@ impl Evaluator {
         if self.net.model.maker == Maker::Yose1 {
             features.add_playouts(scene, symmetry.0.into());
         }
+        self.forward.stem_bias = self.net.profile_bias(scene.to_move, scene.size());
         self.raw(&features, symmetry);
         let (raw, size, model) = (&self.raw, scene.size(), &self.net.model);
 
+        // What people would play owes nothing to optimism.
+        let optimism = if self.net.human_profile().is_some() { 0.0 } else { self.optimism };
         let logit = |place: usize| {
-            tame(raw.policy[place] + self.optimism * (raw.optimistic[place] - raw.policy[place]))
+            tame(raw.policy[place] + optimism * (raw.optimistic[place] - raw.policy[place]))
         };
         let mut policy = Vec::with_capacity(size.area() + 1);
         let mut ownership = Vec::with_capacity(size.area());
@@ -172,7 +175,11 @@ impl Evaluator {
         policy.push(logit(size.area()));
         softmax(&mut policy);
         if model.maker != Maker::KataGo {
-            return Judgement::counted(policy, ownership, scene.own_komi(), raw, model.maker);
+            let mut komi = scene.own_komi();
+            if model.maker == Maker::Yose1 && scene.rules.tax == Tax::All {
+                komi -= group_tax(scene, &ownership);
+            }
+            return Judgement::counted(policy, ownership, komi, raw, model.maker);
         }
 
         let mut outcome = raw.outcome.map(tame);
@@ -206,6 +213,16 @@ impl Evaluator {
             turn: None,
         }
     }
+}
+
+/// How much more the mover's groups would pay than the opponent's, for a net that cannot say.
+fn group_tax(scene: &Scene, ownership: &[f32]) -> f32 {
+    let groups = |colour, sign: f32| {
+        let owned = scene.size().points().zip(ownership).filter(|point| sign * point.1 > 0.0);
+        let area: Points = owned.map(|point| point.0).collect();
+        area.components().filter(|part| part.meets(scene.position().stones(colour))).count() as f32
+    };
+    2.0 * (groups(scene.to_move, 1.0) - groups(!scene.to_move, -1.0))
 }
 
 /// Keeps the overflow of a net with absurd weights out of the search's sums.

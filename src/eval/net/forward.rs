@@ -25,6 +25,8 @@ pub struct Raw {
 
 /// One thread's means of running a model. After the first pass it allocates nothing.
 pub struct Forward {
+    /// Added to the channels of the stem, if it is not empty.
+    pub stem_bias: Vec<Block>,
     kernels: Kernels,
     size: Size,
     stem: Stem,
@@ -40,6 +42,7 @@ pub struct Forward {
 impl Forward {
     pub fn new(kernels: Kernels) -> Self {
         Self {
+            stem_bias: Vec::new(),
             kernels,
             size: Size::square(Size::MIN),
             stem: Stem::default(),
@@ -70,6 +73,7 @@ impl Forward {
         self.with_tensor(model.stem.blocks(), |this, trunk| {
             let bias = &mut this.vectors[0];
             model.globals.apply(globals, bias);
+            bias.iter_mut().zip(&this.stem_bias).for_each(|(sum, more)| sum.add_scaled(more, 1.0));
             this.workspace.profile.lap(Stage::Other, 0);
             this.stem.run(&this.kernels, planes, size, &model.stem, bias, trunk);
             this.workspace.profile.lap(Stage::Stem, trunk.len() * model.stem.side.pow(2));

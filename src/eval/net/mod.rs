@@ -11,6 +11,7 @@ mod features;
 mod file;
 mod forward;
 mod guide;
+mod human;
 mod kernels;
 mod model;
 mod report;
@@ -25,6 +26,7 @@ pub use file::BadNet;
 #[cfg(feature = "internals")]
 pub use forward::Raw;
 pub use guide::Guide;
+pub use human::HumanProfile;
 pub use kernels::{Kernels, Profile, Stage};
 pub use report::RawReport;
 pub use scene::{Choices, Scene};
@@ -37,12 +39,15 @@ use std::fmt;
 use std::fs::File;
 use std::io::{BufRead, BufReader};
 use std::path::Path;
+use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 /// A model and the kernels that run it. Threads share one.
 pub struct Net {
-    model: model::Model,
+    model: Arc<model::Model>,
     kernels: Kernels,
+    /// Whom it plays like, if it imitates people.
+    profile: HumanProfile,
     evaluations: AtomicU64,
 }
 
@@ -77,11 +82,17 @@ impl Net {
 
     /// Reads the content of a model file, gzipped or not.
     pub fn read(mut input: impl BufRead, kernels: Kernels) -> Result<Self, BadNet> {
-        Ok(Self { model: file::read(&mut input)?, kernels, evaluations: 0.into() })
+        let model = Arc::new(file::read(&mut input)?);
+        Ok(Self { model, kernels, profile: HumanProfile::USUAL, evaluations: 0.into() })
     }
 
     pub fn name(&self) -> &str {
         &self.model.name
+    }
+
+    /// The version of KataGo's format.
+    pub fn version(&self) -> usize {
+        self.model.version
     }
 
     pub fn kernels(&self) -> Kernels {

@@ -27,6 +27,8 @@ pub struct Model {
     pub stem: Filter,
     /// From the features of the whole game to a bias for the stem.
     pub globals: Dense,
+    /// In a net that imitates people, the layers from facts about the game to another such bias.
+    pub game_facts: Vec<Dense>,
     pub blocks: Vec<Residual>,
     /// What the trunk is divided by before the heads' own normalisation, if anything.
     pub tip: Option<Rms>,

@@ -9,6 +9,8 @@ pub struct RawReport<'a> {
     pub scene: &'a Scene,
     pub symmetry: Symmetry,
     pub judgement: &'a Judgement,
+    /// Whether to use the words of `kata-raw-human-nn`.
+    pub is_human: bool,
 }
 
 impl fmt::Display for RawReport<'_> {
@@ -23,8 +25,12 @@ impl fmt::Display for RawReport<'_> {
             [variance_time, winloss_error, score_error].map(|figure| figure.unwrap_or(-1.0));
         writeln!(out, "symmetry {}", self.symmetry)?;
         writeln!(out, "whiteWin {win:.6}\nwhiteLoss {loss:.6}\nnoResult {no_result:.6}")?;
-        writeln!(out, "whiteLead {:.3}\nwhiteScoreSelfplay {:.3}", sign * lead, sign * score)?;
-        writeln!(out, "whiteScoreSelfplaySq {score_square:.3}\nvarTimeLeft {time:.3}")?;
+        if self.is_human {
+            writeln!(out, "whiteScore {:.3}\nwhiteScoreSq {score_square:.3}", sign * score)?;
+        } else {
+            writeln!(out, "whiteLead {:.3}\nwhiteScoreSelfplay {:.3}", sign * lead, sign * score)?;
+            writeln!(out, "whiteScoreSelfplaySq {score_square:.3}\nvarTimeLeft {time:.3}")?;
+        }
         writeln!(out, "shorttermWinlossError {value_error:.3}")?;
         writeln!(out, "shorttermScoreError {score_error:.3}")?;
 

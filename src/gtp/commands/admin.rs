@@ -1,10 +1,12 @@
 //! Commands about the engine itself, and its settings.
 
+use serde_json::{Map, Value};
+
 use super::COMMANDS;
 use crate::engine::settings::{PARAMETERS, Parameter};
 use crate::gtp::words::{self, Usage, exactly};
 use crate::gtp::{Fault, Reply, Session};
-use crate::text::excerpt;
+use crate::text::{excerpt, plain};
 
 /// Parameters of KataGo's search that GUIs set unasked. Ours has no such thing, so they stay 0.
 const INERT: [&str; 2] = ["analysisWideRootNoise", "playoutDoublingAdvantage"];
@@ -55,17 +57,56 @@ pub fn get_parameter(session: &mut Session, words: &[&str]) -> Reply {
     Ok((parameter(name)?.get)(&session.engine.settings))
 }
 
-pub fn set_parameter(session: &mut Session, words: &[&str]) -> Reply {
-    let [name, _, ..] = *words else { return Err(Usage.into()) };
-    let value = words[1..].join(" ");
-    if INERT.contains(&name) {
-        words::number(&value)?;
-    } else {
-        let (parameter, settings) = (parameter(name)?, &mut session.engine.settings);
-        let set = parameter.apply(settings, &mut session.playout_caps, value.trim_matches('"'));
-        set.map_err(|cause| format!("{name}: {cause}"))?;
+pub fn list_parameters(_: &mut Session, _: &[&str]) -> Reply {
+    Ok(parameter_names().collect::<Vec<_>>().join(" "))
+}
+
+fn parameter_names() -> impl Iterator<Item = &'static str> {
+    PARAMETERS.iter().map(|parameter| parameter.name).chain(INERT)
+}
+
+pub fn get_parameters(session: &mut Session, _: &[&str]) -> Reply {
+    let mut all = Map::new();
+    for name in parameter_names() {
+        let text = get_parameter(session, &[name])?;
+        let value = text.parse().ok().filter(|_| !["name", "version"].contains(&name));
+        all.insert(name.into(), value.unwrap_or(Value::String(text)));
     }
+    Ok(Value::Object(all).to_string())
+}
+
+/// Sets all of them or none.
+fn set_all(session: &mut Session, values: &[(&str, String)]) -> Reply {
+    let (mut settings, mut caps) = (session.engine.settings.clone(), session.playout_caps);
+    for (name, value) in values {
+        if INERT.contains(name) {
+            words::number(value)?;
+        } else {
+            let set = parameter(name)?.apply(&mut settings, &mut caps, value.trim_matches('"'));
+            set.map_err(|cause| format!("{name}: {cause}"))?;
+        }
+    }
+    if settings.human.profile != session.engine.settings.human.profile {
+        settings.check_profile()?;
+    }
+    (session.engine.settings, session.playout_caps) = (settings, caps);
+    session.engine.follow_profile();
     Ok(String::new())
+}
+
+pub fn set_parameter(session: &mut Session, words: &[&str]) -> Reply {
+    match *words {
+        [name @ "humanSLProfile"] | [name, _, ..] => {
+            set_all(session, &[(name, words[1..].join(" "))])
+        }
+        _ => Err(Usage.into()),
+    }
+}
+
+pub fn set_parameters(session: &mut Session, words: &[&str]) -> Reply {
+    let values: Map<String, Value> =
+        serde_json::from_str(&words.join(" ")).map_err(|bad| format!("bad JSON: {bad}"))?;
+    set_all(session, &values.iter().map(|(name, it)| (&**name, plain(it))).collect::<Vec<_>>())
 }
 
 /// GNU Go's command, which clients made for it send as their difficulty. Its level 0 is our 1.
@@ -98,7 +139,7 @@ pub fn describe_engine(session: &mut Session, _: &[&str]) -> Reply {
         format!("seed {}", settings.resources.seed),
         format!("memory {} MB", settings.resources.memory_mb),
     ];
-    lines.extend(settings.net.iter().map(|net| format!("net {net:?}")));
+    lines.extend(settings.nets().map(|net| format!("net {net:?}")));
     lines.extend(session.engine.net_notice());
     lines.extend(PARAMETERS.iter().map(|one| format!("{} {}", one.name, (one.get)(settings))));
     Ok(lines.join("\n"))

@@ -3,7 +3,7 @@
 use std::sync::atomic::Ordering;
 use std::time::Duration;
 
-use super::moves;
+use super::moves::{self, Commitment};
 use crate::game::Game;
 use crate::gtp::info::{Dialect, Request};
 use crate::gtp::{Reply, Session};
@@ -12,22 +12,6 @@ use crate::wire::{Cut, Output};
 
 /// How often analysis reports, if the client does not say.
 const USUAL_INTERVAL: Duration = Duration::from_secs(1);
-
-pub fn lz_analyze(session: &mut Session, words: &[&str]) -> Reply {
-    analyze(session, Dialect::LeelaZero, words)
-}
-
-pub fn kata_analyze(session: &mut Session, words: &[&str]) -> Reply {
-    analyze(session, Dialect::KataGo, words)
-}
-
-pub fn lz_genmove(session: &mut Session, words: &[&str]) -> Reply {
-    genmove(session, Dialect::LeelaZero, words)
-}
-
-pub fn kata_genmove(session: &mut Session, words: &[&str]) -> Reply {
-    genmove(session, Dialect::KataGo, words)
-}
 
 /// What streams each report, and stops the search when nobody is listening.
 fn reporter<'a>(
@@ -45,7 +29,7 @@ fn reporter<'a>(
     }
 }
 
-fn analyze(session: &mut Session, dialect: Dialect, words: &[&str]) -> Reply {
+pub fn analyze(session: &mut Session, dialect: Dialect, words: &[&str]) -> Reply {
     let request = Request::parse(&session.engine, dialect, words)?;
     let known = session.engine.known(request.seat)?;
     session.engine.rest();
@@ -73,18 +57,31 @@ fn analyze(session: &mut Session, dialect: Dialect, words: &[&str]) -> Reply {
     Ok(String::new())
 }
 
-fn genmove(session: &mut Session, dialect: Dialect, words: &[&str]) -> Reply {
+pub fn genmove(
+    session: &mut Session,
+    dialect: Dialect,
+    commitment: Commitment,
+    words: &[&str],
+) -> Reply {
     let request = Request::parse(&session.engine, dialect, words)?;
-    moves::reach_turn(&mut session.engine, request.seat)?;
+    if commitment == Commitment::Play {
+        moves::reach_turn(&mut session.engine, request.seat)?;
+    }
+    let known = session.engine.known(request.seat)?;
     session.begin_stream();
     let limits = Limits {
         restrictions: request.restrictions.clone(),
         report_every: request.interval,
-        ..moves::limits(session, request.seat)
+        ..commitment.limits(session, request.seat)
     };
     let engine = &mut session.engine;
     let (game, manners) = (engine.game().duplicate(), engine.settings.manners);
     let mut report = reporter(&mut session.output, &request, &*game, &limits);
+    if commitment != Commitment::Play {
+        let (decision, said) = commitment.search(engine, &known, &limits, &mut report);
+        report(&decision.report);
+        return Ok(format!("play {said}"));
+    }
     let decision = engine.genmove(request.seat, limits, manners, &mut report)?;
     session.lag_watch.moved(request.seat, engine.clock(request.seat));
     report(&decision.report);

@@ -12,7 +12,9 @@ mod set_up;
 mod state;
 mod time;
 
+use super::info::Dialect::{KataGo, LeelaZero};
 use super::{Reply, Session};
+use moves::Commitment::{Cancellable, Play, Search};
 
 pub struct Command {
     pub name: &'static str,
@@ -60,6 +62,8 @@ pub static COMMANDS: &[Command] = &[
     row("play", "COLOUR ACTION", moves::play),
     row("genmove", "COLOUR", moves::genmove),
     row("reg_genmove", "COLOUR", moves::reg_genmove),
+    row("kata-search", "COLOUR", |s, words| moves::search(s, Search, words)),
+    row("kata-search_cancellable", "COLOUR", |s, words| moves::search(s, Cancellable, words)),
     row("kgs-genmove_cleanup", "COLOUR", moves::genmove_cleanup),
     row("undo", "", |session, _| moves::undo(session, &[])),
     row("gg-undo", "[MOVES]", moves::undo),
@@ -75,11 +79,17 @@ pub static COMMANDS: &[Command] = &[
     row("kata-list_time_settings", "", time::list_settings),
     row("cputime", "", time::cputime),
     row("gomill-cpu_time", "", time::cputime),
-    row("lz-analyze", ANALYZE, analysis::lz_analyze),
-    row("kata-analyze", ANALYZE, analysis::kata_analyze),
-    row("lz-genmove_analyze", ANALYZE, analysis::lz_genmove),
-    row("kata-genmove_analyze", ANALYZE, analysis::kata_genmove),
+    row("lz-analyze", ANALYZE, |s, words| analysis::analyze(s, LeelaZero, words)),
+    row("kata-analyze", ANALYZE, |s, words| analysis::analyze(s, KataGo, words)),
+    row("lz-genmove_analyze", ANALYZE, |s, words| analysis::genmove(s, LeelaZero, Play, words)),
+    row("kata-genmove_analyze", ANALYZE, |s, words| analysis::genmove(s, KataGo, Play, words)),
+    row("kata-search_analyze", ANALYZE, |s, words| analysis::genmove(s, KataGo, Search, words)),
+    row("kata-search_analyze_cancellable", ANALYZE, |s, words| {
+        analysis::genmove(s, KataGo, Cancellable, words)
+    }),
     row("kata-raw-nn", "[COLOUR] 0..7|all [OPTIMISM]", net::raw_outputs),
+    row("kata-raw-human-nn", "[COLOUR] 0..7|all [OPTIMISM]", net::human_outputs),
+    row("kata-get-models", "", |session, _| Ok(session.engine.settings.models().to_string())),
     row("stop", "", admin::stop),
     row("kgs-game_over", "", admin::stop),
     row("clear_cache", "", admin::clear_cache),
@@ -87,6 +97,9 @@ pub static COMMANDS: &[Command] = &[
     row("level", "1..10", admin::level),
     row("kata-get-param", "NAME", admin::get_parameter),
     row("kata-set-param", "NAME VALUE", admin::set_parameter),
+    row("kata-list-params", "", admin::list_parameters),
+    row("kata-get-params", "", admin::get_parameters),
+    row("kata-set-params", "JSON", admin::set_parameters),
     row("gomill-describe_engine", "", admin::describe_engine),
     row("gomill-explain_last_move", "", analysis::explain_last_move),
     row("gogui-analyze_commands", "", gogui::analyze_commands),

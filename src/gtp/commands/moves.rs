@@ -1,14 +1,15 @@
 //! Commands that make moves and take them back.
 
+use std::sync::atomic::Ordering;
 use std::time::Duration;
 
 use crate::engine::Engine;
-use crate::engine::player::Manners;
+use crate::engine::player::{Decision, Manners};
 use crate::engine::record::{is_go_like, spoken_name};
-use crate::game::{Action, Refusal, Seat, Tried};
+use crate::game::{Action, Known, Refusal, Seat, Tried};
 use crate::gtp::words::{self, Usage, exactly};
 use crate::gtp::{Fault, Reply, Session};
-use crate::search::Limits;
+use crate::search::{Limits, Report};
 use crate::wire::Cut;
 
 /// How long a search may outlast the end of the input: a little more than a move at the defaults.
@@ -129,4 +130,45 @@ pub fn reg_genmove(session: &mut Session, words: &[&str]) -> Reply {
     let manners = session.engine.settings.manners;
     let decision = session.engine.player().decide(&known, &limits, manners, &mut |_| {});
     Ok(say(&session.engine, decision.action))
+}
+
+/// How far a command that chooses a move goes.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Commitment {
+    Play,
+    Search,
+    /// It only searches, and any input cancels it.
+    Cancellable,
+}
+
+impl Commitment {
+    pub fn limits(self, session: &mut Session, seat: Seat) -> Limits {
+        let mut limits = limits(session, seat);
+        if self == Self::Cancellable {
+            limits.stop = session.input.watch(Cut::AnyInput);
+        }
+        limits
+    }
+
+    /// Chooses as `genmove` would, without playing, and says the choice.
+    pub fn search(
+        self,
+        engine: &mut Engine,
+        known: &Known,
+        limits: &Limits,
+        progress: &mut dyn FnMut(&Report),
+    ) -> (Decision, String) {
+        engine.rest();
+        let decision = engine.choose(known, limits, engine.settings.manners, progress);
+        let is_cancelled = self == Self::Cancellable && limits.stop.load(Ordering::Relaxed);
+        let said = if is_cancelled { "cancelled".into() } else { say(engine, decision.action) };
+        (decision, said)
+    }
+}
+
+pub fn search(session: &mut Session, commitment: Commitment, words: &[&str]) -> Reply {
+    let [colour] = exactly(words)?;
+    let seat = words::seat(&session.engine, colour)?;
+    let (known, limits) = (session.engine.known(seat)?, commitment.limits(session, seat));
+    Ok(commitment.search(&mut session.engine, &known, &limits, &mut |_| {}).1)
 }

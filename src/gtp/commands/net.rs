@@ -1,11 +1,22 @@
 //! What the net says before any search.
 
+use std::sync::Arc;
+
 use crate::engine::record::Event;
-use crate::eval::net::{Evaluator, Symmetry};
+use crate::eval::net::{Evaluator, Net, Symmetry};
 use crate::gtp::words::{self, Usage};
 use crate::gtp::{Reply, Session};
 
 pub fn raw_outputs(session: &mut Session, words: &[&str]) -> Reply {
+    outputs(session, None, words)
+}
+
+pub fn human_outputs(session: &mut Session, words: &[&str]) -> Reply {
+    let net = Arc::clone(session.engine.human_net()?);
+    outputs(session, Some(net), words)
+}
+
+fn outputs(session: &mut Session, human: Option<Arc<Net>>, words: &[&str]) -> Reply {
     let engine = &mut session.engine;
     let (seat, words) = match words {
         [colour, rest @ ..] if engine.seat(colour).is_some() => {
@@ -28,11 +39,11 @@ pub fn raw_outputs(session: &mut Session, words: &[&str]) -> Reply {
         Err(_) => return Err(Usage.into()),
     };
     if seat == engine.seat_to_move() {
-        return Ok(engine.raw_reports(symmetries, optimism)?.join("\n"));
+        return Ok(engine.raw_reports(human, symmetries, optimism)?.join("\n"));
     }
     let record = engine.record().clone();
     engine.push(Event::Turn(seat))?;
-    let reports = engine.raw_reports(symmetries, optimism);
+    let reports = engine.raw_reports(human, symmetries, optimism);
     engine.rewrite(record)?;
     Ok(reports?.join("\n"))
 }

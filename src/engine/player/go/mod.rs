@@ -84,8 +84,13 @@ impl GoPlayer {
         let ending = Ending::new(&*self.evaluator, setup, captures || setup.counts_as_is(), care);
         let advice = advice(self);
         let steer = |options: &mut Vec<(Action, f32)>| {
-            let count = options.len();
-            ending.steer(options);
+            let (count, seat) = (options.len(), setup.go.to_move().into());
+            // A client may allow nothing but a pass that the steering would drop.
+            if options.iter().any(|it| it.0 != Action::PASS && limits.permits(seat, it.0))
+                || limits.restrictions.is_empty()
+            {
+                ending.steer(options);
+            }
             advice.as_ref().inspect(|advice| advice.steer(options));
             if options.len() == count { Coverage::Complete } else { Coverage::Partial }
         };

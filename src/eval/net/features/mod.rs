@@ -145,8 +145,11 @@ impl Observer {
         globals[8] = rules.suicide.into();
         globals[9] = (rules.scoring == Scoring::Territory).into();
         globals[10] = (rules.tax != Tax::None).into();
-        globals[11] = (rules.tax == Tax::All).into();
-        globals[17] = scene.has_button().into();
+        // Nets of format 1 never learnt these two.
+        if self.maker != Maker::Yose1 {
+            globals[11] = (rules.tax == Tax::All).into();
+            globals[17] = scene.has_button().into();
+        }
         globals[14] = (scene.passes > 0 && !hides_pass).into();
         if rules.scoring == Scoring::Area {
             globals[18] = parity_wave(komi, scene.size());

@@ -12,6 +12,7 @@ mod layers;
 mod words;
 
 use super::features::{GLOBALS, OWN_PLANES, PLANES};
+use super::human::GAME_FACTS;
 use super::model::{Channels, Dense, Heads, Layer, Maker, Model, Norm, Rms, Units};
 use flate2::bufread::MultiGzDecoder;
 use std::io::{self, BufRead, BufReader};
@@ -92,12 +93,9 @@ impl<'a> Reader<'a> {
         self.words.expect("input planes", planes)?;
         self.words.expect("global inputs", GLOBALS)?;
         let units = self.units()?;
-        let mut assumes_suicide = false;
+        let (mut imitates, mut assumes_suicide) = (false, false);
         if self.version >= 15 {
-            if self.words.flag("the metadata encoder")? {
-                let cause = "it imitates human players, and needs their ranks as an input";
-                return Err(BadNet::Unsupported(cause.into()));
-            }
+            imitates = self.words.flag("the metadata encoder")?;
             assumes_suicide = self.words.flag("the kind of pass-alive area")?;
             self.words.reserved(6)?;
         }
@@ -115,6 +113,7 @@ impl<'a> Reader<'a> {
         }
         let (stem, _) = self.convolution(&[1, 3, 5], planes, Some(trunk))?;
         let globals = Dense::linear(self.matrix(GLOBALS.into(), trunk.into())?);
+        let game_facts = if imitates { self.game_facts(trunk)? } else { Vec::new() };
         let blocks = self.blocks(count, trunk, 0)?;
         let (tip, norm) = self.tip(rms_tip, trunk)?;
         let heads = self.heads(norm, trunk)?;
@@ -129,10 +128,25 @@ impl<'a> Reader<'a> {
             assumes_suicide,
             stem,
             globals,
+            game_facts,
             blocks,
             tip,
             heads,
         })
+    }
+
+    fn game_facts(&mut self, trunk: usize) -> Read<Vec<Dense>> {
+        self.words.name()?;
+        let mut inputs = self.words.expect("facts about the game", GAME_FACTS)?;
+        let mut layers = Vec::new();
+        for _ in 0..2 {
+            let (filter, outputs) = self.open_matrix(inputs.into())?;
+            let hidden = self.biased(filter, outputs)?;
+            layers.push(Dense { activation: self.activation()?, ..hidden });
+            inputs = outputs;
+        }
+        layers.push(Dense::linear(self.matrix(inputs.into(), trunk.into())?));
+        Ok(layers)
     }
 
     fn units(&mut self) -> Read<Units> {
