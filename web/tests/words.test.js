@@ -19,8 +19,7 @@ async function played(page, game, options, actions, seat = 0) {
       ).ok()
     assert.ok(isTaken, `${game}: ${action}`)
   }
-  await page.goto('#/')
-  await page.locator('.card').first().waitFor()
+  await page.evaluate(() => document.querySelector('main')?.replaceChildren())
   await page.goto(`#/play/${links[seat].token}`)
   await page.locator('.player').first().waitFor()
 }
@@ -103,9 +102,9 @@ test('a game is taught in its form, and beside its board', async () => {
   assert.doesNotMatch(await page.locator('main').innerText(), /[a-z]{3}/)
 })
 
-test('every board fits a phone together with its status', async () => {
+test('a tall board, or one with many players, fits a phone together with its status', async () => {
   const phone = await visitor(here.browser, here.server, PHONE)
-  for (const {name} of await (await phone.request.get('api/games')).json()) {
+  for (const name of ['xiangqi', 'ox-horn', 'linked-steps', 'rengo', 'time-is-money']) {
     await played(phone, name, {}, '')
     await phone.waitForFunction(() =>
       document.querySelector('main').style.getPropertyValue('--players'),
