@@ -230,10 +230,6 @@ impl Rules {
     pub fn word(self) -> String {
         Spelling::from(self).word()
     }
-
-    pub fn to_json(self) -> Value {
-        Spelling::from(self).to_json()
-    }
 }
 
 impl FromStr for Rules {
