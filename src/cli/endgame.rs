@@ -72,8 +72,10 @@ pub fn run(args: &Args, shared: &Shared) -> Result<(), Failure> {
         files::check_save(page, Kind::Markup).map_err(|cause| Failure::in_file(page, cause))?;
     }
 
-    let Settings { resources, net, .. } = shared.settings(Settings::default())?;
-    let memory_mb = if shared.memory.is_some() { resources.memory_mb } else { USUAL_MEMORY_MB };
+    let mut settings = Settings::default();
+    settings.resources.memory_mb = USUAL_MEMORY_MB;
+    let Settings { resources, net, .. } = shared.settings(settings)?;
+    let memory_mb = resources.endgame_mb(net.as_ref());
     let mut budget = Budget::new(shared.seconds.unwrap_or(USUAL_TIME), memory_mb);
     // Whoever names a time is willing to spend some of it on proofs.
     let seconds = shared.seconds.unwrap_or_default().as_secs_f64();

@@ -89,6 +89,7 @@ fn program() -> clap::Command {
 
 /// Runs the program.
 pub fn main() -> ExitCode {
+    crate::os::return_freed_memory();
     let matches = program().get_matches_from(std::env::args_os().map(kata::respell));
     let Cli { command, mut shared, gtp } =
         Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());

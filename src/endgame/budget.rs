@@ -1,6 +1,7 @@
 //! The time and memory that an analysis may take, shared by its threads.
 
 use crate::cgt;
+use rustc_hash::FxHashMap;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize, Ordering::Relaxed};
 use std::time::{Duration, Instant};
@@ -44,7 +45,14 @@ pub struct Budget {
     positions: Arc<AtomicU64>,
 }
 
+/// The bytes of a table. One that is about to grow will hold its old slots and twice as many new.
+pub(super) fn table_bytes<K, V>(table: &FxHashMap<K, V>) -> usize {
+    let slots = table.capacity() * 8 / 7;
+    (size_of::<(K, V)>() + 1) * if 5 * table.len() > 4 * slots { 3 * slots } else { slots }
+}
+
 impl Budget {
+    /// `memory_mb` is for the analysis alone, without the rest of the process.
     pub fn new(time: Duration, memory_mb: usize) -> Self {
         Self {
             deadline: Instant::now() + time,
@@ -138,6 +146,12 @@ impl Meter<'_> {
         let change = bytes.wrapping_sub(std::mem::replace(&mut self.bytes, bytes));
         let claimed = self.budget.claimed.fetch_add(change, Relaxed).wrapping_add(change);
         if claimed > self.budget.bytes { Err(Halt::Memory) } else { Ok(()) }
+    }
+
+    /// Holds so much if that fits, and otherwise as much as before.
+    pub fn claim(&mut self, bytes: usize) -> bool {
+        let before = self.bytes;
+        self.hold(bytes).inspect_err(|_| _ = self.hold(before)).is_ok()
     }
 
     fn check(&mut self, bytes: usize) -> Result<(), Halt> {

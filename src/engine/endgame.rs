@@ -22,7 +22,8 @@ impl Engine {
         self.dismiss_player();
         let (resources, per_move) =
             (self.settings.resources, self.settings.seconds.unwrap_or_default());
-        let mut budget = Budget::new(time.unwrap_or(per_move.max(PROOF_TIME)), resources.memory_mb);
+        let memory_mb = resources.endgame_mb(self.settings.net.as_ref());
+        let mut budget = Budget::new(time.unwrap_or(per_move.max(PROOF_TIME)), memory_mb);
         budget.stop = stop;
         let pool = thread_pool(resources.threads).map_err(|cause| cause.to_string())?;
         let net = &self.settings.net;

@@ -2,15 +2,20 @@
 //!
 //! People go wrong by overlooking moves and by not reading, and seldom by choosing a move that they
 //! can see is bad. So a low level notices only some of its choices, most surely those near the last
-//! stone, and plays the best of those after little or no search.
+//! stone, and plays the best of those after little or no search. It misjudges the board, but not
+//! what lies beside it, such as the face of a coupon.
 
 use super::player::{Decision, Manners, Player};
-use crate::game::{Action, Known};
+use super::record::is_go_like;
+use crate::game::{Action, Known, Turn};
 use crate::go::Go;
+use crate::go::variants::Capture;
+use crate::go::variants::coupon::Coupon;
 use crate::random::Random;
 use crate::search::{Limits, Report, Restriction};
 use std::fmt;
 use std::str::FromStr;
+use std::time::Instant;
 
 /// From 1 to 10, which is full strength.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -55,42 +60,74 @@ impl Level {
         let Some(&(share, effort)) = LEVELS.get(usize::from(self.0) - 1) else {
             return player.decide(known, limits, manners, progress);
         };
+        let start = Instant::now();
         let most = if has_net { effort } else { effort * WITHOUT_NET };
         let playouts = Some(limits.playouts.map_or(most, |asked| asked.min(most)));
         let whole = Limits { playouts, ..limits.clone() };
         if share < 1.0 && limits.restrictions.is_empty() {
-            let actions = noticed(known, share, random);
-            let only = Restriction { seat: known.seat(), actions, allow: true, depth: 1 };
-            let narrow = Limits { restrictions: vec![only], ..whole.clone() };
-            let decision = player.decide(known, &narrow, manners, progress);
+            let mut among = |actions, limits: &Limits| {
+                let only = Restriction { seat: known.seat(), actions, allow: true, depth: 1 };
+                let narrow = Limits { restrictions: vec![only], ..limits.clone() };
+                player.decide(known, &narrow, manners, progress)
+            };
+            let mut seen = noticed(known, share, random);
+            let has_coupon =
+                known.game().part::<Coupon>().is_some() && seen.contains(&Coupon::TAKE);
+            let decision = if has_coupon && seen.len() > 1 {
+                // So short a search goes by its priors, which say little of what a coupon is worth.
+                let third = Limits { time: whole.share(1, 3).time, ..whole.clone() };
+                seen.retain(|&action| action != Coupon::TAKE);
+                let stone = among(seen, &third).report.candidates[0].action;
+                let [coupon, stone] = [Coupon::TAKE, stone].map(|it| among(vec![it], &third));
+                let score = |decision: &Decision| decision.report.candidates[0].score;
+                if score(&stone) > score(&coupon) { stone } else { coupon }
+            } else {
+                among(seen, &whole)
+            };
             // Anybody looks over the whole board before giving up a turn or the game.
-            if decision.action.is_some_and(|action| action != Action::PASS) {
+            let gives_up = decision.action.is_none_or(|action| action == Action::PASS)
+                || decision.report.proven_win == Some(false);
+            if !gives_up {
                 return decision;
             }
         }
-        player.decide(known, &whole, manners, progress)
+        player.decide(known, &whole.after(start.elapsed()), manners, progress)
     }
 }
 
-/// About `share` of the legal actions, and the pass.
+/// About `share` of the moves on the board, and all that nobody overlooks: a pass, a coupon, any
+/// other choice that the rules offer beside the board, and a move that wins on the spot.
 fn noticed(known: &Known, share: f32, random: &mut Random) -> Vec<Action> {
-    let last = known.game().part::<Go>().and_then(|go| go.moves().last()?.point);
-    let mut drawn: Vec<(f32, Action)> = Vec::new();
-    for action in known.game().actions(known.seat()) {
+    let (game, seat) = (known.game(), known.seat());
+    let (has_stones, go) = (is_go_like(game), game.part::<Go>());
+    let may_end = !game.has_secrets() && (!has_stones || game.part::<Capture>().is_some());
+    let wins = |action| {
+        let mut next = game.duplicate();
+        next.attempt(seat, action).is_ok()
+            && next.turn() == Turn::Over
+            && next.standing().winners.contains(seat)
+    };
+    let is_plain = |&action: &Action| {
+        action == Action::PASS || has_stones && action.point().is_none() || may_end && wins(action)
+    };
+    let (mut seen, moves): (Vec<_>, Vec<_>) = game.actions(seat).into_iter().partition(is_plain);
+    let last = go.and_then(|go| go.moves().last()?.point);
+    let draw = |action: Action| {
         let gap = last.zip(action.point()).map(|(last, point)| {
             last.column().abs_diff(point.column()) + last.row().abs_diff(point.row())
         });
         let looks = match gap {
-            _ if action == Action::PASS => 1000,
-            Some(..=2) => 4,
-            Some(..=4) => 2,
-            _ => 1,
+            Some(..=2) => 4.0,
+            Some(..=4) => 2.0,
+            _ => 1.0,
         };
-        drawn.push((1.0 - random.fraction().powf(1.0 / looks as f32), action));
-    }
+        (1.0 - random.fraction().powf(1.0 / looks), action)
+    };
+    let mut drawn: Vec<(f32, Action)> = moves.into_iter().map(draw).collect();
     drawn.sort_by(|one, other| one.0.total_cmp(&other.0));
     let count = drawn.partition_point(|draw| draw.0 < share).max(FEWEST_NOTICED);
-    drawn.into_iter().take(count).map(|draw| draw.1).collect()
+    seen.extend(drawn.into_iter().take(count).map(|draw| draw.1));
+    seen
 }
 
 impl FromStr for Level {

@@ -11,6 +11,7 @@ mod human;
 pub mod level;
 pub mod net;
 pub mod net_bench;
+mod opening;
 pub mod player;
 pub mod record;
 pub mod review;
@@ -35,6 +36,8 @@ pub struct Engine {
     overrun: Duration,
     /// For dice and cards.
     random: Random,
+    /// For its own choices, which so differ from one game to the next.
+    whims: Random,
     player: Option<thinking::Seated>,
     /// For the net's outputs outside a search.
     raw_evaluator: Option<Box<crate::eval::net::Evaluator>>,

@@ -13,6 +13,11 @@ const NET_OVERHEAD_MB: usize = 2;
 /// One thread's working memory for a small net. A large one's weights dwarf its own.
 const THREAD_MB: usize = 1;
 
+/// What an endgame analysis needs beside its budget: the code, and the net's short searches.
+const ENDGAME_OVERHEAD_MB: usize = 16;
+/// And for each of its threads: a stack, and one region's tree.
+const ENDGAME_THREAD_MB: usize = 2;
+
 /// Why the net has nothing to say.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum NoNet {
@@ -25,6 +30,14 @@ pub enum NoNet {
 }
 
 impl Resources {
+    /// The megabytes for the budget of an endgame analysis that has the process to itself.
+    pub fn endgame_mb(self, net: Option<&Arc<Net>>) -> usize {
+        let weights = net.map_or(0, |net| net.bytes().div_ceil(1 << 20));
+        // As for a search, the limit gives way to a net that takes nearly all of it.
+        let free = self.memory_mb.saturating_sub(weights).max(self.memory_mb / 4);
+        free.saturating_sub(ENDGAME_OVERHEAD_MB + self.threads * ENDGAME_THREAD_MB).max(2)
+    }
+
     /// The evaluator of Go positions, and what it leaves for the search.
     pub fn shared_with(self, net: Option<&Arc<Net>>) -> (Self, Box<dyn GoEvaluator>) {
         let Some(net) = net else { return (self, Box::new(Patterns)) };

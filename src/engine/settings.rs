@@ -74,6 +74,10 @@ impl Default for Settings {
 impl Settings {
     /// The time for a move when nothing else limits it.
     pub const USUAL_TIME: Duration = Duration::from_secs(2);
+    /// A clock that would allow a move more than this is one for correspondence, whose days are
+    /// meant for other things.
+    pub const LONGEST_TIME: Duration = Duration::from_secs(600);
+    const CORRESPONDENCE_TIME: Duration = Duration::from_secs(20);
 
     /// The limits of one move, of which the clock allows `allowance`.
     pub fn limits(&self, allowance: Option<Allowance>) -> Limits {
@@ -83,6 +87,9 @@ impl Settings {
                 most: most.min(cap),
                 saves: saves && usual < cap,
             }),
+            (Some(clock), None) if self.playouts.is_none() && clock.most > Self::LONGEST_TIME => {
+                Some(Allowance::fixed(Self::CORRESPONDENCE_TIME))
+            }
             (None, None) if self.playouts.is_none() => Some(Allowance::fixed(Self::USUAL_TIME)),
             (allowance, cap) => allowance.or(cap.map(Allowance::fixed)),
         };

@@ -19,6 +19,7 @@ impl Engine {
             game: variant.start()?,
             record: Record::new(variant),
             random: Random::new(settings.resources.seed),
+            whims: Random::new(!settings.resources.seed),
             settings,
             clocks: Default::default(),
             overrun: Duration::ZERO,

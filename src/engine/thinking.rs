@@ -8,6 +8,7 @@ use super::Engine;
 use super::catalogue::Variant;
 use super::clock::{Clock, TimeControl};
 use super::level::Level;
+use super::opening;
 use super::player::variants::AsGo;
 use super::player::{Decision, Manners, Player, Resources};
 use super::record::{self, Event};
@@ -59,7 +60,7 @@ impl Engine {
     /// Makes all that follows depend on `seed` alone.
     pub fn reseed(&mut self, seed: u64) {
         self.settings.resources.seed = seed;
-        self.random = Random::new(seed);
+        (self.random, self.whims) = (Random::new(seed), Random::new(!seed));
         self.dismiss_player();
     }
 
@@ -136,11 +137,13 @@ impl Engine {
         manners: Manners,
         progress: &mut dyn FnMut(&Report),
     ) -> Decision {
-        let Some(level) = self.settings.level.filter(|&level| level < Level::BEST) else {
-            return self.player().decide(known, limits, manners, progress);
-        };
-        let (has_net, mut random) = (self.net_plays(), self.random.fork());
-        level.decide((self.player(), has_net), known, (limits, manners), &mut random, progress)
+        let (level, has_net) = (self.settings.level.unwrap_or(Level::BEST), self.net_plays());
+        let (random, terms) = (&mut self.whims.fork(), (limits, manners));
+        let mut decision = level.decide((self.player(), has_net), known, terms, random, progress);
+        if self.variant().takes_a_net() && limits.restrictions.is_empty() {
+            opening::vary(&mut decision, known, random);
+        }
+        decision
     }
 
     /// The last choice of [`genmove`](Self::genmove) in this game.

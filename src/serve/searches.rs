@@ -52,7 +52,8 @@ impl Searches {
     }
 
     pub fn budget(&self, time: Duration, stop: &Arc<AtomicBool>) -> Budget {
-        let mut budget = Budget::new(time, self.settings.resources.memory_mb);
+        let mut budget =
+            Budget::new(time, self.settings.resources.endgame_mb(self.settings.net.as_ref()));
         budget.stop = stop.clone();
         budget
     }

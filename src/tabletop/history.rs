@@ -13,6 +13,8 @@ pub struct Trace {
 }
 
 impl Rules {
+    pub(super) const NO_LIMIT: u16 = u16::MAX;
+
     #[inline]
     pub(crate) fn trace(&self, position: &Position) -> Trace {
         let checked = self.in_check(position, position.mover);
@@ -45,7 +47,9 @@ impl Rules {
     /// The outcome of the move limit, if it is reached. A declared move still gets its roll.
     #[inline]
     pub(crate) fn timed_out(&self, position: &Position) -> Option<Outcome> {
-        let reached = position.quiet >= self.limit && position.phase == Phase::Move;
+        let reached = position.quiet >= self.limit
+            && self.limit != Self::NO_LIMIT
+            && position.phase == Phase::Move;
         reached.then(|| self.undecided())
     }
 

@@ -108,8 +108,19 @@ impl Tabletop {
     }
 
     /// Goes on with a game that repetition or the move limit has ended, where a client is the judge.
+    ///
+    /// Clients have move limits of their own, or none. A search that trusted ours when it is near
+    /// would find every move a draw, and hang a piece. So from there on the game has no limit.
     pub fn resume(&mut self) {
+        const NEAR: u16 = 10;
         self.ending.take_if(|_| !self.moves.is_empty());
+        if self.position.quiet.saturating_add(NEAR) >= self.rules.limit {
+            Arc::make_mut(&mut self.rules).limit = Rules::NO_LIMIT;
+        }
+    }
+
+    pub fn has_move_limit(&self) -> bool {
+        self.rules.limit != Rules::NO_LIMIT
     }
 
     fn legal(&self, action: Action) -> Option<Move> {

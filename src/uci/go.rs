@@ -78,13 +78,16 @@ impl Request {
             }
         }
         let limits = &mut request.limits;
+        let has_limit =
+            limits.time.is_some() || limits.playouts.is_some() || request.depth.is_some();
         if let Some(main) = left.filter(|_| limits.time.is_none()) {
             let clock =
                 Clock::new(TimeControl::Fischer { main, increment, cap: None, longest_move: None });
             limits.time = clock.allowance(moves_left as u32, settings.lag);
         }
-        if limits.time.is_none() && limits.playouts.is_none() && request.depth.is_none() {
-            Limits { playouts: limits.playouts, time: limits.time, .. } = settings.limits(None);
+        if !has_limit && limits.time.is_none_or(|clock| clock.most > Settings::LONGEST_TIME) {
+            Limits { playouts: limits.playouts, time: limits.time, .. } =
+                settings.limits(limits.time);
         }
         Ok(request)
     }

@@ -100,3 +100,18 @@ fn lag_is_learnt_from_what_the_servers_clock_charges() {
     assert_eq!([lag(once), lag(&format!("{once};genmove b;time_left b 10 0"))], [0.1, 0.1]);
     assert!(lag(&format!("{once};genmove b;time_left b 890 0")) > 1.0);
 }
+
+#[test]
+fn days_on_the_clock_are_not_spent_unless_a_limit_is_set() {
+    let (main, increment) = (secs(3 * 86_400), secs(86_400));
+    let mut engine =
+        engine(TimeControl::Fischer { main, increment, cap: None, longest_move: None });
+    assert_eq!(engine.limits(BLACK).time, Some(Allowance::fixed(secs(20))));
+    engine.settings.seconds = Some(secs(3600));
+    assert_eq!(usual(&mut engine, BLACK), secs(3600));
+    (engine.settings.seconds, engine.settings.playouts) = (None, Some(1 << 30));
+    assert!(usual(&mut engine, BLACK) > secs(3600));
+    engine.settings.playouts = None;
+    engine.set_time_control(TimeControl::from_gtp(secs(0), secs(300), 1));
+    assert!(usual(&mut engine, BLACK) > secs(290));
+}

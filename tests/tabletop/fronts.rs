@@ -108,6 +108,30 @@ fn uci_holds_an_endless_searchs_answer_until_it_is_stopped() {
 }
 
 #[test]
+fn uci_plays_on_in_earnest_near_the_move_limit_and_past_it() {
+    for quiet in [119, 120, 500] {
+        // The horse attacks the chariot.
+        let script =
+            format!("position fen 3k5/9/9/9/9/9/9/1n7/9/R3K4 w - - {quiet} 90\ngo depth 4\n");
+        let text = String::from_utf8(output(&["uci"], &script).stdout).unwrap();
+        let score = text.rsplit_once("score ").unwrap().1.split_whitespace().collect::<Vec<_>>();
+        assert!(
+            score[1].parse::<i32>().unwrap() > if score[0] == "cp" { 300 } else { 0 },
+            "{text}"
+        );
+    }
+}
+
+#[test]
+fn uci_does_not_spend_days_that_are_on_its_clock() {
+    check(
+        &["uci"],
+        "position startpos\ngo wtime 259200000 btime 259200000\n",
+        &["nodes 2000 ", "bestmove"],
+    );
+}
+
+#[test]
 fn ucci_counts_ranks_from_zero_and_keeps_off_banned_moves() {
     let script =
         "ucci\nposition fen 3k5/9/9/9/9/9/9/9/9/5K3 w\nbanmoves f0f1\ngo time 1\nd\nquit\n";

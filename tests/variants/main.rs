@@ -3,6 +3,7 @@
 mod cases;
 mod contract;
 mod fronts;
+mod levels;
 mod players;
 mod rules;
 

@@ -337,9 +337,10 @@ impl<'a> Reader<'a> {
         let at = self.place(slot.key);
         self.filled += usize::from(self.slots[at].work == 0);
         self.slots[at] = slot;
-        let may_grow = self.slots.len() < SLOTS[1]
-            && 8 * size_of_val(&self.slots[..]) < self.meter.budget.bytes_left();
-        if 2 * self.filled > self.slots.len() && may_grow {
+        let bytes = size_of_val(&self.slots[..]);
+        let is_due = 2 * self.filled > self.slots.len() && self.slots.len() < SLOTS[1];
+        // The room is claimed first, as another thread may want it too.
+        if is_due && 8 * bytes < self.meter.budget.bytes_left() && self.meter.claim(5 * bytes) {
             let grown = vec![Slot::default(); 4 * self.slots.len()];
             for slot in
                 std::mem::replace(&mut self.slots, grown).into_iter().filter(|slot| slot.work > 0)

@@ -45,6 +45,9 @@ impl Bounded {
         };
         let (black, white) = rayon::join(|| bound(Colour::Black), || bound(Colour::White));
         let ((black, black_stops), (white, white_stops)) = (black?, white?);
+        // Both bounds are held while they are copied, and a copy is smaller than its source.
+        meter
+            .hold(graph.bytes() + 28 * graph.len() + (black.0.bytes() + white.0.bytes()) * 3 / 2)?;
         let mut forms = Forms::default();
         let sure = ByColour([black, white].map(|(scratch, mut values)| {
             let mut copies = FxHashMap::default();

@@ -8,7 +8,7 @@
 
 use super::forms::{Form, Forms};
 use crate::board::{ByColour, Colour};
-use crate::endgame::budget::{Budget, Halt, Meter};
+use crate::endgame::budget::{Budget, Halt, Meter, table_bytes};
 use crate::go::variants::coupon::Stack;
 use crate::random::scatter;
 use rustc_hash::FxHashMap;
@@ -73,6 +73,8 @@ pub struct Calm<'a> {
     table: FxHashMap<[u64; 2], Entry>,
     /// The most entries that a table may have before it is emptied.
     pub table_limit: usize,
+    /// The bytes of the caller's own table.
+    pub caller_bytes: usize,
 }
 
 /// Spreads a number over 128 bits, so that sums of such keys never meet by chance.
@@ -96,7 +98,8 @@ impl<'a> Calm<'a> {
             incentives: ByColour::default(),
             switches: FxHashMap::default(),
             table: FxHashMap::default(),
-            table_limit: (budget.bytes_left() / 256).max(1 << 10),
+            table_limit: (budget.bytes_left() / 512).max(1 << 10),
+            caller_bytes: 0,
         }
     }
 
@@ -106,7 +109,10 @@ impl<'a> Calm<'a> {
     }
 
     pub fn step(&mut self) -> Result<(), Halt> {
-        self.meter.step(|| self.forms.bytes())
+        self.meter.step(|| {
+            let incentives: usize = self.incentives.0.iter().map(table_bytes).sum();
+            self.forms.bytes() + table_bytes(&self.table) + incentives + self.caller_bytes
+        })
     }
 
     pub fn heat(&mut self, form: Form) -> Result<Heat, Halt> {

@@ -9,7 +9,7 @@ use super::calm::{self, Calm, Choice, Parts, Score, key};
 use super::forms::Form;
 use super::graph::{Edge, Node};
 use crate::board::{ByColour, Colour};
-use crate::endgame::budget::Halt;
+use crate::endgame::budget::{Halt, table_bytes};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
@@ -158,6 +158,7 @@ impl<'a> Fight<'a> {
         }
         self.table
             .insert(hash, if reached { [target as i32, most] } else { [least, target as i32 - 1] });
+        self.calm.caller_bytes = table_bytes(&self.table);
         Ok(reached)
     }
 

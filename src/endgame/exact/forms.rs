@@ -7,6 +7,7 @@
 
 use crate::board::{ByColour, Colour};
 use crate::cgt::{self, Game, Games, Side, Thermograph, Wall};
+use crate::endgame::budget::table_bytes;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
@@ -62,6 +63,8 @@ struct Shape {
 
 pub struct Forms {
     shapes: Vec<Shape>,
+    /// The bytes of the lists of options that are too long to lie in their shapes and keys.
+    spilled: usize,
     index: FxHashMap<ByColour<Options>, u32>,
     order: FxHashMap<(u32, u32, i32), bool>,
     sums: FxHashMap<(u32, u32, i32), Form>,
@@ -72,6 +75,7 @@ impl Default for Forms {
     fn default() -> Self {
         Self {
             shapes: vec![Shape { even: true, ..Shape::default() }],
+            spilled: 0,
             index: FxHashMap::default(),
             order: FxHashMap::default(),
             sums: FxHashMap::default(),
@@ -89,11 +93,9 @@ impl Forms {
     const ORDER_LIMIT: usize = 3 << 19;
 
     pub fn bytes(&self) -> usize {
-        let tables = 17 * self.order.capacity() + 21 * self.sums.capacity();
-        (size_of::<Shape>() + 40) * self.shapes.len()
-            + 90 * self.index.capacity()
-            + 300 * self.thermographs.capacity()
-            + tables * 8 / 7
+        let tables = table_bytes(&self.index) + table_bytes(&self.order) + table_bytes(&self.sums);
+        let thermographs = table_bytes(&self.thermographs) + 200 * self.thermographs.len();
+        size_of_val(&self.shapes[..]) + self.spilled + tables + thermographs
     }
 
     pub fn options(&self, form: Form, colour: Colour) -> Options {
@@ -180,6 +182,8 @@ impl Forms {
             even: all().all(|to| self.keeps_parity(to) && to.offset() % 2 == 0),
             options: options.clone(),
         };
+        let spilled = options.0.iter().filter(|list| list.spilled());
+        self.spilled += spilled.map(|list| 32 + 16 * list.capacity()).sum::<usize>();
         self.index.insert(options, self.shapes.len() as u32);
         self.shapes.push(shape);
         Form { shape: self.shapes.len() as u32 - 1, stops }

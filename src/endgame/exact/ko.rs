@@ -11,7 +11,7 @@ use super::graph::{Edge, Graph, Node};
 use super::walls::{WallId, Walls};
 use crate::board::{ByColour, Colour};
 use crate::cgt::{Thermograph, Wall};
-use crate::endgame::budget::{Budget, Halt};
+use crate::endgame::budget::{Budget, Halt, table_bytes};
 use rustc_hash::FxHashMap;
 
 /// Rounds after which the walls are taken never to settle.
@@ -132,7 +132,7 @@ impl<'a> Tangle<'a> {
                         continue;
                     }
                     meter.step(|| {
-                        sweep.table.bytes() + sweep.walls.len() + 48 * sweep.banned.len()
+                        sweep.table.bytes() + sweep.walls.len() + table_bytes(&sweep.banned)
                     })?;
                     if sweep.update(spot)? {
                         (changed, changed_in[spot as usize]) = (true, round);

@@ -4,7 +4,7 @@
 use super::forms::side;
 use crate::board::Colour;
 use crate::cgt::{Rational, Thermograph, Wall};
-use crate::endgame::budget::Halt;
+use crate::endgame::budget::{Halt, table_bytes};
 use rustc_hash::FxHashMap;
 
 /// A wall in a [`Walls`] table: a shape whose foot is from 0 up to 1, moved by whole points.
@@ -73,7 +73,7 @@ impl Walls {
     }
 
     pub fn bytes(&self) -> usize {
-        600 * self.shapes.len() + 30 * self.best.capacity() + 40 * self.raised.capacity()
+        600 * self.shapes.len() + table_bytes(&self.best) + table_bytes(&self.raised)
     }
 
     pub fn intern(&mut self, wall: &Wall) -> Result<WallId, Halt> {

@@ -13,8 +13,6 @@ use std::time::{Duration, Instant};
 
 /// The most positions of a game that is solved outright. They take some 10 MB.
 const MOST_POSITIONS: usize = 200_000;
-/// Solving may take this long however short the move's time, for it makes all later moves perfect.
-const SOLVING_TIME: Duration = Duration::from_millis(200);
 /// The lead, in hundredths of a minor piece, that makes a move e times as likely in the policy.
 const POLICY_SCALE: f32 = 60.0;
 
@@ -24,6 +22,10 @@ pub struct TabletopPlayer {
     solution: Option<Solution>,
     /// False once the game has proved too large to solve.
     may_solve: bool,
+    /// The time spent on tries at solving that were cut short. It keeps those few.
+    wasted: Duration,
+    /// Whether the values in the search's table allow for the move limit.
+    minds_move_limit: bool,
 }
 
 fn table_of(known: &Known) -> &Tabletop {
@@ -42,7 +44,14 @@ impl TabletopPlayer {
 
     pub fn with_table(resources: Resources, table_mb: usize) -> Self {
         let search = AlphaBeta::new(resources.threads, table_mb << 20);
-        Self { search, random: Random::new(resources.seed), solution: None, may_solve: true }
+        Self {
+            search,
+            random: Random::new(resources.seed),
+            solution: None,
+            may_solve: true,
+            wasted: Duration::ZERO,
+            minds_move_limit: true,
+        }
     }
 
     /// This player, relying on its search even in a game that it could solve.
@@ -70,6 +79,11 @@ impl TabletopPlayer {
         if game.is_choosing() {
             return Finding { line: vec![rules.action(moves[0])], ..Finding::default() };
         }
+        if std::mem::replace(&mut self.minds_move_limit, game.has_move_limit())
+            != game.has_move_limit()
+        {
+            self.search.forget();
+        }
         let mut solved = None;
         if let Some(solution) = self.solve(game, limits, start)
             && let Some(best) = solution.best_moves(rules, state)
@@ -95,12 +109,13 @@ impl TabletopPlayer {
     fn solve(&mut self, game: &Tabletop, limits: &Limits, start: Instant) -> Option<&Solution> {
         let (rules, state) = (game.rules(), game.position());
         self.solution.take_if(|solution| solution.value(rules, state).is_none());
-        if self.solution.is_none() && self.may_solve && rules.is_small() {
+        let time = limits.time.map_or(Duration::MAX, |time| time.most * 3 / 4);
+        let is_worth_a_try = self.may_solve && self.wasted / 3 < time;
+        if self.solution.is_none() && is_worth_a_try && rules.is_small() {
             let mut hurried = false;
             self.solution = Solution::new(rules, state, MOST_POSITIONS, &mut || {
-                let is_late = limits
-                    .time
-                    .is_some_and(|time| start.elapsed() > SOLVING_TIME.max(time.most * 3 / 4));
+                let is_late = start.elapsed() > time;
+                self.wasted += if is_late { time } else { Duration::ZERO };
                 hurried = is_late || limits.stop.load(Ordering::Relaxed);
                 hurried
             });

@@ -90,7 +90,6 @@ impl Review {
         let temperatures = ambient::curve(&costs);
         let verdict = |(index, (turn, (_, study))): (usize, (&Turn, &(u64, Study)))| {
             let after = study.after.as_ref().or(studied.get(index + 1).map(|next| &next.1.look))?;
-            let top = turn.before.part::<Coupon>().and_then(|game| game.stack().top());
             let mut verdict = Verdict {
                 number: index + 1,
                 colour: turn.colour,
@@ -98,7 +97,7 @@ impl Review {
                 temperature: temperatures[index],
                 cost_of_passing: study.cost_of_passing,
                 decided: study.look.decided,
-                top_coupon: top.map(|top| top.to_f64() as f32),
+                top_coupon: turn.top_coupon,
                 score_before: study.look.score,
                 score: after.score,
                 lost: 0.0,

@@ -158,7 +158,7 @@ fn surprises(moves: &[Verdict]) -> impl Iterator<Item = &[Verdict]> {
 
 fn look_again(judge: &Judge, turn: &Turn, verdict: &Verdict) -> Verdict {
     let mut verdict = Verdict { lost: 0.0, better: Vec::new(), ..verdict.clone() };
-    let best = judge.look(&*turn.before, EFFORT).line.first().copied();
+    let best = judge.look(&*turn.before(), EFFORT).line.first().copied();
     if let Some(best) = best.filter(|&best| best != turn.played) {
         let [after, instead] = [turn.played, best].map(|it| judge.look(&*turn.after(it), EFFORT));
         verdict.compare(&after, best, &instead);
@@ -167,9 +167,9 @@ fn look_again(judge: &Judge, turn: &Turn, verdict: &Verdict) -> Verdict {
 }
 
 fn analyse(judge: &Judge, turn: &Turn) -> Option<Analysis> {
-    let plain = || Coupon::continuing(turn.go().clone(), Stack::default());
-    let game = turn.before.part().cloned().unwrap_or_else(plain);
-    let mut budget = Budget::new(LONGEST, judge.share().memory_mb);
+    let plain = || Coupon::continuing(turn.go(), Stack::default());
+    let game = turn.before().part().cloned().unwrap_or_else(plain);
+    let mut budget = Budget::new(LONGEST, judge.share().endgame_mb(judge.net));
     (budget.step_limit, budget.position_limit) = (STEPS, POSITIONS);
     budget.stop = Arc::clone(judge.stop);
     let mut estimator = Estimator::new(judge.net.cloned());

@@ -8,20 +8,26 @@ use crate::go::Go;
 use crate::go::variants::coupon::Coupon;
 use rustc_hash::FxHasher;
 use std::hash::{Hash, Hasher};
+use std::sync::Arc;
 
-pub(super) struct Turn {
-    /// A game of [`Go`] or of [`Coupon`] Go, with `colour` to move.
-    pub before: Box<dyn Game>,
+/// The events between two copies of the game. Each copy holds all the history before it.
+const STRIDE: usize = 64;
+
+pub(super) struct Turn<'a> {
+    /// The game a little earlier, and what has happened since.
+    earlier: Arc<dyn Game>,
+    since: &'a [Event],
     pub colour: Colour,
     pub played: Action,
+    pub top_coupon: Option<f32>,
     /// Whether the next turn starts where this one ends, with no set-up or second move between.
     pub is_followed: bool,
     /// A hash of all this, and of the game so far.
     pub key: u64,
 }
 
-impl Turn {
-    pub fn all(record: &Record) -> Result<Vec<Self>, String> {
+impl<'a> Turn<'a> {
+    pub fn all(record: &'a Record) -> Result<Vec<Self>, String> {
         let (moves, most) = (record.tries().count(), Reviewer::MOST_MOVES);
         if moves > most {
             return Err(format!("the game has {moves} moves, and a review takes at most {most}"));
@@ -33,13 +39,17 @@ impl Turn {
         let mut history = FxHasher::default();
         (name, record.variant.options.iter().collect::<Vec<_>>()).hash(&mut history);
         let (mut turns, mut is_adjacent) = (Vec::<Self>::new(), false);
-        for event in &record.events {
+        let mut earlier: Arc<dyn Game> = game.clone().into();
+        for (index, event) in record.events.iter().enumerate() {
+            if index % STRIDE == 0 {
+                earlier = game.clone().into();
+            }
             let number = turns.len() + 1;
             let at = |cause: String| format!("at move {number}: {cause}");
             if let Event::Try(tried) = event {
                 let colour = Colour::parse(side_name(&*game, tried.seat));
                 let colour = colour.ok_or_else(|| at("the mover has no colour".into()))?;
-                let mut before = bare(&*game);
+                let before = bare(&*game);
                 if let Some(stone) = go(&*before).position().breathless().first() {
                     return Err(at(format!("the chain at {stone} has no liberty")));
                 }
@@ -48,10 +58,21 @@ impl Turn {
                     last.is_followed = true;
                     last.key = !last.key;
                 }
-                before.give_turn(colour.into());
                 (colour, tried.action).hash(&mut history);
                 let (played, key) = (tried.action, history.finish());
-                turns.push(Self { before, colour, played, is_followed: false, key });
+                let (earlier, since) =
+                    (Arc::clone(&earlier), &record.events[index - index % STRIDE..index]);
+                let top = before.part::<Coupon>().and_then(|game| game.stack().top());
+                let top_coupon = top.map(|top| top.to_f64() as f32);
+                turns.push(Self {
+                    earlier,
+                    since,
+                    colour,
+                    played,
+                    top_coupon,
+                    is_followed: false,
+                    key,
+                });
             } else {
                 format!("{event:?}").hash(&mut history);
             }
@@ -65,15 +86,26 @@ impl Turn {
         Ok(turns)
     }
 
+    /// A game of [`Go`] or of [`Coupon`] Go, with `colour` to move.
+    pub fn before(&self) -> Box<dyn Game> {
+        let mut game = self.earlier.duplicate();
+        for event in self.since {
+            event.apply(&mut *game).expect("it has been played through once");
+        }
+        let mut game = bare(&*game);
+        game.give_turn(self.colour.into());
+        game
+    }
+
     /// The game after the move that was played, or after a legal one instead.
     pub fn after(&self, action: Action) -> Box<dyn Game> {
-        let mut game = self.before.clone();
+        let mut game = self.before();
         game.force(self.colour.into(), action).expect("the record or the search allowed it");
         game
     }
 
-    pub fn go(&self) -> &Go {
-        go(&*self.before)
+    pub fn go(&self) -> Go {
+        go(&*self.before()).clone()
     }
 }
 
