@@ -7,7 +7,7 @@ use crate::endgame::{Analysis, Certainty};
 use crate::game::Game;
 
 /// What a position's regions are worth, and how to play them. Values are Black minus White, in
-/// territory points.
+/// territory points, but the result follows the game's rules.
 ///
 /// ```
 /// use std::time::Duration;

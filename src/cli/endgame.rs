@@ -107,8 +107,7 @@ fn game(args: &Args, loaded: &Loaded, stack: Option<Stack>) -> Result<Coupon, St
     if let Some(number) = args.before_move.filter(|&number| number as usize > moves + 1) {
         return Err(format!("there is no move {number}: the record has {moves}"));
     }
-    let variant = &loaded.record.variant;
-    let mut game = variant.as_coupon_go(&*loaded.game)?;
+    let mut game = loaded.as_coupon_go()?;
     if let Some(stack) = stack {
         game.restack(stack);
     }

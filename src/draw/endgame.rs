@@ -7,11 +7,12 @@ use crate::cgt::Rational;
 use crate::endgame::exact::{Kos, Value};
 use crate::endgame::{Analysis, Certainty, Entry, Play, Step};
 use crate::game::{Action, Game};
+use crate::go::Tax;
 use crate::go::variants::coupon::Coupon;
 
 /// The whole report in plain text.
 pub fn text(analysis: &Analysis) -> String {
-    let mut blocks = vec![diagram(analysis).text(), heading(analysis)];
+    let mut blocks = vec![diagram(analysis).text(), wrapped("", &heading(analysis))];
     blocks.extend(Some(table(analysis)).filter(|rows| rows.len() > 1).map(|rows| aligned(&rows)));
     blocks
         .push(notes(analysis).iter().map(|note| wrapped("", note)).collect::<Vec<_>>().join("\n"));
@@ -33,10 +34,11 @@ pub fn heading(analysis: &Analysis) -> String {
     let mut facts = vec![format!("{} to move", go.to_move()), format!("komi {}", go.komi)];
     let [black, white] = Colour::BOTH.map(|colour| go.prisoners(colour));
     facts.extend(
-        (black + white > 0).then(|| format!("prisoners {black} for Black and {white} for White")),
+        (black + white > 0 && !analysis.is_by_area()).then(|| format!("prisoners {black} for Black and {white} for White")),
     );
     facts.extend((!stack.is_empty()).then(|| format!("coupons {stack}")));
-    facts.join("; ") + ". Values are Black minus White, in territory points."
+    let whole = if analysis.is_by_area() { " The whole board is counted by area." } else { "" };
+    facts.join("; ") + ". Values are Black minus White, in territory points." + whole
 }
 
 /// The regions that have a value, under a row of headings.
@@ -144,6 +146,9 @@ pub fn notes(analysis: &Analysis) -> Vec<String> {
         let choice = analysis.game.action_name(choice.action);
         format!("The regions favour {choice}, but a search finds it much worse, so the best move and the line are the search's. A wall may be unsafe, or a big move outside every region.")
     }));
+    notes.extend(untold_rule(analysis).map(|rule| {
+        format!("The best play takes no account of {rule}, but the result does.")
+    }));
     if analysis.is_confined {
         notes.push(
             "Play is confined to the points that were named or marked; --region all frees it."
@@ -158,6 +163,16 @@ pub fn notes(analysis: &Analysis) -> Vec<String> {
         );
     }
     notes
+}
+
+/// The rule for which the result may have been counted again.
+fn untold_rule(analysis: &Analysis) -> Option<&'static str> {
+    let (go, play) = (analysis.game.as_go()?, analysis.play.as_ref().ok()?);
+    match go.rules.tax {
+        Tax::All => Some("the group tax"),
+        _ if go.has_button() => Some("the button"),
+        _ => play.ends_in_seki.then_some("the rule that eyes in seki do not score"),
+    }
 }
 
 /// Each colour's best line in a region, where either is more than one move.

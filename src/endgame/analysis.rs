@@ -1,9 +1,10 @@
 //! A whole position: the value of each region, the count, and best play.
 
 use super::exact::{Bounded, Layout, Region, Solver, Value};
-use super::{Alternative, Budget, Certainty, Halt, Play};
+use super::{Alternative, Budget, Certainty, Halt, Play, scoring};
 use crate::board::{Colour, Point, Points};
 use crate::cgt::{Kind, Rational, Side};
+use crate::go::Tax;
 use crate::go::variants::coupon::Coupon;
 use rayon::prelude::*;
 
@@ -24,7 +25,8 @@ impl Entry {
     }
 }
 
-/// All values are Black minus White, in territory points.
+/// All values are Black minus White. Those of regions are in territory points, and those of the whole
+/// board follow the rules of the game.
 #[derive(Clone, Debug)]
 pub struct Analysis {
     pub game: Coupon,
@@ -71,10 +73,20 @@ impl Analysis {
         let failure = entries.iter().find_map(|entry| entry.value.as_ref().err().copied());
         analysis.play = failure.map_or(Ok(()), Err).and_then(|()| {
             let solver =
-                Solver::new(game.into(), layout, open.iter_mut().flatten().collect(), budget);
+                Solver::new(scoring::table(game), layout, open.iter_mut().flatten().collect(), budget);
             Play::new(solver, game, layout, entries)
         });
-        analysis
+        let has_stones = |play: &Play| play.line.iter().any(|step| step.action.point().is_some());
+        let has_dame = analysis.play.as_ref().is_ok_and(has_stones);
+        analysis.restated(has_dame)
+    }
+
+    /// With the figures of the whole board by the game's own rules.
+    pub(super) fn restated(mut self, has_dame: bool) -> Self {
+        if let Err(halt) = self.follow_rules(has_dame) {
+            (self.count, self.forecast, self.play) = (None, None, Err(halt));
+        }
+        self
     }
 
     /// Orders and names the entries, and counts the board. Play is left to the caller.
@@ -113,8 +125,10 @@ impl Analysis {
     pub fn certainty(&self) -> Certainty {
         let grades =
             self.entries.iter().flat_map(|entry| &entry.value).map(|value| value.certainty);
+        // Which groups there will be to tax is only a guess.
+        let taxes_groups = self.game.as_go().is_some_and(|go| go.rules.tax == Tax::All);
         let least = match () {
-            _ if self.is_surveyed => Certainty::Estimated,
+            _ if self.is_surveyed || taxes_groups => Certainty::Estimated,
             _ if self.layout.proves_all() => Certainty::Exact,
             _ => Certainty::Assumed,
         };
@@ -136,7 +150,7 @@ impl Analysis {
         let eyes = eyes.filter_map(|eye| Some(eye.owner()?.sign() * eye.points.len() as i32));
         let stones = self.entries.iter().map(|entry| entry.region.stone_lead());
         let area = self.layout.outside_area() + eyes.chain(stones).sum::<i32>();
-        let mut count = super::play::besides_area(&self.game, &self.layout)?.plus(area.into())?;
+        let mut count = scoring::besides_area(&self.game, &self.layout)?.plus(area.into())?;
         let mut thermographs = Vec::new();
         for entry in &self.entries {
             let thermograph = &entry.value.as_ref().map_err(|&halt| halt)?.thermograph;

@@ -37,6 +37,7 @@ impl Analysis {
             "assumed_alive": self.vertices(self.layout.assumed),
             "assumed_dead": self.vertices(self.dead),
             "certainty": certainty.name(),
+            "scoring": if self.is_by_area() { "area" } else { "territory" },
             "is_open": self.is_open,
             "net_score": self.net_lead.map(|lead| format!("{lead:.2}")),
             "temperature": show(self.temperature()),

@@ -8,6 +8,7 @@ pub mod exact;
 mod json;
 mod play;
 pub mod sample;
+mod scoring;
 
 pub use analysis::{Analysis, Entry};
 pub use budget::{Budget, Halt};

@@ -1,6 +1,7 @@
 //! Best play in a whole position, in terms that a report can show.
 
 use super::exact::{Layout, Solver};
+use super::scoring::{besides_area, difference};
 use super::{Certainty, Entry, Halt};
 use crate::board::{Colour, Points};
 use crate::cgt::Rational;
@@ -9,7 +10,7 @@ use crate::go::variants::coupon::Coupon;
 
 #[derive(Clone, Debug)]
 pub struct Play {
-    /// The result of the whole board with the stack, less komi.
+    /// The result of the whole board with the stack, less komi, by the game's own rules.
     pub value: Result<Rational, Halt>,
     pub certainty: Certainty,
     /// Whether the value allows for every ko threat in the open regions.
@@ -26,6 +27,8 @@ pub struct Play {
     pub line: Vec<Step>,
     /// Whether the line gets that far.
     pub line_is_whole: bool,
+    /// Whether it ends with eyes in seki, which the rules take from the result.
+    pub ends_in_seki: bool,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -49,7 +52,8 @@ impl Play {
         layout: &Layout,
         entries: &[Entry],
     ) -> Result<Self, Halt> {
-        let (verdict, rest) = (solver.solve()?, besides_area(game, layout)?);
+        let rest = besides_area(game, layout)?.plus(difference(game, layout)?)?;
+        let (verdict, own_game) = (solver.solve()?, game.as_go());
         let is_exact = verdict.is_proved && layout.proves_all();
         let bounds = [verdict.bounds[0].plus(rest)?, verdict.bounds[1].plus(rest)?];
         let mut play = Self {
@@ -63,6 +67,7 @@ impl Play {
             alternatives: Vec::new(),
             line: Vec::new(),
             line_is_whole: false,
+            ends_in_seki: false,
         };
         if play.value.is_err() {
             play.safe = solver.best_action().ok().flatten().filter(|_| play.bounds.is_some());
@@ -76,16 +81,19 @@ impl Play {
         let losses = places.iter().filter_map(|&points| solver.loss(points, places.len()));
         play.alternatives = losses.map(|(action, loss)| Alternative { action, loss }).collect();
         play.alternatives.sort_by_key(|alternative| alternative.loss);
-        if game.is_cleaning_up()
-            && let Some(point) = layout.capturing_move(game.go())
-        {
-            // Settled points count as won, but in the clean-up their dead stones must still go.
+        let line = solver.line();
+        let counts_as_is = own_game.as_ref().map_or(game.is_cleaning_up(), |go| !go.rules.agreed_dead);
+        if counts_as_is && let Some(point) = layout.capturing_move(game.go()) {
+            // Settled points count as won, but here their dead stones must still go.
             play.best.retain(|&action| action != Action::PASS);
             play.alternatives.clear();
             play.best.extend(play.best.is_empty().then_some(Action::from(point)));
-            return Ok(play);
+        } else {
+            play.follow(game.clone(), &line);
         }
-        play.follow(game.clone(), &solver.line());
+        if let Some(go) = own_game {
+            play.recount(&go, (solver.is_at_end() && layout.proves_all()).then_some(&line))?;
+        }
         Ok(play)
     }
 
@@ -103,18 +111,4 @@ impl Play {
             self.line.push(Step { colour, action, top });
         }
     }
-}
-
-/// All that the result holds but the final area and what is still to be paid or taken.
-pub(super) fn besides_area(game: &Coupon, layout: &Layout) -> Result<Rational, Halt> {
-    let go = game.go();
-    // A komi is typed as a short decimal, which its float only comes near.
-    let mut score = -format!("{:.9}", go.komi).parse::<Rational>()?;
-    for colour in Colour::BOTH {
-        let prisoners = Rational::new(go.prisoners(colour).into(), 1)?;
-        for points in game.taken(colour).iter().chain([&prisoners]) {
-            score = score.plus(points.times(colour.sign().into())?)?;
-        }
-    }
-    Ok(score.plus((game.free_stones() - layout.stone_lead()).into())?)
 }

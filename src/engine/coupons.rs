@@ -2,6 +2,7 @@
 
 use super::Engine;
 use super::catalogue::Variant;
+use super::record::position::Loaded;
 use super::record::{Error, Event};
 use crate::game::Game;
 use crate::go::Go;
@@ -21,6 +22,20 @@ impl Variant {
             .cloned()
             .or_else(plain)
             .ok_or(format!("endgame values are for Go and Coupon Go, not for {name}"))
+    }
+}
+
+impl Loaded {
+    /// The position as a game of Coupon Go. A diagram is a problem with no game behind it, so it is
+    /// counted by territory, as in the books, unless rules were chosen for it.
+    pub fn as_coupon_go(&self) -> Result<Coupon, String> {
+        let variant = &self.record.variant;
+        let game = variant.as_coupon_go(&*self.game)?;
+        let is_bare = self.is_diagram() && !variant.options.is_chosen("rules");
+        Ok(match game.as_go() {
+            Some(_) if is_bare => Coupon::continuing(game.go().clone(), Stack::default()),
+            _ => game,
+        })
     }
 }
 

@@ -103,7 +103,7 @@ impl Query {
     /// The position, as a game of Coupon Go.
     pub fn game(&self) -> Result<Coupon, Problem> {
         let loaded = self.load(self.at)?;
-        let mut game = loaded.record.variant.as_coupon_go(&*loaded.game).map_err(Problem::bad)?;
+        let mut game = loaded.as_coupon_go().map_err(Problem::bad)?;
         if let Some(stack) = &self.coupons {
             game.restack(stack.parse()?);
         }

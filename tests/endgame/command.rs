@@ -196,3 +196,61 @@ fn squares_confine_play_unless_they_are_only_on_stones_or_the_user_frees_it() {
     assert_ne!(regions("[mm]", &[]), regions("[ab]", &[]));
     assert_eq!(regions("[mm]", &["--region", "all"]), regions("[ab]", &[]));
 }
+
+/// The result of `yose endgame` for a record, with its grade, and that of `final_score`.
+fn results(header: &str, rest: &str) -> [String; 3] {
+    let folder = tempfile::tempdir().unwrap();
+    let (file, sgf) = (folder.path().join("game.sgf"), format!("(;{header}{rest})"));
+    std::fs::write(&file, &sgf).unwrap();
+    let replies = gtp(&format!("loadsgf {}\nyose-endgame\nfinal_score\n", file.display()));
+    let play = endgame(&[], &sgf)["play"].take();
+    assert_eq!(serde_json::from_str::<Value>(&replies[1]).unwrap()["play"]["value"], play["value"]);
+    let [value, grade] = ["value", "certainty"].map(|field| play[field].as_str().unwrap().into());
+    [value, grade, replies[2].clone()]
+}
+
+#[test]
+fn the_result_follows_the_rules_of_the_record() {
+    let board = "AB[ba:ce][aa][ac][ae]AW[da:de][ea][ec][ee]";
+    let of = |rules: &str, moves: &str| {
+        results(&format!("SZ[5]KM[4.5]RU[{rules}]"), &format!("{board}PL[B]{moves}"))
+    };
+    assert_eq!(of("Chinese", ""), ["1/2", "exact", "B+0.5"]);
+    assert_eq!(of("Japanese", ""), ["-9/2", "exact", "W+4.5"]);
+    assert_eq!(of("aga-button", ""), ["1", "estimated", "B+1"]);
+    // The last neutral point is worth having only by area.
+    let open = "AB[ba:be][ca:cd][aa][ac][ae]AW[da:de][ea][ec][ee]";
+    let play = |rules| endgame(&[], &format!("(;SZ[5]KM[4.5]RU[{rules}]{open}PL[W])"))["play"].take();
+    assert_eq!([&play("AGA")["value"], &play("AGA")["best"]], [&json!("-3/2"), &json!(["C1"])]);
+    assert_eq!(play("Japanese")["best"], json!(["C1", "pass"]));
+}
+
+#[test]
+fn dead_stones_count_after_a_pass_only_where_the_rules_keep_them() {
+    // White's stone on A5 is dead, and Black has passed.
+    let board = "AB[ca:ce][ac:bc][ad][ae][be]AW[da:de][ea][ec][ee][aa];B[]";
+    let of = |rules: &str| endgame(&[], &format!("(;SZ[5]KM[4.5]RU[{rules}]{board})"))["play"].take();
+    assert_eq!(of("Chinese")["value"], "1/2");
+    assert_eq!([&of("Tromp-Taylor")["value"], &of("Tromp-Taylor")["best"][0]], ["-9/2", "pass"]);
+    let ended = results("SZ[5]KM[4.5]RU[Tromp-Taylor]", &format!("{board};W[]"));
+    assert_eq!(ended, ["-9/2", "exact", "W+4.5"]);
+}
+
+#[test]
+fn eyes_in_seki_score_only_where_the_rules_say() {
+    // Black's eye on A5 has two points and White's on F5 one, and they share D5.
+    let diagram = "..X.O.OX./XXXXOOOXX/OOOOXXXX./O.O.XXXXX/OOOOXXXXX".replace("O.O.X", "O.OOX");
+    let diagram = diagram.replacen("OOOOXXXXX", ".OOOXXXXX", 1).replace('/', "\n");
+    let value = |rules| endgame(&["--rules", rules], &diagram)["play"]["value"].take();
+    assert_eq!([&endgame(&[], &diagram)["play"]["value"], &value("japanese")], ["1", "0"]);
+}
+
+#[test]
+fn an_estimated_result_is_by_area_too() {
+    // No wall is proved. Each side has 40 points, and E5 is neutral.
+    let board = "AB[da:di][ea:ed]AW[fa:fi][ef:ei]";
+    for (to_move, result) in [("B", "1.50"), ("W", "-0.50")] {
+        let json = endgame(&[], &format!("(;SZ[9]KM[-0.5]RU[Chinese]{board}PL[{to_move}])"));
+        assert_eq!([&json["scoring"], &json["play"]["value"]], ["area", result]);
+    }
+}

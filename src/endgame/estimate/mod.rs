@@ -24,7 +24,7 @@ pub use hints::Hints;
 
 use super::exact::{Layout, Region};
 use super::{Analysis, Budget, Certainty, Entry, Halt, ambient};
-use crate::board::{Colour, Point, Points};
+use crate::board::{Point, Points};
 use crate::cgt::Rational;
 use crate::eval::net::Net;
 use crate::go::Go;
@@ -172,7 +172,7 @@ impl Estimator {
             let is_scrap = !is_confined || region.is_eye();
             if is_scrap && appraisal.temperature() == 0.0 && mean.denominator() == 1 {
                 layout.leave_out(&region, mean.numerator() as i32);
-                dead |= doomed(&region, mean.numerator() as i32);
+                dead |= region.doomed(mean.numerator() as i32);
                 continue;
             }
             if !layout.proves(&region) {
@@ -218,7 +218,7 @@ impl Estimator {
             let veto = Veto { lookout, game, searches };
             analysis.vetoed = veto.apply(play, self.playouts / 2, whole);
         }
-        analysis
+        analysis.restated(dame.is_some())
     }
 }
 
@@ -232,13 +232,6 @@ fn corrections(analysis: &Analysis, doubt: f32) -> Option<[Rational; 2]> {
     let trust = 1.0 / (1.0 + (f64::from(doubt) / 8.0).powi(2) + (gap / 6.0).powi(2));
     let shift = |trust: f64| Rational::new((100.0 * gap * (1.0 - trust)).round() as i64, 100).ok();
     Some([shift(trust)?, shift(0.6 * trust)?])
-}
-
-/// The stones in a settled region that goes wholly to the other colour, by its count.
-fn doomed(region: &Region, count: i32) -> Points {
-    let (area, all) = (count + region.stone_lead(), region.points.len() as i32);
-    let loser = Colour::BOTH.into_iter().find(|colour| colour.sign() * area == -all);
-    loser.map_or(Points::EMPTY, |colour| region.stones[colour])
 }
 
 /// A neutral point that the mover can fill from a wall.

@@ -129,6 +129,7 @@ impl<'a> Search<'a> {
             alternatives,
             line,
             line_is_whole,
+            ends_in_seki: false,
         })
     }
 

@@ -46,8 +46,10 @@ pub struct Situation {
     pub mover: Colour,
     /// Passes in a row.
     pub passes: u8,
-    /// Whether a stone costs a point. Two passes then start a clean-up, in which it does not.
+    /// Whether a stone costs a point.
     pub charged: bool,
+    /// Whether two passes start a clean-up, in which it does not.
+    pub resumes: bool,
     /// The hash of the board, and of each earlier one that could still recur.
     pub board: u64,
     pub earlier: SmallVec<[u64; 4]>,
@@ -207,9 +209,12 @@ impl<'a> Fight<'a> {
                 0
             }
             Act::Pass => {
-                lifts_bans = at.passes == 1 && at.charged;
-                (next.passes, next.charged) =
-                    if lifts_bans { (0, false) } else { (at.passes + 1, at.charged) };
+                lifts_bans = at.passes == 1 && at.resumes;
+                if lifts_bans {
+                    (next.charged, next.resumes) = (false, false);
+                } else {
+                    next.passes = at.passes + 1;
+                }
                 0
             }
             Act::Wait => {
@@ -315,7 +320,7 @@ impl<'a> Fight<'a> {
             Model::Full => (1, usize::MAX),
             Model::Waiting(colour) => (2 + colour as u8, usize::MAX),
         };
-        let flags = [model, at.mover as u8, at.passes, at.charged.into(), at.waited];
+        let flags = [model, at.mover as u8, at.passes, at.charged.into(), at.resumes.into(), at.waited];
         let turn = flags.into_iter().fold(at.left as u64, |bits, flag| bits << 2 | u64::from(flag));
         let nodes =
             at.nodes.iter().map(|&(region, node)| u64::from(region + 2) << 32 | u64::from(node));

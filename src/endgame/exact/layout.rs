@@ -34,6 +34,13 @@ impl Region {
         lead(self.stones)
     }
 
+    /// Its stones that are dead, if a `count` in territory points gives it wholly to their enemy.
+    pub(in crate::endgame) fn doomed(&self, count: i32) -> Points {
+        let (area, all) = (count + self.stone_lead(), self.points.len() as i32);
+        let loser = Colour::BOTH.into_iter().find(|colour| colour.sign() * area == -all);
+        loser.map_or(Points::EMPTY, |colour| self.stones[colour])
+    }
+
     /// Roughly the fewest positions that play here can reach: the ways to fill the empty points
     /// with stones that join no wall, of which at least a fifth or so are legal.
     pub fn least_positions(&self) -> f64 {

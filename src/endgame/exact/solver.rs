@@ -24,11 +24,16 @@ pub struct Table<'a> {
     pub stack: &'a Stack,
     /// Whether a stone costs a point, as under territory scoring before the clean-up.
     pub charged: bool,
+    /// Whether two passes start a clean-up, and do not end the game with every stone alive.
+    pub resumes: bool,
+    /// The passes in a row that count towards those.
+    pub passes: u32,
 }
 
 impl<'a> From<&'a Coupon> for Table<'a> {
     fn from(game: &'a Coupon) -> Self {
-        Self { go: game.go(), stack: game.stack(), charged: !game.is_cleaning_up() }
+        let (go, charged) = (game.go(), !game.is_cleaning_up());
+        Self { go, stack: game.stack(), charged, resumes: charged, passes: go.passes() }
     }
 }
 
@@ -63,7 +68,7 @@ impl<'a> Solver<'a> {
         open: Vec<&'a mut Bounded>,
         budget: &'a Budget,
     ) -> Self {
-        let Table { go, stack, charged } = table;
+        let Table { go, stack, charged, resumes, passes } = table;
         let owned = layout
             .regions
             .iter()
@@ -83,8 +88,9 @@ impl<'a> Solver<'a> {
             parts: Default::default(),
             left: stack.len(),
             mover: go.to_move(),
-            passes: if stack.is_empty() { go.passes().min(2) as u8 } else { 0 },
+            passes: if stack.is_empty() { passes.min(2) as u8 } else { 0 },
             charged,
+            resumes,
             board,
             earlier: seen.iter().map(|seen| seen.0).filter(|&hash| hash != board).collect(),
             waited: 0,
@@ -234,7 +240,12 @@ impl<'a> Solver<'a> {
         line
     }
 
-    /// Whether the [line](Self::line) has ended with every region wholly settled or wholly one
+    /// Whether the [line](Self::line) has reached the end of the game.
+    pub fn is_at_end(&self) -> bool {
+        self.at.is_over()
+    }
+
+    /// Whether it has ended with every region wholly settled or wholly one
     /// colour's, and so without a seki.
     pub fn ends_plainly(&self) -> bool {
         self.at.is_over()

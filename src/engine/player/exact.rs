@@ -47,7 +47,11 @@ impl ExactPlayer {
     fn exact(&mut self, game: &dyn Game, limits: &Limits, manners: Manners) -> Option<Decision> {
         let (go, coupon, no_stack) = (game.part::<Go>()?, game.part::<Coupon>(), Stack::default());
         let charged = go.rules.scoring == Scoring::Territory;
-        let table = coupon.map_or(Table { go, stack: &no_stack, charged }, Table::from);
+        // By area it costs nothing to capture dead stones, so the line leaves none to be agreed on.
+        // But a pass must not count on keeping its own.
+        let passes = if go.rules.agreed_dead && !charged { 0 } else { go.passes() };
+        let plain = Table { go, stack: &no_stack, charged, resumes: charged, passes };
+        let table = coupon.map_or(plain, Table::from);
         let (layout, budget) = (Layout::of(go.position()), self.budget(limits));
         let open: Vec<&Region> =
             layout.regions.iter().filter(|region| region.owner().is_none()).collect();

@@ -25,12 +25,18 @@ pub struct Loaded {
     pub(super) stops: Vec<(NodeId, usize)>,
 }
 
+impl Loaded {
+    pub fn is_diagram(&self) -> bool {
+        self.stops.is_empty()
+    }
+}
+
 /// Reads a file, or standard input for `-`, as [`parse`] does. Errors do not repeat the path.
 pub fn read(path: &Path, base: &Variant, before_move: Option<usize>) -> Result<Loaded, Error> {
     let bytes = files::read(path)?;
     let text = documents::first_text(&bytes)?;
     let mut loaded = parse_text(&text, base, before_move)?;
-    if !loaded.stops.is_empty() {
+    if !loaded.is_diagram() {
         loaded.record.source = Some(Arc::new(Source::new(path, &bytes, text)));
     }
     Ok(loaded)

@@ -29,6 +29,8 @@ pub struct Coupon {
     free_stones: Option<i32>,
     /// Whether the komi is only the default, which is meant for the empty board.
     default_komi: bool,
+    /// Those of the game that this one [continues](Self::continuing).
+    former_rules: Rules,
 }
 
 impl Coupon {
@@ -55,12 +57,15 @@ impl Coupon {
         Self::continuing(Go::from_position(position, to_move, Self::RULES, komi), stack)
     }
 
-    /// Goes on from a game of Go, with its komi, prisoners and ko bans.
+    /// Goes on from a game of Go, with its komi, prisoners and ko bans. Passes have ended it for
+    /// good only where they leave no dead stones to agree on.
     pub fn continuing(mut go: Go, stack: Stack) -> Self {
-        go.rules = Self::RULES;
-        go.give_turn(go.to_move().into());
+        let former_rules = std::mem::replace(&mut go.rules, Self::RULES);
+        if former_rules.agreed_dead {
+            go.give_turn(go.to_move().into());
+        }
         let (full_stack, taken) = (stack.clone(), ByColour::default());
-        Self { go, full_stack, stack, taken, free_stones: None, default_komi: false }
+        Self { go, full_stack, stack, taken, free_stones: None, default_komi: false, former_rules }
     }
 
     pub fn from_options(options: &Options) -> Result<Self, BadOption> {
@@ -71,6 +76,17 @@ impl Coupon {
 
     pub fn go(&self) -> &Go {
         &self.go
+    }
+
+    /// The game of Go that this one continues, by its own rules, unless coupons have come into it.
+    pub fn as_go(&self) -> Option<Go> {
+        let has_coupons = !self.stack.is_empty() || self.taken.0.iter().any(|own| !own.is_empty());
+        let has_free_stones = self.is_cleaning_up() && self.former_rules.scoring != Scoring::Area;
+        (self.former_rules != Self::RULES && !has_coupons && !has_free_stones).then(|| {
+            let mut go = self.go.clone();
+            go.rules = self.former_rules;
+            go
+        })
     }
 
     /// The coupons that are left.
