@@ -56,6 +56,7 @@ pub fn run(args: Args, shared: &Shared) -> Result<(), Failure> {
     let mut shared = shared.clone();
     config.supply(&mut shared)?;
     let mut settings = shared.settings(config.settings()?)?;
+    settings.has_outside_referee = true;
     settings.as_go = args.as_go;
     settings.endgame = args.endgame;
     settings.ponder |= args.ponder;

@@ -53,6 +53,7 @@ impl Shared {
             (settings.playouts, settings.seconds) = (self.playouts, self.seconds);
         }
         settings.level = self.level.or(settings.level);
+        settings.teaches |= self.teach;
         settings.keeps_rules = self.names_rules();
         settings.net = self.load_net()?;
         let variant = self.variant()?;

@@ -40,6 +40,9 @@ pub struct Shared {
     /// How well to play, from 1 for a beginner to 10 for full strength [default: 10]
     #[arg(long, global = true, value_name = "1..10")]
     pub level: Option<Level>,
+    /// In Go, keep the game close: when ahead, play natural but slack moves
+    #[arg(long, global = true)]
+    pub teach: bool,
     /// Megabytes of memory to stay within, from 16 [default: 512]
     #[arg(long, global = true, value_name = "MB", value_parser = value_parser!(u32).range(1..=1 << 20))]
     pub memory: Option<u32>,

@@ -34,7 +34,8 @@ pub fn heading(analysis: &Analysis) -> String {
     let mut facts = vec![format!("{} to move", go.to_move()), format!("komi {}", go.komi)];
     let [black, white] = Colour::BOTH.map(|colour| go.prisoners(colour));
     facts.extend(
-        (black + white > 0 && !analysis.is_by_area()).then(|| format!("prisoners {black} for Black and {white} for White")),
+        (black + white > 0 && !analysis.is_by_area())
+            .then(|| format!("prisoners {black} for Black and {white} for White")),
     );
     facts.extend((!stack.is_empty()).then(|| format!("coupons {stack}")));
     let whole = if analysis.is_by_area() { " The whole board is counted by area." } else { "" };
@@ -146,9 +147,10 @@ pub fn notes(analysis: &Analysis) -> Vec<String> {
         let choice = analysis.game.action_name(choice.action);
         format!("The regions favour {choice}, but a search finds it much worse, so the best move and the line are the search's. A wall may be unsafe, or a big move outside every region.")
     }));
-    notes.extend(untold_rule(analysis).map(|rule| {
-        format!("The best play takes no account of {rule}, but the result does.")
-    }));
+    notes.extend(
+        untold_rule(analysis)
+            .map(|rule| format!("The best play takes no account of {rule}, but the result does.")),
+    );
     if analysis.is_confined {
         notes.push(
             "Play is confined to the points that were named or marked; --region all frees it."

@@ -72,8 +72,12 @@ impl Analysis {
         let Self { layout, entries, .. } = &analysis;
         let failure = entries.iter().find_map(|entry| entry.value.as_ref().err().copied());
         analysis.play = failure.map_or(Ok(()), Err).and_then(|()| {
-            let solver =
-                Solver::new(scoring::table(game), layout, open.iter_mut().flatten().collect(), budget);
+            let solver = Solver::new(
+                scoring::table(game),
+                layout,
+                open.iter_mut().flatten().collect(),
+                budget,
+            );
             Play::new(solver, game, layout, entries)
         });
         let has_stones = |play: &Play| play.line.iter().any(|step| step.action.point().is_some());

@@ -82,7 +82,8 @@ impl Play {
         play.alternatives = losses.map(|(action, loss)| Alternative { action, loss }).collect();
         play.alternatives.sort_by_key(|alternative| alternative.loss);
         let line = solver.line();
-        let counts_as_is = own_game.as_ref().map_or(game.is_cleaning_up(), |go| !go.rules.agreed_dead);
+        let counts_as_is =
+            own_game.as_ref().map_or(game.is_cleaning_up(), |go| !go.rules.agreed_dead);
         if counts_as_is && let Some(point) = layout.capturing_move(game.go()) {
             // Settled points count as won, but here their dead stones must still go.
             play.best.retain(|&action| action != Action::PASS);

@@ -4,6 +4,7 @@ pub mod bench;
 pub mod catalogue;
 pub mod clock;
 mod coupons;
+mod either_count;
 mod endgame;
 mod finish;
 mod hearsay;
@@ -18,6 +19,7 @@ pub mod review;
 pub mod settings;
 mod table;
 pub mod tally;
+mod teaching;
 mod thinking;
 
 use std::time::Duration;

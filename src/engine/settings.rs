@@ -21,6 +21,8 @@ pub struct Settings {
     pub manners: Manners,
     /// How well it plays its own moves; none is its best. Analysis is always at full strength.
     pub level: Option<Level>,
+    /// Whether it keeps a game of Go close, by slack moves when it leads.
+    pub teaches: bool,
     /// The most playouts for a move.
     pub playouts: Option<u64>,
     /// The most time for a move.
@@ -34,6 +36,8 @@ pub struct Settings {
     pub endgame: Option<Endgame>,
     /// Whether the user chose the rules, so that a record's `RU` does not replace them.
     pub keeps_rules: bool,
+    /// Whether someone else counts the game, by rules that the engine may not have been told.
+    pub has_outside_referee: bool,
     /// None leaves it to the protocol.
     pub view: Option<Viewpoint>,
     pub name: String,
@@ -57,6 +61,7 @@ impl Default for Settings {
             human: Imitation::default(),
             manners: Manners::default(),
             level: None,
+            teaches: false,
             playouts: None,
             seconds: None,
             lag: Duration::from_millis(100),
@@ -64,6 +69,7 @@ impl Default for Settings {
             as_go: false,
             endgame: None,
             keeps_rules: false,
+            has_outside_referee: false,
             view: None,
             name: "Yose".into(),
             version: env!("CARGO_PKG_VERSION").into(),
@@ -131,6 +137,11 @@ pub static PARAMETERS: &[Parameter] = &[
             settings.level = Some(text.parse::<Level>().map_err(|cause| cause.to_string())?);
             Ok(())
         },
+    },
+    Parameter {
+        name: "teach",
+        get: |settings| settings.teaches.to_string(),
+        set: |settings, text| flag(text).map(|flag| settings.teaches = flag),
     },
     Parameter {
         name: "lagBuffer",

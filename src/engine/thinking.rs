@@ -4,17 +4,16 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::time::{Duration, Instant};
 
-use super::Engine;
 use super::catalogue::Variant;
 use super::clock::{Clock, TimeControl};
 use super::level::Level;
-use super::opening;
 use super::player::variants::AsGo;
 use super::player::{Decision, Manners, Player, Resources};
 use super::record::{self, Event};
+use super::{Engine, either_count, opening, teaching};
 use crate::board::Points;
 use crate::game::{Action, Known, Refusal, Seat, Standing, Tried, Turn};
-use crate::go::Go;
+use crate::go::{Go, Scoring};
 use crate::random::Random;
 use crate::search::{Allowance, Limits, Report};
 
@@ -130,6 +129,7 @@ impl Engine {
         Ok(decision)
     }
 
+    /// The engine's own decision, by the rules that it has been told or by either count.
     pub(super) fn decide(
         &mut self,
         known: &Known,
@@ -137,13 +137,43 @@ impl Engine {
         manners: Manners,
         progress: &mut dyn FnMut(&Report),
     ) -> Decision {
+        if !self.plays_for_either_count() {
+            return self.decide_in_style(known, limits, manners, progress);
+        }
+        let mut choose =
+            |known: &Known, limits: &Limits| self.decide_in_style(known, limits, manners, progress);
+        either_count::decide(known, limits, &mut choose)
+    }
+
+    fn plays_for_either_count(&self) -> bool {
+        let options = &self.variant().options;
+        let is_by_area = |go: &Go| go.rules.scoring == Scoring::Area;
+        self.settings.has_outside_referee
+            && options.offers("rules")
+            && !options.is_chosen("rules")
+            && self.game.part().is_some_and(is_by_area)
+    }
+
+    /// The player's decision, as the level and the style of play change it.
+    fn decide_in_style(
+        &mut self,
+        known: &Known,
+        limits: &Limits,
+        manners: Manners,
+        progress: &mut dyn FnMut(&Report),
+    ) -> Decision {
         let (level, has_net) = (self.settings.level.unwrap_or(Level::BEST), self.net_plays());
-        let (random, terms) = (&mut self.whims.fork(), (limits, manners));
+        let (is_go, random) = (self.variant().takes_a_net(), &mut self.whims.fork());
+        let half = (self.settings.teaches && is_go).then(|| limits.share(1, 2));
+        let terms = (half.as_ref().unwrap_or(limits), manners);
         let mut decision = level.decide((self.player(), has_net), known, terms, random, progress);
-        if self.variant().takes_a_net() && limits.restrictions.is_empty() {
+        if is_go && limits.restrictions.is_empty() {
             opening::vary(&mut decision, known, random);
         }
-        decision
+        match half {
+            Some(half) => teaching::ease(decision, self.player(), known, &half),
+            None => decision,
+        }
     }
 
     /// The last choice of [`genmove`](Self::genmove) in this game.
@@ -162,7 +192,10 @@ impl Engine {
 
     /// Thinks about the opponent's move until `stop` is raised.
     pub fn ponder(&mut self, stop: Arc<AtomicBool>) {
-        let Ok(known) = self.known(self.seat_to_move()) else { return };
+        let Ok(mut known) = self.known(self.seat_to_move()) else { return };
+        if self.plays_for_either_count() {
+            known = either_count::by_territory(&known);
+        }
         let time = Some(Allowance::fixed(LONGEST_PONDER));
         let limits = Limits { time, stop, ..Limits::default() };
         self.player().analyse(&known, &limits, &mut |_| {});

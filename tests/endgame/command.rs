@@ -220,7 +220,8 @@ fn the_result_follows_the_rules_of_the_record() {
     assert_eq!(of("aga-button", ""), ["1", "estimated", "B+1"]);
     // The last neutral point is worth having only by area.
     let open = "AB[ba:be][ca:cd][aa][ac][ae]AW[da:de][ea][ec][ee]";
-    let play = |rules| endgame(&[], &format!("(;SZ[5]KM[4.5]RU[{rules}]{open}PL[W])"))["play"].take();
+    let play =
+        |rules| endgame(&[], &format!("(;SZ[5]KM[4.5]RU[{rules}]{open}PL[W])"))["play"].take();
     assert_eq!([&play("AGA")["value"], &play("AGA")["best"]], [&json!("-3/2"), &json!(["C1"])]);
     assert_eq!(play("Japanese")["best"], json!(["C1", "pass"]));
 }
@@ -229,7 +230,8 @@ fn the_result_follows_the_rules_of_the_record() {
 fn dead_stones_count_after_a_pass_only_where_the_rules_keep_them() {
     // White's stone on A5 is dead, and Black has passed.
     let board = "AB[ca:ce][ac:bc][ad][ae][be]AW[da:de][ea][ec][ee][aa];B[]";
-    let of = |rules: &str| endgame(&[], &format!("(;SZ[5]KM[4.5]RU[{rules}]{board})"))["play"].take();
+    let of =
+        |rules: &str| endgame(&[], &format!("(;SZ[5]KM[4.5]RU[{rules}]{board})"))["play"].take();
     assert_eq!(of("Chinese")["value"], "1/2");
     assert_eq!([&of("Tromp-Taylor")["value"], &of("Tromp-Taylor")["best"][0]], ["-9/2", "pass"]);
     let ended = results("SZ[5]KM[4.5]RU[Tromp-Taylor]", &format!("{board};W[]"));

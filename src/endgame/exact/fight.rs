@@ -320,7 +320,8 @@ impl<'a> Fight<'a> {
             Model::Full => (1, usize::MAX),
             Model::Waiting(colour) => (2 + colour as u8, usize::MAX),
         };
-        let flags = [model, at.mover as u8, at.passes, at.charged.into(), at.resumes.into(), at.waited];
+        let flags =
+            [model, at.mover as u8, at.passes, at.charged.into(), at.resumes.into(), at.waited];
         let turn = flags.into_iter().fold(at.left as u64, |bits, flag| bits << 2 | u64::from(flag));
         let nodes =
             at.nodes.iter().map(|&(region, node)| u64::from(region + 2) << 32 | u64::from(node));

@@ -128,7 +128,7 @@ pub fn reg_genmove(session: &mut Session, words: &[&str]) -> Reply {
     let seat = words::seat(&session.engine, colour)?;
     let (known, limits) = (session.engine.known(seat)?, limits(session, seat));
     let manners = session.engine.settings.manners;
-    let decision = session.engine.player().decide(&known, &limits, manners, &mut |_| {});
+    let decision = session.engine.choose(&known, &limits, manners, &mut |_| {});
     Ok(say(&session.engine, decision.action))
 }
 
