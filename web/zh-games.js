@@ -134,8 +134,8 @@ export const GAMES = {
 
   // The board games
   'Chinese chess: mate the general in his palace': '中国象棋：将死九宫中的将帅',
-  'Perpetual check loses. Perpetual chasing, which tournament rules also punish, is a draw.':
-    '长将判负。比赛规则同样禁止的长捉，在这里算和棋。',
+  'Perpetual check and perpetual chase lose, by the Asian rules.':
+    '长将、长捉判负，依亚洲象棋规则。',
   'Korean chess: no river, far-ranging elephants, passing, and a count of points':
     '没有河界，象走得更远，可以停着，可按子力计分',
   'Repetition and the move limit are settled by the count, like facing generals and two passes.':
@@ -188,6 +188,10 @@ export const GAMES = {
     '紧连成排且线上没有别的棋子时，二或四吃一、三吃二；吃光对方即胜',
   'Runs must be unbroken. Only the mover captures, on the lines through the arrival point.':
     '棋子必须连续相接。只有走棋的一方能吃子，且只看经过落点的线。',
+  'Catch an enemy piece between two of yours on a line; take every piece':
+    '一线上两子夹住敌方一子即吃；吃光对方即胜',
+  'The board and the capture are from a scanned Chinese collection, whose game we take to be this one. Only the piece that moves captures, so it is safe to step between two enemies. The form with ramming is lost.':
+    '棋盘与吃法出自一部中文棋类汇编的扫描本，我们认定即是此棋。只有刚走的棋子能吃子，走入两敌子之间不会被吃。带“撞”的玩法已失传。',
   "A piece's digits are how far it goes sideways, vertically and diagonally; capture on the far rank, or hold it alone with all your pieces":
     '棋子上的数字是它横走、竖走、斜走的格数；在对方底线吃子，或全部棋子独占对方底线即胜',
   "Each home rank reads 123 231 312 123 231 312 from its owner's left. Pieces may go backwards. Capturing a piece on its own home rank also wins.":

@@ -30,6 +30,7 @@ pub(super) fn ease(
         return best;
     }
     let mut natural = player.policy(known);
+    let policy = natural.clone();
     natural.retain(|&(action, prior)| {
         action != first && action.point().is_some() && prior >= LEAST_PRIOR
     });
@@ -42,7 +43,8 @@ pub(super) fn ease(
     let read = |action: Action| {
         let only = Restriction { seat: known.seat(), actions: vec![action], allow: true, depth: 1 };
         let limits = Limits { restrictions: vec![only], ..each.clone() };
-        player.analyse(known, &limits, &mut |_| {}).candidates.swap_remove(0)
+        let prior = policy.iter().find(|choice| choice.0 == action).map_or(0.0, |choice| choice.1);
+        Candidate { prior, ..player.analyse(known, &limits, &mut |_| {}).candidates.swap_remove(0) }
     };
     let has_time = |_: &Action| limits.time.is_none_or(|time| start.elapsed() < time.usual);
     // The best move is read again, so that all are compared by searches of one size.

@@ -22,6 +22,7 @@ const PREFIX: &str = "yose-seal-";
 pub enum Kind {
     Sgf = b'(',
     Markup = b'<',
+    Pgn = b'[',
     Json = b'{',
     Roff = b'.',
 }

@@ -24,6 +24,8 @@ pub struct Finding {
     pub depth: i32,
     pub nodes: u64,
     pub elapsed: Duration,
+    /// The next best lines, in order, if [more were asked for](Root::lines).
+    pub rivals: Vec<Finding>,
 }
 
 impl Finding {
@@ -79,6 +81,8 @@ pub struct Root<'a, P: Problem> {
     /// The moves to choose from, which are not empty. Of equal ones the first is taken.
     pub moves: Vec<P::Move>,
     pub most_depth: Option<i32>,
+    /// How many of the best moves get a line and a value of their own.
+    pub lines: usize,
 }
 
 /// An alpha-beta searcher, which keeps its table from one search to the next.
@@ -135,8 +139,9 @@ impl AlphaBeta {
             }
             let finding = deepen(&shared, root, 1, start, &mut |finding| {
                 progress(finding);
-                let is_proved =
-                    finding.proof().is_some_and(|plies| finding.depth >= 2 * plies.abs() + 2);
+                let is_proved = [finding].into_iter().chain(&finding.rivals).all(|line| {
+                    line.proof().is_some_and(|plies| finding.depth >= 2 * plies.abs() + 2)
+                });
                 !is_proved && enough.is_none_or(|enough| finding.elapsed < enough)
             });
             shared.done.store(true, Relaxed);
@@ -156,34 +161,54 @@ fn deepen<P: Problem>(
     go_on: &mut dyn FnMut(&Finding) -> bool,
 ) -> Finding {
     let (mut worker, mut moves) = (Worker::new(shared, root.history), root.moves.clone());
-    let mut finding = Finding { line: vec![shared.problem.action(moves[0])], ..Finding::default() };
+    let unsearched = |&mv| Finding { line: vec![shared.problem.action(mv)], ..Finding::default() };
+    let mut lines: Vec<Finding> = moves.iter().take(root.lines.max(1)).map(unsearched).collect();
+    let mut finding = lines[0].clone();
     let deepest = root.most_depth.unwrap_or(i32::MAX).clamp(1, MAX_PLY as i32 - 20);
     for depth in first_depth..=deepest {
         worker.is_first_look = depth == 1;
-        let mut margin = if depth > 3 && finding.proof().is_none() { ASPIRATION } else { 2 * WON };
-        loop {
-            let alpha = (finding.value - margin).max(Window::FULL.alpha);
-            let window = Window { alpha, beta: (finding.value + margin).min(Window::FULL.beta) };
-            match search_root(
-                &mut worker,
-                shared.problem,
-                root.state,
-                &mut moves,
-                depth,
-                window,
-                &mut finding,
-            ) {
-                Err(Halt) => return finding,
-                Ok(value) if window.alpha < value && value < window.beta => break,
-                Ok(_) => margin *= 4,
+        // Each line is the best of the moves that the earlier ones leave.
+        for rank in 0..lines.len() {
+            let (rest, line) = (&mut moves[rank..], &mut lines[rank]);
+            if aspire(&mut worker, shared.problem, root.state, rest, depth, line).is_err() {
+                // Lines of two depths could start with the same move.
+                return if finding.rivals.is_empty() { lines.swap_remove(0) } else { finding };
             }
         }
-        (finding.nodes, finding.elapsed) = (worker.nodes(), start.elapsed());
+        let mut ranked: Vec<_> = lines.drain(..).zip(moves.clone()).collect();
+        ranked.sort_by_key(|(line, _)| -line.value);
+        for (place, (line, mv)) in moves.iter_mut().zip(ranked) {
+            *place = mv;
+            lines.push(line);
+        }
+        let (nodes, elapsed, rivals) = (worker.nodes(), start.elapsed(), lines[1..].to_vec());
+        finding = Finding { nodes, elapsed, rivals, ..lines[0].clone() };
         if !go_on(&finding) {
             break;
         }
     }
     finding
+}
+
+/// Finds the best of `moves` at one depth, looking first near the value in `finding`.
+fn aspire<P: Problem>(
+    worker: &mut Worker<P>,
+    problem: &P,
+    state: &P::State,
+    moves: &mut [P::Move],
+    depth: i32,
+    finding: &mut Finding,
+) -> Result<(), Halt> {
+    let mut margin = if depth > 3 && finding.proof().is_none() { ASPIRATION } else { 2 * WON };
+    loop {
+        let alpha = (finding.value - margin).max(Window::FULL.alpha);
+        let window = Window { alpha, beta: (finding.value + margin).min(Window::FULL.beta) };
+        let value = search_root(worker, problem, state, moves, depth, window, finding)?;
+        if window.alpha < value && value < window.beta {
+            return Ok(());
+        }
+        margin *= 4;
+    }
 }
 
 /// Searches each move once. A move that raises `alpha` goes to the front, and into `finding`.

@@ -65,7 +65,7 @@ impl Problem for Rules {
         // Having no move comes before the limit.
         let timed_out =
             || self.timed_out(position).filter(|_| !self.all_moves(position).is_empty());
-        let outcome = self.repeated(position, history, root).or_else(timed_out)?;
+        let outcome = self.repeated(position, history, root).map(|end| end.0).or_else(timed_out)?;
         Some(for_mover(self, position, outcome))
     }
 

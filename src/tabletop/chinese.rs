@@ -155,4 +155,27 @@ impl Rules {
             |name: &String| self.chinese_moves(position, name).is_some_and(|moves| moves == [mv]);
         names.into_iter().map(|who| who + &course).find(means_it)
     }
+
+    /// The same in WXF, which spells it mark by mark, but puts the piece before its order.
+    pub(super) fn wxf_name(&self, position: &Position, mv: Move) -> Option<String> {
+        let letter = match self.about(position.at(mv.from)?.kind()).letter {
+            'B' => 'E',
+            'N' => 'H',
+            letter => letter,
+        };
+        let spell = |mark| match mark {
+            '前' | '进' => '+',
+            '中' | '平' => '.',
+            '后' | '退' => '-',
+            _ => number(mark).map_or(letter, |number| char::from(b'0' + number)),
+        };
+        let mut marks: Vec<_> = self.chinese_name(position, mv)?.chars().map(spell).collect();
+        if marks[1] == letter && !marks[0].is_ascii_digit() {
+            marks.swap(0, 1);
+        }
+        // A name that starts with a dot or a digit would be taken for a move's number.
+        let name = String::from_iter(&marks);
+        let is_plain = marks[0] != '.' && (marks[1] == letter || !marks[0].is_ascii_digit());
+        (is_plain && self.chinese_moves(position, &name)? == [mv]).then_some(name)
+    }
 }

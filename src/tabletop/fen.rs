@@ -1,7 +1,7 @@
 //! Positions as FEN: `BOARD[HANDS] SIDE STATE STATE QUIET MOVE`, all but the board optional.
 
 use super::cells::{Cell, CellSet, Cells, NOWHERE, only};
-use super::position::{MAX_HEAP, Outcome, Piece, Position, Side};
+use super::position::{MAX_HEAP, Outcome, Piece, Position, Side, Sort};
 use super::rules::Rules;
 use crate::text::excerpt;
 
@@ -44,7 +44,7 @@ impl Rules {
         text: &str,
         mover: Option<Side>,
     ) -> Result<(Position, usize), String> {
-        let mut fields = text.trim().trim_matches(['"', '\'']).split_whitespace();
+        let mut fields = text.trim().trim_matches(['"', '\'']).split_whitespace().peekable();
         let board = fields.next().ok_or("the position is empty")?;
         let (board, hands) = board.split_once('[').unwrap_or((board, "]"));
         let mut position = self.parse_board(board)?;
@@ -70,7 +70,10 @@ impl Rules {
         } else if self.is_spent(&position, !side) {
             position.outcome = Some(Outcome::Win(side));
         }
-        let mut state = [(); 2].map(|()| fields.next().filter(|&field| field != "-"));
+        // Xiangqi programs often go straight on to the counts. Only a walk's state is a number.
+        let is_state =
+            |field: &&str| self.tagged == Some(Sort::Walk) || field.parse::<u16>().is_err();
+        let mut state = [(); 2].map(|()| fields.next_if(is_state).filter(|&field| field != "-"));
         if let Some(name) = state[1].take_if(|_| self.tables.has_odd_landings) {
             let frozen =
                 self.grid.parse(name).filter(|&cell| position.side(position.mover).has(cell));

@@ -1,5 +1,6 @@
-//! The endings that depend on the past: repetition, perpetual check and the move limit.
+//! The endings that depend on the past: repetition, perpetual check and chase, and the move limit.
 
+use super::cells::Cells;
 use super::position::{Outcome, Phase, Position, Side};
 use super::rules::Rules;
 
@@ -7,7 +8,8 @@ use super::rules::Rules;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Trace {
     identity: u64,
-    mover: Side,
+    pub(super) occupied: Cells,
+    pub(super) mover: Side,
     /// Whether the mover stood in check.
     pub checked: bool,
 }
@@ -18,10 +20,15 @@ impl Rules {
     #[inline]
     pub(crate) fn trace(&self, position: &Position) -> Trace {
         let checked = self.in_check(position, position.mover);
-        Trace { identity: position.identity(), mover: position.mover, checked }
+        Trace {
+            identity: position.identity(),
+            occupied: position.occupied(),
+            mover: position.mover,
+            checked,
+        }
     }
 
-    /// The outcome of a repetition, if the position that `history` ends with has now arisen three
+    /// The outcome of a repetition and its cause, if the position that `history` ends with has now arisen three
     /// times; or twice, with its first time at `settled` or later.
     #[inline]
     pub(crate) fn repeated(
@@ -29,19 +36,31 @@ impl Rules {
         position: &Position,
         history: &[Trace],
         settled: usize,
-    ) -> Option<Outcome> {
+    ) -> Option<(Outcome, &'static str)> {
         let (now, past) = history.split_last()?;
         let oldest = past.len().saturating_sub(position.quiet.into());
         let mut times = (oldest..past.len()).rev().filter(|&at| past[at].identity == now.identity);
         let first =
             times.next().and_then(|at| if at >= settled { Some(at) } else { times.next() })?;
-        let cycle = &history[first + 1..];
-        let hounded = |side| cycle.iter().filter(|ply| ply.mover == side).all(|ply| ply.checked);
-        Some(match Side::BOTH.map(|side| self.perpetual_check_loses && hounded(side)) {
-            [true, false] => Outcome::Win(Side::First),
-            [false, true] => Outcome::Win(Side::Second),
-            _ => self.undecided(),
-        })
+        Some(self.ruling(position, &history[first..]))
+    }
+
+    /// Whoever alone is checked throughout `cycle` wins, or else whoever alone is chased.
+    fn ruling(&self, position: &Position, cycle: &[Trace]) -> (Outcome, &'static str) {
+        let checked = |side| cycle.iter().filter(|ply| ply.mover == side).all(|ply| ply.checked);
+        let checked = Side::BOTH.map(|side| self.perpetual_check_loses && checked(side));
+        let has_chases = self.perpetual_chase_loses && self.royal.is_some_and(|royal| royal.check);
+        let (hounded, cause) = match checked {
+            [false, false] if has_chases => {
+                (self.chased_throughout(position, cycle), "perpetual chase")
+            }
+            _ => (checked, "perpetual check"),
+        };
+        match hounded {
+            [true, false] => (Outcome::Win(Side::First), cause),
+            [false, true] => (Outcome::Win(Side::Second), cause),
+            _ => (self.undecided(), "repetition"),
+        }
     }
 
     /// The outcome of the move limit, if it is reached. A declared move still gets its roll.

@@ -102,7 +102,7 @@ impl Rules {
 
     /// Whether pieces are taken by where a move ends, and not only by what it lands on or jumps.
     fn captures_indirectly(&self) -> bool {
-        !self.runs.is_empty() || !self.shapes.is_empty()
+        self.takes_on_lines() || !self.shapes.is_empty()
     }
 
     /// The legal moves that may change the balance at once.

@@ -4,6 +4,7 @@
 //! on. [`Tabletop`] adds the history that repetition needs, and keeps the `Game` contract.
 
 mod cells;
+mod chase;
 mod chinese;
 mod code;
 mod definition;

@@ -69,8 +69,9 @@ impl Rules {
                 position.put(cell, Piece::new(side, kind));
             }
         }
-        if !self.runs.is_empty() {
-            for cell in self.outnumbered(position, side, mv.to).cells() {
+        if self.takes_on_lines() {
+            let flanked = if self.flanks { self.flanked(position, side, mv.to) } else { 0 };
+            for cell in (self.outnumbered(position, side, mv.to) | flanked).cells() {
                 captured |= self.capture(position, cell);
             }
         }
@@ -109,6 +110,23 @@ impl Rules {
         let entered = std::iter::once(mv.to).chain(self.grid.walk(mv.to, (-x, -y))).take(length);
         let flanks = |cell| [(y, -x), (-y, x)].map(|across| self.grid.shifted(cell, across));
         set_of(entered.flat_map(flanks).flatten())
+    }
+
+    /// Whether a move may capture by how pieces stand on the lines through its target.
+    pub(super) fn takes_on_lines(&self) -> bool {
+        self.flanks || !self.runs.is_empty()
+    }
+
+    /// The enemies that stand alone between `arrival` and another piece of `side`.
+    fn flanked(&self, position: &Position, side: Side, arrival: Cell) -> Cells {
+        let own = position.side(side);
+        let lines = self.lines_through[usize::from(arrival)].iter();
+        let threes = lines.flat_map(|&(line, _)| self.lines[line].windows(3));
+        let is_pincer = |three: &&[Cell]| {
+            let ends = [three[0], three[2]];
+            ends.contains(&arrival) && ends.iter().all(|&end| own.has(end))
+        };
+        set_of(threes.filter(is_pincer).map(|three| three[1])) & position.side(!side)
     }
 
     /// The enemies that runs of `side` take, on the lines through `arrival`.

@@ -92,6 +92,11 @@ impl Tabletop {
         self.rules.chinese_name(&self.position, self.legal(action)?)
     }
 
+    /// The same in WXF's letters.
+    pub fn wxf_name(&self, action: Action) -> Option<String> {
+        self.rules.wxf_name(&self.position, self.legal(action)?)
+    }
+
     /// An action of the mover as UCI spells it. Fairy-Stockfish counts ranks from 1; UCCI and most
     /// xiangqi engines, from 0. A pass is the general's move to his own point.
     pub fn uci_name(&self, action: Action, first_rank: u8) -> String {
@@ -127,6 +132,11 @@ impl Tabletop {
         self.moves.iter().copied().find(|&mv| self.rules.action(mv) == action)
     }
 
+    /// The seat that moves next, or would if the game went on.
+    pub fn side_to_move(&self) -> Seat {
+        seat_of(self.position.mover)
+    }
+
     fn due(&self) -> Seat {
         if self.position.phase == Phase::Roll { Seat::CHANCE } else { seat_of(self.position.mover) }
     }
@@ -144,11 +154,9 @@ impl Tabletop {
             Some(Outcome::Count) => Some((Outcome::Count, "count")),
             Some(outcome) => Some((outcome, "goal")),
             None if self.moves.is_empty() => Some((rules.when_stuck(position), stuck)),
-            None => match rules.repeated(position, &self.history, usize::MAX) {
-                Some(outcome @ Outcome::Win(_)) => Some((outcome, "perpetual check")),
-                Some(outcome) => Some((outcome, "repetition")),
-                None => rules.timed_out(position).map(|outcome| (outcome, "move limit")),
-            },
+            None => rules
+                .repeated(position, &self.history, usize::MAX)
+                .or_else(|| Some((rules.timed_out(position)?, "move limit"))),
         };
     }
 

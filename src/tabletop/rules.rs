@@ -109,6 +109,8 @@ pub struct Rules {
     pub(super) placed_kind: Option<Kind>,
     /// How many of the mover's pieces take how many of the enemy's, alone on a line.
     pub(super) runs: Vec<(u8, u8)>,
+    /// Whether an enemy is taken between the piece that arrives and another on a line.
+    pub(super) flanks: bool,
     pub(super) flip: Option<Flip>,
     pub(super) shapes: Vec<Shape>,
     pub(super) goals: Vec<Goal>,
@@ -121,6 +123,7 @@ pub struct Rules {
     pub(super) draws_count: bool,
     pub(super) komi: f64,
     pub(super) perpetual_check_loses: bool,
+    pub(super) perpetual_chase_loses: bool,
     pub(super) drawing: Drawing,
     pub(super) xiangqi_notation: bool,
     /// What the player thinks of each empty point that one side is nearer to.

@@ -50,7 +50,7 @@ impl Rules {
     /// Most moves touch none of them, and need not be tried out.
     pub(super) fn delicate_cells(&self, position: &Position) -> Cells {
         let Some(royal) = self.royal else { return 0 };
-        if self.flip.is_some() || !self.runs.is_empty() {
+        if self.flip.is_some() || self.takes_on_lines() {
             return EVERYWHERE;
         }
         let (side, blockers) = (position.mover, position.occupied() | self.pits);

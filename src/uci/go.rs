@@ -115,7 +115,13 @@ impl Search {
             (limits.playouts, limits.time) = (None, None);
         }
         let thread = std::thread::spawn(move || {
-            let mut tell = |finding: &Finding| lock(&output).line(&info(&game, finding, dialect));
+            let is_ranked = player.lines > 1;
+            let mut tell = |finding: &Finding| {
+                let mut output = lock(&output);
+                for (rank, line) in (1..).zip([finding].into_iter().chain(&finding.rivals)) {
+                    output.line(&info(&game, finding, (is_ranked.then_some(rank), line), dialect));
+                }
+            };
             let finding = player.think(&game, &limits, depth, &mut tell);
             if !finding.line.is_empty() {
                 tell(&finding);
@@ -153,14 +159,23 @@ fn names(game: &Tabletop, line: &[Action], dialect: Dialect) -> Vec<String> {
     line.iter().map_while(name).collect()
 }
 
-fn info(game: &Tabletop, finding: &Finding, dialect: Dialect) -> String {
-    let Finding { value, depth, nodes, elapsed, .. } = finding;
-    let score = match finding.proof() {
+/// One line of a finding, with its rank if the client has asked for several.
+fn info(
+    game: &Tabletop,
+    Finding { nodes, elapsed, .. }: &Finding,
+    (rank, line): (Option<usize>, &Finding),
+    dialect: Dialect,
+) -> String {
+    let (depth, value) = (line.depth, line.value);
+    let score = match line.proof() {
         _ if dialect.is_ucci => value.to_string(),
         Some(plies) => format!("mate {}", (plies + plies.signum()) / 2),
         None => format!("cp {value}"),
     };
+    let rank = rank.map(|rank| format!(" multipv {rank}")).unwrap_or_default();
     let (speed, time) = (*nodes as f64 / elapsed.as_secs_f64().max(1e-3), elapsed.as_millis());
-    let line = names(game, &finding.line, dialect).join(" ");
-    format!("info depth {depth} score {score} nodes {nodes} nps {speed:.0} time {time} pv {line}")
+    let pv = names(game, &line.line, dialect).join(" ");
+    format!(
+        "info depth {depth}{rank} score {score} nodes {nodes} nps {speed:.0} time {time} pv {pv}"
+    )
 }

@@ -17,6 +17,7 @@ use go::{Request, Search};
 pub const GREETINGS: [&str; 3] = ["uci", "ucci", "ucicyclone"];
 const MOST_THREADS: usize = 1024;
 const MOST_HASH_MB: usize = 4096;
+const MOST_LINES: usize = 500;
 /// A count cannot be stopped, so it is refused if the first moves promise more than this.
 const LARGEST_PERFT: f64 = 1e10;
 
@@ -39,7 +40,11 @@ pub struct Session {
     variant: Variant,
     settings: Settings,
     hash_mb: usize,
+    /// `MultiPV`.
+    lines: usize,
     dialect: Dialect,
+    /// Whether the client has shown that it speaks Cyclone's UCI, which counts ranks from 0.
+    is_cyclone: bool,
     /// Whether the user has said how ranks are numbered.
     ranks_are_fixed: bool,
     /// None after a bad `position`, so that `go` does not answer for the one before it.
@@ -76,6 +81,8 @@ impl Session {
                 uses_milliseconds: false,
                 first_rank: first_rank.unwrap_or(1),
             },
+            lines: 1,
+            is_cyclone: false,
             ranks_are_fixed: first_rank.is_some(),
             banned: Vec::new(),
             player: None,
@@ -124,6 +131,10 @@ impl Session {
             }
             "debug" | "register" | "probe" => {}
             _ if GREETINGS.contains(&command) => self.greet(command),
+            "fen" | "startpos" => {
+                self.hear_cyclone();
+                self.obey("position", &[&[command], words].concat())?;
+            }
             "ucinewgame" | "setoption" | "position" | "banmoves" | "go" | "d" => {
                 self.end_search(false);
                 self.obey_at_rest(command, words)?;
@@ -172,10 +183,21 @@ impl Session {
         self.game.as_ref().ok_or_else(|| "the last position was refused".into())
     }
 
+    fn hear_cyclone(&mut self) {
+        if !std::mem::replace(&mut self.is_cyclone, true) && !self.ranks_are_fixed {
+            self.dialect.first_rank = 0;
+        }
+    }
+
     fn greet(&mut self, protocol: &str) {
-        self.dialect.is_ucci = protocol == "ucci";
-        if !self.ranks_are_fixed {
-            self.dialect.first_rank = (protocol == "uci").into();
+        let was_ucci = std::mem::replace(&mut self.dialect.is_ucci, protocol == "ucci");
+        match protocol {
+            "ucicyclone" => self.hear_cyclone(),
+            _ if self.ranks_are_fixed => {}
+            "ucci" => self.dialect.first_rank = 0,
+            _ if was_ucci => self.dialect.first_rank = (!self.is_cyclone).into(),
+            // A later `uci` takes back nothing that the client has shown.
+            _ => {}
         }
         let offered = catalogue::entries().into_iter();
         let offered = offered.filter(|entry| entry.definition().is_some_and(|game| game.is_open()));
@@ -197,6 +219,7 @@ impl Session {
             false => format!(
                 "option name Threads type spin default {threads} min 1 max {MOST_THREADS}\n\
                  option name Hash type spin default {hash} min 1 max {MOST_HASH_MB}\n\
+                 option name MultiPV type spin default 1 min 1 max {MOST_LINES}\n\
                  option name Ponder type check default false\n\
                  option name FirstRank type combo default {first_rank} var auto var 0 var 1\n\
                  option name UCI_Variant type combo default {variant}{variants}\n\
@@ -221,6 +244,11 @@ impl Session {
         match name.to_ascii_lowercase().as_str() {
             "threads" => self.settings.resources.threads = number(1, MOST_THREADS)?,
             "hash" | "hashsize" => self.hash_mb = number(1, MOST_HASH_MB)?,
+            "multipv" => {
+                self.lines = number(1, MOST_LINES)?;
+                // GUIs change it during analysis, and what was learnt still holds.
+                return Ok(());
+            }
             "usemillisec" => {
                 self.dialect.uses_milliseconds =
                     ["true", "on"].iter().any(|yes| value.eq_ignore_ascii_case(yes))
@@ -302,7 +330,8 @@ impl Session {
     fn begin_search(&mut self, request: Request) -> Result<(), String> {
         let game = self.game()?.clone();
         let fresh = || TabletopPlayer::with_table(self.settings.resources, self.hash_mb);
-        let player = self.player.take().unwrap_or_else(fresh);
+        let mut player = self.player.take().unwrap_or_else(fresh);
+        player.lines = self.lines;
         self.search = Some(Search::start(player, game, request, self.dialect, self.output.clone()));
         Ok(())
     }

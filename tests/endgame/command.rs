@@ -58,7 +58,10 @@ fn it_says_whether_to_take_the_coupon_and_what_else_loses() {
 #[test]
 fn a_record_brings_its_komi_prisoners_and_ko_ban() {
     let ko = "OO.OXXX/OOOXXXX/OOOXXXX/OOOXXXX/OOOOXXX/.O.OX.X/OOOOXX.";
-    let sgf = gtp(&format!("yose-position B {ko}\nkomi 0.5\nplay b C7\nprintsgf\n")).pop().unwrap();
+    let sgf =
+        gtp(&format!("yose-position B {ko}\nkgs-rules japanese\nkomi 0.5\nplay b C7\nprintsgf\n"))
+            .pop()
+            .unwrap();
     let (before, after) = (endgame(&["--move", "1"], &sgf), endgame(&[], &sgf));
     assert_eq!(
         (&before["play"]["value"], &before["play"]["best"]),
@@ -217,7 +220,7 @@ fn the_result_follows_the_rules_of_the_record() {
     };
     assert_eq!(of("Chinese", ""), ["1/2", "exact", "B+0.5"]);
     assert_eq!(of("Japanese", ""), ["-9/2", "exact", "W+4.5"]);
-    assert_eq!(of("aga-button", ""), ["1", "estimated", "B+1"]);
+    assert_eq!(of("aga-button", ""), ["1.00", "estimated", "B+1"]);
     // The last neutral point is worth having only by area.
     let open = "AB[ba:be][ca:cd][aa][ac][ae]AW[da:de][ea][ec][ee]";
     let play =
@@ -240,11 +243,13 @@ fn dead_stones_count_after_a_pass_only_where_the_rules_keep_them() {
 
 #[test]
 fn eyes_in_seki_score_only_where_the_rules_say() {
-    // Black's eye on A5 has two points and White's on F5 one, and they share D5.
-    let diagram = "..X.O.OX./XXXXOOOXX/OOOOXXXX./O.O.XXXXX/OOOOXXXXX".replace("O.O.X", "O.OOX");
-    let diagram = diagram.replacen("OOOOXXXXX", ".OOOXXXXX", 1).replace('/', "\n");
-    let value = |rules| endgame(&["--rules", rules], &diagram)["play"]["value"].take();
-    assert_eq!([&endgame(&[], &diagram)["play"]["value"], &value("japanese")], ["1", "0"]);
+    // Each of Black's corner groups has an eye, and White's two stones between them have none.
+    let diagram = ".X.O.X./XXXOXXX/OOOXOOO/.OXXXO./OOX.XOO/.OXXXO./OOX.XOO".replace('/', "\n");
+    let value = |flags: &[&str]| {
+        let known = ["--memory", "24", "--threads", "1", "--alive", "B7,D7,F7"];
+        endgame(&[&known, flags].concat(), &diagram)["play"]["value"].take()
+    };
+    assert_eq!([value(&[]), value(&["--rules", "japanese"])], ["0.00", "-2.00"]);
 }
 
 #[test]

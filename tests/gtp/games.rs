@@ -169,3 +169,50 @@ fn the_net_is_asked_about_either_colour_without_a_change_of_turn() {
     assert_ne!(client.run("kata-raw-nn b 0"), white);
     assert_eq!(client.run("printsgf"), before);
 }
+
+/// All that Black plays against passes, on a board where White's B7 is dead and E1 and E9 are neutral.
+fn ending(commands: &str) -> Vec<String> {
+    let board =
+        "...X.O.../...XOO.../.O.XXO.../...XXO.../.X.XXO.O./...XOO.../..XXOO.../...XOO.../...X.O...";
+    let mut client = Client::after(&format!("boardsize 9;yose-position W {board};{commands}"));
+    let moves = (0..20).map(|_| client.run("play w pass;genmove b"));
+    let mut moves: Vec<_> = moves.take_while(|played| played != "pass").collect();
+    moves.sort();
+    moves
+}
+
+#[test]
+fn with_no_rules_given_it_fills_the_neutral_points_and_nothing_else() {
+    assert_eq!(ending("komi -20.5"), ["E1", "E9"]);
+}
+
+/// The last answer of an engine that judges by playouts.
+fn by_playouts(commands: &str) -> String {
+    Client::new(&["--threads", "1", "--seed", "1", "--playouts", "600", "--net", "none"])
+        .run(commands)
+}
+
+#[test]
+fn with_no_rules_given_it_resigns_only_what_both_counts_lose() {
+    // Black leads by 9 in area, and is level in territory, before komi.
+    let board =
+        "....XO.../....XO.../.XX.XO.../.XX.XO.../.XX.XO.O./.XX.XO.../.XX.XO.../....XO.../....XO...";
+    let choice =
+        |terms| by_playouts(&format!("boardsize 9;yose-position B {board};{terms};genmove b"));
+    let terms = ["komi 8.5", "komi 8.5;kgs-rules japanese", "komi 40.5"];
+    assert_eq!(terms.map(choice), ["pass", "resign", "resign"]);
+}
+
+#[test]
+fn a_teacher_who_leads_gives_back_a_little() {
+    let score = |teaches: bool| {
+        let moves = "b E5 w C3 b G4 w C6 b D7 w C7 b D6 w E3 b F3 w D8";
+        let info = by_playouts(&format!(
+            "boardsize 9;komi -20;gogui-play_sequence {moves};kata-set-param teach {teaches};\
+             kata-genmove_analyze b maxmoves 1"
+        ));
+        let rest = info.split_once("scoreLead ").unwrap().1;
+        rest.split(' ').next().unwrap().parse::<f32>().unwrap()
+    };
+    assert!((1.0..12.0).contains(&(score(false) - score(true))));
+}

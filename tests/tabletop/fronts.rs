@@ -132,6 +132,25 @@ fn uci_does_not_spend_days_that_are_on_its_clock() {
 }
 
 #[test]
+fn uci_ranks_as_many_lines_as_are_asked_for() {
+    let script = "setoption name MultiPV value 3\nposition fen 3k5/9/9/9/r8/9/9/9/R8/4K4 w 0 1\ngo depth 3\n";
+    let lines =
+        ["2 multipv 1 score mate 2", "pv a2d2", "multipv 2 score", "pv a2a6", "multipv 3 score cp"];
+    check(&["uci"], script, &[&lines[..], &["bestmove a2d2"]].concat());
+    let script =
+        "setoption name MultiPV value 500\nposition fen 3k5/9/9/9/9/9/9/9/9/5K3 w - 0 1\ngo\n";
+    check(&["uci"], script, &["multipv 2", "bestmove"]);
+}
+
+#[test]
+fn cyclone_leaves_out_position_and_keeps_its_ranks() {
+    let fen = "3k5/9/9/9/r8/9/9/9/R8/4K4 w";
+    for start in ["ucicyclone\nuci\nposition fen", "uci\nfen", "startpos\nuci\nposition fen"] {
+        check(&["uci"], &format!("{start} {fen}\ngo depth 2\n"), &["bestmove a1d1"]);
+    }
+}
+
+#[test]
 fn ucci_counts_ranks_from_zero_and_keeps_off_banned_moves() {
     let script =
         "ucci\nposition fen 3k5/9/9/9/9/9/9/9/9/5K3 w\nbanmoves f0f1\ngo time 1\nd\nquit\n";

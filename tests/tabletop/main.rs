@@ -1,9 +1,11 @@
 //! The board games: their rules, definitions, notations, player and fronts.
 
+mod chase;
 mod definitions;
 mod fronts;
 mod notation;
 mod perft;
+mod pgn;
 mod player;
 mod rulebook;
 mod rules;

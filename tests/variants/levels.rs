@@ -76,7 +76,7 @@ fn games(size: &str) -> impl Iterator<Item = (Variant, bool)> {
 
 #[test]
 fn the_lowest_level_beats_an_idle_opponent_in_every_kind_of_go() {
-    for (variant, _) in games("4").filter(|game| game.1) {
+    for (variant, _) in games("5").filter(|game| game.1) {
         let may_idle = !["capture", "cards"].contains(&variant.entry.name);
         assert!(!may_idle || share(&variant, 1, Mindless::Idle, 1) == 1.0, "{variant:?}");
     }

@@ -17,6 +17,8 @@ const MOST_POSITIONS: usize = 200_000;
 const POLICY_SCALE: f32 = 60.0;
 
 pub struct TabletopPlayer {
+    /// How many of the best moves get a line. In a solved game only perfect ones do.
+    pub lines: usize,
     search: AlphaBeta,
     random: Random,
     solution: Option<Solution>,
@@ -45,6 +47,7 @@ impl TabletopPlayer {
     pub fn with_table(resources: Resources, table_mb: usize) -> Self {
         let search = AlphaBeta::new(resources.threads, table_mb << 20);
         Self {
+            lines: 1,
             search,
             random: Random::new(resources.seed),
             solution: None,
@@ -95,13 +98,15 @@ impl TabletopPlayer {
         let limits = limits.after(start.elapsed());
         // Among perfect moves, a short search is enough to set the opponent some problems.
         let most_depth = if solved.is_some() { most_depth.or(Some(12)) } else { most_depth };
-        let root = Root { state, history: game.history(), moves, most_depth };
+        let root = Root { state, history: game.history(), moves, most_depth, lines: self.lines };
         let mut finding = self.search.run(rules, &root, &limits, progress);
-        match solved {
-            Some((Verdict::Draw, _)) => finding.value = 0,
-            Some((verdict, plies)) => finding.set_proof(verdict == Verdict::Win, plies),
+        let correct = |line: &mut Finding| match solved {
+            Some((Verdict::Draw, _)) => line.value = 0,
+            Some((verdict, plies)) => line.set_proof(verdict == Verdict::Win, plies),
             None => {}
-        }
+        };
+        correct(&mut finding);
+        finding.rivals.iter_mut().for_each(correct);
         finding
     }
 

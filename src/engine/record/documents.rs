@@ -5,7 +5,7 @@
 use std::path::Path;
 use std::vec;
 
-use super::{Error, servers};
+use super::{Error, pgn, servers};
 use crate::files::{self, Zip};
 use crate::sgf;
 
@@ -72,6 +72,9 @@ pub fn first_text(bytes: &[u8]) -> Result<String, Error> {
 
 fn as_sgf(bytes: &[u8]) -> Result<String, Error> {
     let text = sgf::decode(bytes);
+    if let Some(games) = pgn::convert(&text) {
+        return games.map_err(Error::Content);
+    }
     let converted = servers::convert(&text).transpose().map_err(Error::Content)?;
     Ok(converted.map_or(text, |tree| tree.to_string()))
 }

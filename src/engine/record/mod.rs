@@ -6,6 +6,7 @@
 mod diagram;
 pub mod documents;
 mod heading;
+pub mod pgn;
 pub mod position;
 mod read;
 mod save;

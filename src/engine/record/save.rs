@@ -7,6 +7,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
+use super::pgn::Notation;
 use super::position::Loaded;
 use super::{Error, Event, Record};
 use crate::engine::catalogue::Variant;
@@ -74,10 +75,19 @@ fn with_blank_seal(mut tree: Tree) -> String {
     tree.to_string()
 }
 
+fn is_pgn(path: &Path) -> bool {
+    path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("pgn"))
+}
+
 impl Record {
     /// Writes the game as SGF, with the variations and marks of the file that it came from. A file
     /// that holds other work of a user's is kept, with the error `AlreadyExists`.
+    ///
+    /// A name that ends in `.pgn` gets xiangqi's PGN, in Chinese notation.
     pub fn save(&self, path: &Path) -> io::Result<()> {
+        if is_pgn(path) {
+            return self.save_pgn(path, Notation::Chinese);
+        }
         if let Some(source) = self.source_at(path) {
             let text = source.text_with(self).map_err(io::Error::other)?;
             files::replace(path, &text)?;
@@ -91,8 +101,17 @@ impl Record {
         files::save(path, Kind::Sgf, &sealed(tree))
     }
 
+    pub fn save_pgn(&self, path: &Path, notation: Notation) -> io::Result<()> {
+        let text = self.to_pgn(notation, &[("YoseSeal", files::BLANK_SEAL)]);
+        files::save(path, Kind::Pgn, &files::seal(&text.map_err(io::Error::other)?))
+    }
+
     /// Finds what would stop [`save`](Self::save), and changes nothing.
     pub fn check_save(&self, path: &Path) -> io::Result<()> {
+        if is_pgn(path) {
+            self.to_pgn(Notation::Iccs, &[]).map_err(io::Error::other)?;
+            return files::check_save(path, Kind::Pgn);
+        }
         self.source_at(path)
             .map_or_else(|| files::check_save(path, Kind::Sgf), |_| files::check_writable(path))
     }

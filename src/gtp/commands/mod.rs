@@ -130,6 +130,7 @@ pub static COMMANDS: &[Command] = &[
     row("yose-observe", "COLOUR OBSERVATION", secrets::observe),
     row("yose-actions", "", state::actions),
     row("yose-state", "[COLOUR]", state::state),
+    row("yose-pgn", "chinese|wxf|iccs [FILE]", state::pgn),
     row("yose-perft", "DEPTH", state::perft),
     row("yose-policy", "", analysis::policy),
 ];

@@ -75,6 +75,19 @@ pub fn printsgf(session: &mut Session, words: &[&str]) -> Reply {
     Ok(String::new())
 }
 
+pub fn pgn(session: &mut Session, words: &[&str]) -> Reply {
+    let (notation, name) = words.split_first().ok_or(Usage)?;
+    let (record, notation, name) = (session.engine.record(), notation.parse()?, name.join(" "));
+    if name.is_empty() {
+        let text = record.to_pgn(notation, &[])?;
+        // An empty line would end the reply.
+        return Ok(Vec::from_iter(text.lines().filter(|line| !line.trim().is_empty())).join("\n"));
+    }
+    let written = record.save_pgn(name.trim_matches('"').as_ref(), notation);
+    written.map_err(|cause| format!("cannot write {}: {cause}", excerpt(&name)))?;
+    Ok(String::new())
+}
+
 /// The names of what the first mover may do.
 pub fn action_names(game: &dyn Game) -> Vec<String> {
     let actions = game.choices().map(|choices| choices.1).unwrap_or_default();

@@ -97,8 +97,8 @@ impl Code for Decoy {
         if !pairs || rules.royal.is_some_and(|royal| royal.check) {
             return Err("needs two royal pieces a side, and no check".into());
         }
-        if rules.tables.has_odd_landings || rules.flip.is_some() || !rules.runs.is_empty() {
-            return Err("cannot have swaps, taking jumps, flips or runs".into());
+        if rules.tables.has_odd_landings || rules.flip.is_some() || rules.takes_on_lines() {
+            return Err("cannot have swaps, taking jumps, flips, flanks or runs".into());
         }
         if rules.placing.is_some() || rules.piles != 0 {
             return Err("cannot have hands or piles".into());

@@ -109,6 +109,7 @@ fn bare_rules(board: &Board, kinds: Vec<KindRules>) -> Rules {
         placing: None,
         placed_kind: None,
         runs: Vec::new(),
+        flanks: false,
         flip: None,
         shapes: Vec::new(),
         goals: Vec::new(),
@@ -118,6 +119,7 @@ fn bare_rules(board: &Board, kinds: Vec<KindRules>) -> Rules {
         draws_count: false,
         komi: 0.0,
         perpetual_check_loses: false,
+        perpetual_chase_loses: false,
         drawing: Drawing::Lines,
         xiangqi_notation: false,
         territory: 0,
@@ -172,6 +174,7 @@ impl Compiler<'_> {
                 words.choice(&[("takes", ())])?;
                 rules.runs.push((own, words.number(1..=15)?));
             }
+            "flank" => rules.flanks = words.choice(&[("takes", true)])?,
             "flip" => {
                 let flips =
                     [("beside-target", Flip::BesideTarget), ("beside-path", Flip::BesidePath)];
@@ -191,6 +194,9 @@ impl Compiler<'_> {
             "komi" => rules.komi = words.number(-1000.0..=1000.0)?,
             "perpetual-check" => {
                 rules.perpetual_check_loses = words.choice(&[("loses", true), ("draws", false)])?;
+            }
+            "perpetual-chase" => {
+                rules.perpetual_chase_loses = words.choice(&[("loses", true), ("draws", false)])?;
             }
             "draw" => {
                 rules.drawing = words.choice(&[

@@ -27,6 +27,13 @@ impl Writer<'_> {
             ));
             section.diagrams.extend(rules.runs.iter().filter_map(|&run| self.run_diagram(run)));
         }
+        section.lines.extend(rules.flanks.then(|| {
+            say!(
+                language,
+                "Your move captures each enemy that then stands on a line between the piece that moved and another of yours, next to both. A piece that moves between two enemies is safe.",
+                "走完后，凡在一条线上被刚走的棋子和己方另一子紧紧夹住的一个敌子，都被吃掉。自己走入两敌子之间不会被吃。",
+            )
+        }));
         if let Some(flip) = rules.flip {
             let near = self.nearness();
             section.lines.push(match flip {
@@ -262,6 +269,13 @@ impl Writer<'_> {
                 language,
                 "But a player who alone gave check with every move of the repetition loses.",
                 "但重复中只有一方步步将军时，该方判负。"
+            ));
+        }
+        if rules.perpetual_chase_loses && rules.royal.is_some_and(|royal| royal.check) {
+            lines.push(say!(
+                language,
+                "If nobody did, a player loses who alone chased one piece with every move. To chase is to threaten anew a piece that has no defender free to recapture, or one that outranks its attacker: a chariot outranks a horse or cannon, and those an advisor or elephant. Generals and soldiers may chase, a soldier on its own side of the river may be chased, and an even exchange may be offered.",
+                "无人长将时，若只有一方步步捉同一子，该方判负。捉，指新造成威胁去吃无根子，或以小捉大：马炮捉车，士象捉车马炮。将帅、兵卒可以长捉，未过河的兵卒可被长捉，同类子邀兑不算捉。",
             ));
         }
         Section::new(heading, lines)

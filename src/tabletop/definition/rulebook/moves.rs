@@ -304,7 +304,7 @@ impl Writer<'_> {
 
     /// Whether pieces are won other than by landing on them or passing them.
     pub(super) fn has_effects(&self) -> bool {
-        !self.rules.runs.is_empty()
+        self.rules.takes_on_lines()
             || self.rules.flip.is_some()
             || self.code_name() == "five-sticks"
     }
