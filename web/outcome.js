@@ -17,7 +17,6 @@ const REASONS = {
   mate: '{1} is checkmated.',
   'no move': '{1} has no legal move.',
   'perpetual check': '{1} gave perpetual check.',
-  'perpetual chase': '{1} chased perpetually.',
   'perpetual chase': '{1} chased a piece perpetually.',
   repetition: 'The same position arose for the third time.',
   'move limit': 'Too many moves went by without a capture.',

@@ -301,7 +301,6 @@ export const CHINESE = {
   '{1} has no legal move.': '{1}无棋可走。',
   'The player to move has no legal move.': '轮到走棋的一方无棋可走。',
   '{1} gave perpetual check.': '{1}长将。',
-  '{1} chased perpetually.': '{1}长捉。',
   '{1} chased a piece perpetually.': '{1}长捉。',
   'The same position arose for the third time.': '同一局面出现了三次。',
   'Too many moves went by without a capture.': '连续不吃子的步数已满。',
