@@ -119,6 +119,7 @@ fn a_komi_that_is_not_taken_as_it_stands_is_told() {
         (FOX.replace("HA[0]", "HA[1]"), 0.0, ""),
         (FOX.replace("AP[foxwq]", ""), 0.0, ""),
         (FOX.replace("KM[0]", "KM[375]"), 7.5, "hundredths of a stone"),
+        (GIB.replace("DUM:0", "DUM:5"), 6.5, "DUM of 5"),
         ("(;KM[2.75])".into(), 5.5, "in stones"),
         ("(;KM[6.5]RU[Martian])".into(), 6.5, "so japanese rules are used"),
     ] {

@@ -42,6 +42,9 @@ impl Heading {
             notes: Vec::new(),
         };
         heading.komi = heading.read_komi()?;
+        heading.notes.extend(heading.given("DUM").map(|points| {
+            format!("Tygem's DUM of {} may be a reverse komi, and is not counted", excerpt(&points))
+        }));
         if heading.names_variant {
             // Its `KM` is only for other programs.
             heading.notes.clear();

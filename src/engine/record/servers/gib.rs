@@ -59,6 +59,9 @@ fn describe(sheet: &mut Sheet, text: &str) {
         sheet.player(colour, name, rank);
     }
     sheet.describe("KM", figure("GONGJE", "G").map(tenths).unwrap_or_default());
+    // Perhaps a reverse komi. No other reader counts it, so it is only kept, for a note.
+    let dum = figure("DUM", "D").filter(|&dum| dum != 0);
+    sheet.describe("DUM", dum.map(|dum| dum.to_string()).unwrap_or_default());
     let margin = figure("ZIPSU", "Z").map(tenths).unwrap_or_default();
     let result = match figure("GRLT", "W") {
         Some(0) => ["B+", &margin],
