@@ -1,9 +1,10 @@
 //! The temperature of a whole board at any stage: what a move gains where nothing is urgent.
 //!
 //! With Black to move the expected score is about `mean + t/2`, and with White `mean - t/2`, so `t`
-//! is their difference: the cost of passing. That cost leaps while a threat is waiting for its
-//! answer, so the ambient temperature is a low quantile of it along a line of play. It is always
-//! an [estimate](super::Certainty::Estimated), in territory points whatever the game's rules.
+//! is their difference: the cost of passing, which some nets give directly. That cost leaps while
+//! a threat is waiting for its answer, so the ambient temperature is a low quantile of it along a
+//! line of play. It is always an [estimate](super::Certainty::Estimated), in territory points
+//! whatever the game's rules.
 
 use crate::board::{ByColour, Colour, Point, Position};
 use crate::eval::go::{GoEvaluator, House, Setup};
@@ -25,13 +26,13 @@ pub fn temperature(evaluator: &dyn GoEvaluator, go: &Go, deadline: Option<Instan
     let (mut line, mut gauge) = (go.clone(), Gauge::new(evaluator, go));
     let mut costs = Vec::new();
     for _ in 0..LINE {
-        let (mover, (cost, moves)) = (line.to_move(), gauge.read(line.position()));
+        let (mover, (cost, moves)) = (line.to_move(), gauge.read(line.position(), line.to_move()));
         costs.push(cost);
         if deadline.is_some_and(|deadline| Instant::now() > deadline) {
             break;
         }
         let is_legal = |point: Point| line.objection(mover, point).is_none();
-        let choice = moves[mover].iter().find(|choice| choice.is_none_or(is_legal));
+        let choice = moves.iter().find(|choice| choice.is_none_or(is_legal));
         let Some(&Some(point)) = choice else { break };
         line.play(mover, Some(point)).expect("the move is legal");
         gauge.leads[!mover] = gauge.leads[mover];
@@ -42,7 +43,7 @@ pub fn temperature(evaluator: &dyn GoEvaluator, go: &Go, deadline: Option<Instan
 
 /// What it would cost to hand over the turn in a game's position, with any threat left unanswered.
 pub fn cost_of_passing(evaluator: &dyn GoEvaluator, go: &Go) -> f32 {
-    Gauge::new(evaluator, go).read(go.position()).0
+    Gauge::new(evaluator, go).read(go.position(), go.to_move()).0
 }
 
 /// The ambient temperature at each position of a game, from each one's [`cost_of_passing`].
@@ -75,18 +76,20 @@ impl<'a> Gauge<'a> {
         Self { evaluator, leads: ByColour([go.komi as f32 - taken; 2]) }
     }
 
-    /// The cost of passing, and each colour's moves, the likeliest first.
-    fn read(&mut self, position: &Position) -> (f32, ByColour<Vec<Option<Point>>>) {
-        let moves = ByColour::from_fn(|colour| {
+    /// The cost of passing, and the mover's moves, the likeliest first.
+    fn read(&mut self, position: &Position, mover: Colour) -> (f32, Vec<Option<Point>>) {
+        let mut judge = |colour: Colour| {
             let komi = self.leads[colour].floor() + 0.5;
             // Neither side is shown the last moves, so that both readings share any bias.
             let go = Go::from_position(*position, colour, Rules::JAPANESE, komi.into());
             let setup = Setup::new(go, House { for_points: true, ..House::default() });
             let (lead, actions) = self.judge(&setup);
             self.leads[colour] = lead + komi;
-            actions.into_iter().map(Action::point).collect()
-        });
-        ((self.leads[Colour::Black] - self.leads[Colour::White]).max(0.0), moves)
+            (lead + komi, actions, self.evaluator.worth_of_turn(&setup))
+        };
+        let (lead, actions, worth) = judge(mover);
+        let cost = worth.unwrap_or_else(|| mover.sign() as f32 * (lead - judge(!mover).0));
+        (cost.max(0.0), actions.into_iter().map(Action::point).collect())
     }
 
     /// Black's lead, and the mover's actions in order.

@@ -25,6 +25,11 @@ pub trait GoEvaluator: Send + Sync {
         false
     }
 
+    /// How many points the mover would lose by handing over the turn, if one evaluation tells.
+    fn worth_of_turn(&self, _setup: &Setup) -> Option<f32> {
+        None
+    }
+
     /// Whether playouts should have a say in which stones are dead, beside its own.
     fn wants_second_opinion(&self) -> bool {
         false

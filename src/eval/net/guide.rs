@@ -74,6 +74,10 @@ impl GoEvaluator for Guide {
         Self::applies(setup)
     }
 
+    fn worth_of_turn(&self, setup: &Setup) -> Option<f32> {
+        Self::applies(setup).then(|| Guided::new(self, setup).judged().1.turn)?
+    }
+
     fn wants_second_opinion(&self) -> bool {
         self.net.is_own()
     }
