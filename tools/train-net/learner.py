@@ -82,7 +82,9 @@ def losses(out: Outputs, labels: Batch, human_share: float) -> dict[str, Tensor]
         "lead": functional.smooth_l1_loss(error, torch.zeros_like(error)),
         # In single leads the turn is small beside the errors that a pair shares, and learnt late.
         "pair": turn_loss(turns(out, labels.pairs), labels),
-        "turn": turn_loss(torch.stack([out.turn[labels.pairs], out.turn[labels.pairs + 1]]), labels),
+        "turn": turn_loss(
+            torch.stack([out.turn[labels.pairs], out.turn[labels.pairs + 1]]), labels
+        ),
         "errors": error_loss(out.winloss_error, winloss_error, 0.01)
         + error_loss(out.lead_error, lead_error, 0.1),
         "deviation": functional.smooth_l1_loss(doubts[0], doubts[1]),

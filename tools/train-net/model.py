@@ -191,9 +191,7 @@ class Student(nn.Module):
         digits = 2.0 ** torch.arange(len(PRIOR), device=taps.device)
         return torch.cat([before, prior * digits / 16, after], 2)
 
-    def forward(
-        self, inputs: Inputs, means: Means | None = None, pull: float = 1.0
-    ) -> Outputs:
+    def forward(self, inputs: Inputs, means: Means | None = None, pull: float = 1.0) -> Outputs:
         """`pull` is the share of the lead's gradient that reaches the ownership which it counts."""
         biases = [block.entry_bias for block in self.blocks] + [self.tip_bias]
         planes, segments, settings = inputs

@@ -58,7 +58,9 @@ class Trainer(unittest.TestCase):
 
         for *board, channels, outputs in (19, 19, 64, 64), (4, 6, 32, 80), (12, 7, 48, 32):
             filters = (outputs, 9 * channels), (outputs,)
-            self.assert_kernel_agrees(layer, [(5, *board, channels), *filters, (5, *board, outputs)])
+            self.assert_kernel_agrees(
+                layer, [(5, *board, channels), *filters, (5, *board, outputs)]
+            )
 
     def test_the_kernels_pool_as_pytorch_does(self):
         segments = inputs().segments[0]

@@ -160,7 +160,9 @@ def keep_freed_memory() -> None:
         ctypes.CDLL(None).mallopt(mmap_threshold, 1 << 25)
 
 
-def learn(options: argparse.Namespace, learner: Learner, progress: Progress, window: Window) -> float:
+def learn(
+    options: argparse.Namespace, learner: Learner, progress: Progress, window: Window
+) -> float:
     """Takes one round's steps, and returns their mean loss."""
     random, losses = np.random.default_rng(progress.samples), list[float]()
     while not losses or (len(losses) < options.steps and progress.share_left(options) > 0):
