@@ -1,8 +1,12 @@
-"""Measures an engine's start-up time and memory, and its memory through a long analysis (Linux)."""
+"""Measures an engine's start-up time and memory, and its memory through a long analysis or a
+one-off command (Linux)."""
 
 import argparse
+import os
 import re
+import shlex
 import statistics
+import subprocess
 import time
 from pathlib import Path
 
@@ -43,11 +47,21 @@ def analyse(command: list[str], size: int, seconds: float, memory: int) -> None:
         raise SystemExit(f"the analysis went past {memory} MB, or its visits stopped rising")
 
 
+def run_within(command: list[str], memory: int) -> None:
+    with subprocess.Popen([*command, "--memory", str(memory)], stdout=subprocess.DEVNULL) as child:
+        _, status, usage = os.wait4(child.pid, 0)
+    peak = usage.ru_maxrss / 1024
+    print(f"{shlex.join(command[1:])}: peak {peak:.1f} MB")
+    if status or peak > memory:
+        raise SystemExit(f"the command failed, or went past {memory} MB")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("yose")
     parser.add_argument("--runs", type=int, default=50, help="start-ups to time")
     parser.add_argument("--analyse", type=float, metavar="SECONDS")
+    parser.add_argument("--command", type=shlex.split, help="such as 'review game.sgf --json'")
     parser.add_argument("--size", type=int, default=19)
     parser.add_argument("--memory", type=int, default=64, metavar="MB")
     parser.add_argument("--threads")
@@ -55,10 +69,12 @@ def main() -> None:
     args = parser.parse_args()
 
     start_up(args.yose, args.runs)
+    threads = ["--threads", args.threads] if args.threads else []
+    command = [args.yose, "--net", args.net, *threads]
     if args.analyse:
-        threads = ["--threads", args.threads] if args.threads else []
-        command = [args.yose, "--net", args.net, *threads]
         analyse(command, args.size, args.analyse, args.memory)
+    if args.command:
+        run_within(command + args.command, args.memory)
 
 
 if __name__ == "__main__":
