@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 use super::Error;
-use super::seats::Engine;
+use super::seats::{Engine, on_path};
 use crate::files;
 
 /// For each engine, the fingerprint of each file under the name that the engine knows it by.
@@ -60,7 +60,11 @@ fn script(path: &Path) -> Option<String> {
 /// An engine's program, the files that its settings name, and the programs and nets that those name.
 fn files_of(engine: &Engine) -> BTreeMap<String, PathBuf> {
     let Some((program, folder)) = engine.location() else { return BTreeMap::new() };
-    let named = |word: &str| (word.to_owned(), folder.join(word));
+    // A launcher, such as `nice`, finds the engine on the PATH.
+    let named = |word: &str| {
+        let near = Some(folder.join(word)).filter(|path| path.exists());
+        (word.to_owned(), near.or_else(|| on_path(Path::new(word))).unwrap_or_default())
+    };
     let settings = engine.words()[1..].iter().chain(&engine.config.startup).map(String::as_str);
     let mut found: BTreeMap<_, _> = mentions(settings).into_iter().map(named).collect();
     for (name, value) in engine.config.env.iter().filter(|it| !it.0.to_lowercase().contains("log"))
@@ -69,9 +73,16 @@ fn files_of(engine: &Engine) -> BTreeMap<String, PathBuf> {
     }
     found.insert(engine.words()[0].clone(), program);
     found.retain(|_, path| stamp(path).is_some());
-    for text in found.values().filter_map(|path| script(path)).collect::<Vec<_>>() {
+    for path in found.values().cloned().collect::<Vec<_>>() {
+        let Some(text) = script(&path) else { continue };
+        // As in `$HERE/engine` or `$(dirname "$0")/engine`.
+        let beside = |word: &str| {
+            let (_, rest) = word.split_once('/').filter(|it| it.0.contains(['$', ')']))?;
+            Some((word.to_owned(), path.with_file_name(rest)))
+        };
+        let inner = mentions(text.lines()).into_iter();
+        let inner = inner.map(|word| beside(word).unwrap_or_else(|| named(word)));
         // Small text that a script names is as likely to be its output.
-        let inner = mentions(text.lines()).into_iter().map(named);
         found.extend(inner.filter(|(_, path)| stamp(path).is_some() && script(path).is_none()));
     }
     found

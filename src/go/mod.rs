@@ -15,4 +15,4 @@ pub use handicap::{fixed_handicap, free_handicap};
 pub use referee::{Go, Move};
 pub use rules::{Compensation, Ko, Rules, Scoring, Tax};
 pub use seki::in_seki;
-pub use spelling::Spelling;
+pub use spelling::{BadRules, Spelling};

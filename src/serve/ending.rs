@@ -140,7 +140,7 @@ impl Table {
 
     pub fn accept(&mut self, seat: Seat) -> Result<(), Problem> {
         self.check_counting()?;
-        if self.visitors[seat.index()].dead_sent.is_some_and(|sent| sent != self.dead()) {
+        if self.visitors[seat.index()].dead_sent.unwrap_or_default() != self.dead() {
             return Err(Problem::refused("the dead stones have changed; look again"));
         }
         if !self.facts.accepted.contains(&seat.0) {

@@ -150,6 +150,11 @@ fn a_changed_program_is_noticed_behind_a_script_and_during_a_run() {
     arena.run(&format!("{flags} --games 1"));
     arena.write("a.bin", b"\xff new");
     arena.refuses(&format!("{flags} --games 2"), 1, "a.bin has changed");
+    script(r#"exec mock "net=$(dirname "$0")/a.bin""#);
+    arena.run(&format!("{flags} --games 1 --out beside"));
+    assert!(arena.read("beside/match.json").contains(r#""mock": ""#), "it is on the PATH");
+    arena.write("a.bin", b"\xff newer");
+    arena.refuses(&format!("{flags} --games 2 --out beside"), 1, "a.bin has changed");
     script("exec mock stones=3");
     arena.refuses(&format!("{flags} --games 2"), 1, "./run has changed");
     // Its first process, which only gives its name, has the seed 1.

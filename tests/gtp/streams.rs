@@ -139,11 +139,13 @@ fn a_proved_position_goes_on_gaining_visits() {
 }
 
 #[test]
-fn a_solver_that_has_finished_goes_on_reporting() {
+fn a_solver_that_has_finished_goes_on_gaining_visits() {
     let mut client = Client::after("yose-variant capture size=3;yose-position B .X./XO./.X.");
     client.write("lz-analyze 1\n");
     assert_eq!(client.line(), "=");
-    (0..5).for_each(|_| assert_eq!(field(&client.line(), "move"), "C2"));
+    let mut reports = std::iter::repeat_with(|| client.line()).take(3000);
+    let report = reports.find(|report| field(report, "visits").parse::<u32>().unwrap() > 200);
+    assert_eq!(field(&report.unwrap(), "move"), "C2");
 }
 
 #[test]

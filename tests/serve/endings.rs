@@ -88,6 +88,14 @@ fn the_others_play_on_when_one_of_three_resigns() {
 }
 
 #[test]
+fn nobody_accepts_a_count_without_a_look_at_it() {
+    let server = Server::start();
+    let (links, _) = counting(&server, "go", json!({"size": "5"}));
+    server.post(&format!("{}/dead", links[0]), json!({"point": "C1", "dead": true})).ok();
+    server.tell(&links[1], "accept").refuses(409, "dead stones have changed");
+}
+
+#[test]
 fn nobody_accepts_dead_stones_that_they_have_not_seen() {
     let server = Server::start();
     let (links, _) = counting(&server, "go", json!({"size": "5"}));

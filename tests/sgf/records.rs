@@ -114,6 +114,10 @@ fn rules_are_taken_where_they_are_known() {
         ("koSITUATIONALscoreAREAtaxNONEsui0whbN-1fpok1", Rules::AGA),
         ("koSIMPLEscoreAREAtaxALLsui0fpok1", Rules::STONE_SCORING),
         ("GOE", Rules::ING),
+        ("应氏规则", Rules::ING),
+        ("New Zealand rules", Rules::NEW_ZEALAND),
+        ("aga-button rules", Rules::AGA_BUTTON),
+        ("Area scoring", Rules::CHINESE),
         ("koSIMPLEscoreTERRITORYtaxSEKIsui0", Rules::JAPANESE),
     ] {
         assert_eq!(go(&format!("(;RU[{text}])")).rules, rules, "{text}");

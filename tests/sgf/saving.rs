@@ -48,6 +48,23 @@ fn a_record_that_is_loaded_and_saved_keeps_all_and_gives_the_saved_game() {
 }
 
 #[test]
+fn a_move_that_was_saved_into_a_review_outlasts_the_next_review() {
+    let desk = Desk::with("a.sgf", "(;SZ[5]KM[0.5];B[cc];W[bb])");
+    desk.run("review a.sgf --out .", "");
+    desk.gtp("loadsgf a.review.sgf;play b a1;printsgf a.review.sgf");
+    desk.write("a.sgf", "(;SZ[5]KM[1.5];B[cc];W[bb])");
+    desk.run("review a.sgf --out .", "");
+    assert!(desk.read("a.review.sgf").contains(";B[ae]"));
+}
+
+#[test]
+fn rules_that_cannot_be_kept_are_refused_unless_others_are_chosen() {
+    let desk = Desk::with("a.sgf", "(;SZ[5]RU[koSPIGHTscoreAREAtaxNONEsui0];B[cc])");
+    assert!(desk.gtp("loadsgf a.sgf").contains("unsupported rule: ko SPIGHT"));
+    assert!(desk.gtp("kata-set-rules chinese;loadsgf a.sgf;list_stones b").contains("C3"));
+}
+
+#[test]
 fn a_copy_has_the_variations_and_marks_of_what_was_played() {
     let desk = Desk::with("a.sgf", STUDY);
     desk.gtp("loadsgf a.sgf 3;printsgf b.sgf");

@@ -191,6 +191,6 @@ fn program_in(folder: &Path, given: &Path) -> Option<PathBuf> {
     names.into_iter().map(|name| folder.join(name)).find(|path| path.is_file())
 }
 
-fn on_path(given: &Path) -> Option<PathBuf> {
+pub fn on_path(given: &Path) -> Option<PathBuf> {
     std::env::split_paths(&std::env::var_os("PATH")?).find_map(|folder| program_in(&folder, given))
 }

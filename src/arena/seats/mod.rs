@@ -7,7 +7,7 @@ mod process;
 pub mod random;
 mod uci;
 
-pub use engine::Engine;
+pub use engine::{Engine, on_path};
 pub use process::{LastWords, Surroundings, printable};
 
 use std::fmt;

@@ -5,12 +5,24 @@
 use super::{Error, FORMAT, values};
 use crate::board::{Point, Size};
 use crate::engine::catalogue::Variant;
-use crate::go::{Rules, fixed_handicap};
+use crate::go::{BadRules, Rules, fixed_handicap};
 use crate::sgf::{Node, Tree};
 use crate::text::excerpt;
 
 /// Without `RU`, a game with this komi or more was most likely counted by area.
 const LEAST_AREA_KOMI: f64 = 7.0;
+/// How else an `RU` may start, and the rules that it then means.
+const OTHER_NAMES: [(&str, &str); 9] = [
+    ("日本", "japanese"),
+    ("中国", "chinese"),
+    ("中國", "chinese"),
+    ("한국", "korean"),
+    ("应氏", "ing"),
+    ("應氏", "ing"),
+    ("area", "chinese"),
+    ("territory", "japanese"),
+    ("american", "aga"),
+];
 
 pub struct Heading {
     /// The properties that describe the game, which some files spread over their first nodes.
@@ -118,6 +130,12 @@ impl Heading {
                 options.follow_record(name, &value)?;
             }
         }
+        if let Some(Err(bad @ BadRules::Unsupported { .. })) =
+            unknown.as_deref().map(str::parse::<Rules>)
+            && !options.is_chosen("rules")
+        {
+            return Err(Error::Content(format!("RU: {bad}; choose other rules with --rules")));
+        }
         if is_plain {
             options.assume("komi", "0");
             let is_area = options.number("komi")? >= LEAST_AREA_KOMI;
@@ -194,14 +212,13 @@ fn own_variant(header: &Node) -> Result<Option<Variant>, Error> {
     Ok(Some(variant))
 }
 
-/// The rules that `RU` names, also by a first word as in "Japanese (1989)".
+/// The rules that `RU` names, also by its first words as in "New Zealand rules (1989)".
 fn rules_named(text: &str) -> Option<String> {
-    let first = text.split(|letter: char| !letter.is_alphabetic()).next()?;
-    let native =
-        [("日本", "japanese"), ("中国", "chinese"), ("中國", "chinese"), ("한국", "korean")];
-    let native = native.iter().find(|(word, _)| text.starts_with(word)).map(|named| named.1);
-    let mut names = [text, first].into_iter().chain(native);
-    let is_korean = first.eq_ignore_ascii_case("korean");
+    let ends = text.match_indices(|letter: char| !letter.is_alphabetic()).map(|gap| gap.0).take(8);
+    let starts: Vec<&str> = ends.chain([text.len()]).map(|end| &text[..end]).collect();
+    let lower = text.to_lowercase();
+    let other = OTHER_NAMES.iter().find(|(word, _)| lower.starts_with(word)).map(|named| named.1);
+    let mut names = starts.iter().rev().copied().chain(other);
     let rules = names.find_map(|name| name.parse::<Rules>().ok())?;
-    Some(if is_korean { "korean".into() } else { rules.word() })
+    Some(if starts[0].eq_ignore_ascii_case("korean") { "korean".into() } else { rules.word() })
 }

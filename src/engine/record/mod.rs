@@ -17,7 +17,7 @@ mod write;
 use std::sync::Arc;
 use std::time::Duration;
 
-pub use save::sealed;
+pub use save::{REVIEW_WRITING, sealed};
 #[cfg(feature = "internals")]
 pub use values::parse_point;
 pub use values::point_name;

@@ -16,6 +16,8 @@ use crate::sgf::{self, NodeId, Tree};
 
 /// The root property that holds a file's seal.
 const SEAL: &str = "YH";
+/// The root property in which a review lists the comment lines and variations that it added.
+pub const REVIEW_WRITING: &str = "YW";
 
 /// The file that a record was read from.
 #[derive(Debug)]
@@ -42,17 +44,18 @@ impl Source {
     }
 
     /// The file's text with `record` in its first game. It is sealed only if it was so before, lest
-    /// a user's file come to pass for ours.
+    /// a user's file come to pass for ours; and never if it is a review, which the next would replace.
     fn text_with(&self, record: &Record) -> Result<String, Error> {
         let mut games = sgf::games(&self.text);
         let (before, first) = games.next_with_preface().ok_or(sgf::Error::NoGame)?;
         let first = first?;
+        let seals = self.is_sealed && first[Tree::ROOT].get(REVIEW_WRITING).is_none();
         // A game that its tree cannot hold, as under other options, goes in front of it.
         let (tree, old) = match graft(record, first.clone(), Unplayed::Keep) {
             Some(tree) => (tree, String::new()),
             None => (record.to_sgf()?, first.to_string()),
         };
-        let own = if self.is_sealed { with_blank_seal(tree) } else { tree.to_string() };
+        let own = if seals { with_blank_seal(tree) } else { tree.to_string() };
         let mut all = format!("{before}{}", (own + &old).trim_end());
         // Games that were in another encoding need their `CA` changed too.
         while !self.is_utf8
@@ -61,7 +64,7 @@ impl Source {
             all.extend([between, game?.to_string().trim_end()]);
         }
         all += games.unread();
-        Ok(if self.is_sealed { files::seal(&all) } else { all })
+        Ok(if seals { files::seal(&all) } else { all })
     }
 }
 

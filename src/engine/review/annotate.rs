@@ -5,14 +5,12 @@ use std::iter::successors;
 
 use super::{Review, Verdict, action_name, lead_text};
 use crate::board::{Colour, Size};
-use crate::engine::record::point_name;
+use crate::engine::record::{REVIEW_WRITING, point_name};
 use crate::files;
 use crate::sgf::{Node, NodeId, Tree};
 
 /// Starts each line that a review adds to a comment.
 const MARK: &str = "Yose review: ";
-/// The root's list of [`Own`] comment lines and variations.
-const OWN_WRITING: &str = "YW";
 /// Names the judgement of a move that a review added, so that the next review can replace it.
 const OWN_JUDGEMENT: &str = "YR";
 const JUDGEMENTS: [(&str, &str); 2] = [("DO", ""), ("BM", "1")];
@@ -42,7 +40,7 @@ impl Review {
     /// Adds comments, marks and better lines to `tree`, from which the reviewed record was read.
     pub fn annotate(&self, tree: &mut Tree, size: Size) {
         let mut verdicts = &self.moves[..];
-        let listed = tree[Tree::ROOT].get(OWN_WRITING).unwrap_or_default();
+        let listed = tree[Tree::ROOT].get(REVIEW_WRITING).unwrap_or_default();
         let (old, mut new) =
             (Own(listed.split_whitespace().map(String::from).collect()), Own::default());
         for id in tree.main_line().collect::<Vec<_>>() {
@@ -63,7 +61,7 @@ impl Review {
                 }
             }
         }
-        tree[Tree::ROOT].set(OWN_WRITING, Vec::from_iter(new.0).join(" "));
+        tree[Tree::ROOT].set(REVIEW_WRITING, Vec::from_iter(new.0).join(" "));
     }
 
     fn summary(&self) -> Vec<String> {

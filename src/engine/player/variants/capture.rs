@@ -8,7 +8,7 @@ use crate::eval::variants::capture::{simulation, style};
 use crate::game::{Action, Known};
 use crate::go::Go;
 use crate::go::variants::Capture;
-use crate::search::{Candidate, Limits, Report};
+use crate::search::{Candidate, Limits, Report, Restriction};
 use crate::solve::capture::{Solver, Verdict};
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::Instant;
@@ -65,6 +65,13 @@ fn proven(action: Action, visits: u64, start: Instant) -> Report {
     Report { elapsed: start.elapsed(), winrate: 1.0, score: 1.0, proven_win: Some(true), ..report }
 }
 
+/// A search's report on a game that the solver proved lost.
+fn lost(report: &Report, start: Instant) -> Report {
+    let mut report = report.clone();
+    report.candidates.iter_mut().for_each(|choice| (choice.winrate, choice.lcb) = (0.0, 0.0));
+    Report { winrate: 0.0, proven_win: Some(false), elapsed: start.elapsed(), ..report }
+}
+
 impl Player for Captor {
     as_inner_does!();
 
@@ -92,17 +99,28 @@ impl Player for Captor {
             return self.inner.analyse(known, limits, progress);
         };
         match verdict {
-            Some(Verdict::Win(point)) => proven(point.into(), nodes.max(1), start),
+            Some(Verdict::Win(point)) if !limits.outlasts_proof => {
+                proven(point.into(), nodes.max(1), start)
+            }
+            Some(Verdict::Win(point)) => {
+                let (seat, actions) = (known.seat(), vec![point.into()]);
+                let restrictions = vec![Restriction { seat, actions, allow: true, depth: 1 }];
+                let won = |report: &Report| proven(point.into(), report.visits.max(1), start);
+                let only = Limits { restrictions, ..limits.clone() };
+                won(&self.inner.analyse(known, &only, &mut |report| progress(&won(report))))
+            }
+            // The search finds the move that is hardest to refute.
             Some(Verdict::Loss) => {
-                // The search finds the move that is hardest to refute.
                 let playouts = Some(share.playouts.unwrap_or(u64::MAX).min(2000));
-                let mut report =
-                    self.inner.analyse(known, &Limits { playouts, ..share }, &mut |_| {});
-                report
-                    .candidates
-                    .iter_mut()
-                    .for_each(|choice| (choice.winrate, choice.lcb) = (0.0, 0.0));
-                Report { winrate: 0.0, proven_win: Some(false), elapsed: start.elapsed(), ..report }
+                let rest = if limits.outlasts_proof {
+                    limits.clone()
+                } else {
+                    Limits { playouts, ..share }
+                };
+                lost(
+                    &self.inner.analyse(known, &rest, &mut |report| progress(&lost(report, start))),
+                    start,
+                )
             }
             None => self.inner.analyse(known, &limits.share(1, 2), progress),
         }
