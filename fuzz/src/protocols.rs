@@ -47,7 +47,12 @@ pub fn gtp(bytes: &[u8]) {
 
 pub fn query(bytes: &[u8]) {
     let (input, output) = wires(bytes, &[]);
-    analysis::run(engine(), &input, output, analysis::Habits { finishes: false, warns_of_fields: true });
+    analysis::run(
+        engine(),
+        &input,
+        output,
+        analysis::Habits { finishes: false, warns_of_fields: true },
+    );
 }
 
 pub fn uci(bytes: &[u8]) {

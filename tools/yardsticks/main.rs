@@ -12,6 +12,7 @@ use games::Games;
 use judge::Judge;
 use measures::Program;
 use std::path::{Path, PathBuf};
+use yose::internals::arena::stats::Score;
 use yose::internals::eval::net::{Kernels, Net};
 
 type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
@@ -98,13 +99,15 @@ fn run(args: &Args) -> Result<()> {
     }
     let count = found.len() as f32;
     let mean = found.iter().sum::<f32>() / count;
-    let variance = found.iter().map(|figure| (figure - mean).powi(2)).sum::<f32>() / (count - 1.0);
-    let error = 1.96 * (variance / count).sqrt();
     if let Measure::Moves = args.measure {
+        let squares: f32 = found.iter().map(|figure| (figure - mean).powi(2)).sum();
+        let error = 1.96 * (squares / (count - 1.0) / count).sqrt();
         let large = found.iter().filter(|&&lost| lost > 2.0).count();
         println!("{mean:.2} ± {error:.2} points lost a move in {count} positions; {large} over 2");
     } else {
-        println!("{:.1}% ± {:.1} of {count}", 100.0 * mean, 100.0 * error);
+        let share = Score { mean: mean.into(), games: count.into(), design_effect: 1.0 };
+        let [least, most] = share.interval().map(|end| 100.0 * end);
+        println!("{:.1}% ({least:.1} to {most:.1}) of {count}", 100.0 * mean);
     }
     Ok(())
 }
