@@ -39,9 +39,12 @@ mod gtp;
 #[cfg(feature = "internals")]
 #[doc(hidden)]
 pub mod internals;
+mod net;
 mod os;
+mod patterns;
 mod play;
 mod random;
+mod review;
 mod search;
 mod serve;
 mod sgf;

@@ -6,9 +6,10 @@ use std::path::{Path, PathBuf};
 /// The top-level modules, from the ground up. Each may use those before it.
 const BELOW_FRONTS: &str = "cgt os random text files wire board
                             game sgf go tabletop
+                            patterns net
                             search solve eval
                             endgame
-                            engine
+                            engine review
                             draw";
 /// These may use all of the above, and not each other.
 const FRONTS: &str = "gtp analysis arena serve play uci api";

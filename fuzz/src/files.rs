@@ -7,9 +7,9 @@ use yose::internals::arena::{Config, Plan, Shard};
 use yose::internals::board::Size;
 use yose::internals::engine::catalogue::Variant;
 use yose::internals::engine::record::position;
-use yose::internals::eval::net::{Evaluator, Kernels, Net, Scene, Symmetry};
 use yose::internals::game::{Game, Options};
 use yose::internals::go::{Go, Rules};
+use yose::internals::net::{Evaluator, Kernels, Net, NetPosition, Symmetry};
 use yose::internals::random::Random;
 use yose::internals::solve::sliding::Puzzle;
 use yose::internals::tabletop::{Definition, Tabletop};
@@ -51,7 +51,7 @@ pub fn expression(bytes: &[u8]) {
 
 pub fn net(bytes: &[u8]) {
     let Ok(net) = Net::read(bytes, Kernels::fastest()) else { return };
-    let scene = Scene::of(&Go::new(Size::square(3), Rules::CHINESE, 7.5));
+    let scene = NetPosition::of(&Go::new(Size::square(3), Rules::CHINESE, 7.5));
     Evaluator::new(Arc::new(net)).judge(&scene, &scene.choices(), Symmetry::new(0));
 }
 

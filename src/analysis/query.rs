@@ -13,9 +13,9 @@ use crate::board::{Colour, Point, Position, Size};
 use crate::engine::catalogue::Variant;
 use crate::engine::record::{self, Event, Record, Try};
 use crate::engine::settings::{Settings, Viewpoint};
-use crate::eval::net::HumanProfile;
 use crate::game::{Action, Game, Seat};
 use crate::go::Spelling;
+use crate::net::HumanProfile;
 use crate::search::{Limits, Restriction};
 use crate::text::{excerpt, plain};
 

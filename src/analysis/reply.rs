@@ -7,8 +7,8 @@ use super::root::Root;
 use crate::board::Size;
 use crate::engine::record::spoken_name;
 use crate::engine::settings::Viewpoint;
-use crate::eval::net::Judgement;
 use crate::game::{Action, Known};
+use crate::net::NetOutput;
 use crate::search::{Candidate, Owners, Report};
 
 /// A figure without the false digits that widening it would show.
@@ -105,7 +105,7 @@ impl Replies<'_> {
         }
         // As in KataGo, what a net does not say is negative.
         let said = |value: Option<f32>| figure(value.unwrap_or(-1.0));
-        let stdev = |of: &Judgement| figure((of.score_square - of.score.powi(2)).max(0.0).sqrt());
+        let stdev = |of: &NetOutput| figure((of.score_square - of.score.powi(2)).max(0.0).sqrt());
         for (net, judgement) in [("raw", &self.root.raw), ("human", &self.root.human)] {
             let Some(judgement) = judgement else { continue };
             info[format!("{net}Winrate")] = self.share(judgement.winrate()).into();

@@ -5,15 +5,15 @@ use serde_json::{Map, Value};
 use crate::board::{Colour, Point};
 use crate::engine::Engine;
 use crate::engine::record::stones;
-use crate::eval::net::Judgement;
 use crate::game::{Action, Known};
 use crate::go::Go;
+use crate::net::NetOutput;
 use crate::random::scatter;
 
 pub struct Root {
     pub policy: Option<Vec<(Action, f32)>>,
-    pub raw: Option<Judgement>,
-    pub human: Option<Judgement>,
+    pub raw: Option<NetOutput>,
+    pub human: Option<NetOutput>,
     /// `thisHash` and `symHash`.
     pub hashes: Map<String, Value>,
 }

@@ -9,8 +9,8 @@ use super::{Endgame, Error, Game};
 use crate::engine::catalogue::Variant;
 use crate::engine::player::{Manners, Resources};
 use crate::engine::settings::Settings;
-use crate::eval::net::{Kernels, Net};
 use crate::game::Refusal;
+use crate::net::{Kernels, Net};
 
 /// Chooses moves and values endgames. It keeps its search from one move to the next, and uses what
 /// still applies.

@@ -9,8 +9,8 @@ use super::{Failure, Shared};
 use crate::engine::Engine;
 use crate::engine::player::Resources;
 use crate::engine::settings::{Parameter, PlayoutCaps, Settings, flag};
-use crate::eval::net::{Kernels, Net};
 use crate::go::Spelling;
+use crate::net::{Kernels, Net};
 use crate::text::excerpt;
 
 /// KataGo's flags, which have one dash.

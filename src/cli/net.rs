@@ -3,7 +3,7 @@
 use super::{Failure, Shared, print};
 use crate::board::Size;
 use crate::engine::net_bench::measure;
-use crate::eval::net::{Kernels, Net, Profile, Stage};
+use crate::net::{Kernels, Net, Profile, Stage};
 use serde_json::{Value, json};
 use std::path::Path;
 use std::sync::Arc;

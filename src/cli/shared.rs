@@ -6,7 +6,7 @@ use std::time::Duration;
 use clap::value_parser;
 
 use crate::engine::level::Level;
-use crate::eval::net::Kernels;
+use crate::net::Kernels;
 
 /// What the user gave; `None` leaves the choice to the subcommand.
 #[derive(clap::Args, Clone, Debug, Default)]

@@ -5,7 +5,7 @@
 
 use super::escape;
 use crate::board::Colour;
-use crate::engine::review::{Review, Verdict, action_name, lead_text};
+use crate::review::{Review, Verdict, action_name, lead_text};
 
 const WIDTH: f32 = 760.0;
 const HEIGHT: f32 = 200.0;

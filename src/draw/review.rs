@@ -5,8 +5,8 @@ use super::page::frame;
 use super::{curves, endgame, escape};
 use crate::board::{Colour, Points};
 use crate::engine::record::Record;
-use crate::engine::review::{Lesson, Review, Verdict, action_name, lead_text};
 use crate::game::Action;
+use crate::review::{Lesson, Review, Verdict, action_name, lead_text};
 
 /// The rows of the table of mistakes.
 const WORST: usize = 10;

@@ -11,9 +11,9 @@ use serde_json::{Value, json};
 use super::Engine;
 use super::player::{Decision, Manners};
 use super::settings::Settings;
-use crate::eval::net::{Evaluator, HumanProfile, Judgement, Net, Scene, Symmetry};
 use crate::game::{Action, Known};
 use crate::go::Go;
+use crate::net::{Evaluator, HumanProfile, Net, NetOutput, NetPosition, Symmetry};
 use crate::search::{Limits, Report};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -112,9 +112,9 @@ impl Engine {
     }
 
     /// What that net says of a position of plain Go.
-    pub fn human_judgement(&self, known: &Known) -> Option<Judgement> {
+    pub fn human_judgement(&self, known: &Known) -> Option<NetOutput> {
         let net = self.human_net().ok().filter(|_| self.variant().entry.name == "go")?;
-        let scene = Scene::of(known.game().part::<Go>().filter(|go| Net::takes(go.size()))?);
+        let scene = NetPosition::of(known.game().part::<Go>().filter(|go| Net::takes(go.size()))?);
         Some(Evaluator::new(Arc::clone(net)).judge(&scene, &scene.choices(), Symmetry::PLAIN))
     }
 

@@ -15,7 +15,6 @@ pub mod net_bench;
 mod opening;
 pub mod player;
 pub mod record;
-pub mod review;
 pub mod settings;
 mod table;
 pub mod tally;
@@ -42,7 +41,7 @@ pub struct Engine {
     whims: Random,
     player: Option<thinking::Seated>,
     /// For the net's outputs outside a search.
-    raw_evaluator: Option<Box<crate::eval::net::Evaluator>>,
+    raw_evaluator: Option<Box<crate::net::Evaluator>>,
     /// It remembers the regions of earlier analyses.
     estimator: Option<crate::endgame::Estimator>,
     last_move: Option<(Seat, player::Decision)>,

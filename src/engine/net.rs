@@ -3,9 +3,10 @@
 use super::Engine;
 use super::player::Resources;
 use crate::eval::go::{GoEvaluator, Patterns};
-use crate::eval::net::{Evaluator, Guide, Judgement, Net, RawReport, Scene, Symmetry};
+use crate::eval::guide::Guide;
 use crate::game::Known;
 use crate::go::Go;
+use crate::net::{Evaluator, Net, NetOutput, NetPosition, RawReport, Symmetry};
 use std::sync::Arc;
 
 /// What a net needs beside its weights: the kernels' code, and the file if it is built in.
@@ -84,10 +85,10 @@ impl Engine {
     }
 
     /// What the net says of a position of plain Go, where it plays.
-    pub fn raw_judgement(&mut self, known: &Known) -> Option<Judgement> {
+    pub fn raw_judgement(&mut self, known: &Known) -> Option<NetOutput> {
         let is_due = self.net_plays() && self.variant().entry.name == "go";
         let net = self.settings.net.clone().filter(|_| is_due)?;
-        let scene = Scene::of(known.game().part()?);
+        let scene = NetPosition::of(known.game().part()?);
         let evaluator = self.raw_evaluator(net, Evaluator::USUAL_OPTIMISM);
         Some(evaluator.judge(&scene, &scene.choices(), Symmetry::PLAIN))
     }
@@ -101,7 +102,7 @@ impl Engine {
     ) -> Result<Vec<String>, NoNet> {
         let is_human = human.is_some();
         let net = human.or(self.settings.net.clone()).ok_or(NoNet::NotLoaded)?;
-        let scene = Scene::of(self.game_for_nets()?);
+        let scene = NetPosition::of(self.game_for_nets()?);
         let (evaluator, choices) = (self.raw_evaluator(net, optimism), scene.choices());
         let report = |&symmetry: &Symmetry| {
             let judgement = &evaluator.judge(&scene, &choices, symmetry);

@@ -4,9 +4,9 @@ use super::player::go::GoPlayer;
 use super::player::{Player, Resources};
 use crate::board::Size;
 use crate::eval::go::House;
-use crate::eval::net::{Evaluator, Net, Profile, Scene, Stage, Symmetry};
 use crate::game::Known;
 use crate::go::{Go, Rules};
+use crate::net::{Evaluator, Net, NetPosition, Profile, Stage, Symmetry};
 use crate::random::Random;
 use crate::search::{Allowance, Limits};
 use std::sync::Arc;
@@ -47,7 +47,7 @@ pub fn measure(net: &Arc<Net>, size: Size, threads: usize, time: Duration) -> Ne
 fn sample_game(net: &Arc<Net>, size: Size, time: Duration) -> (Vec<Go>, Profile) {
     let (mut evaluator, mut random) = (Evaluator::new(Arc::clone(net)), Random::new(1));
     let (mut go, mut positions) = (Go::new(size, Rules::CHINESE, 7.5), Vec::new());
-    let (mut scene, start) = (Scene::of(&go), Instant::now());
+    let (mut scene, start) = (NetPosition::of(&go), Instant::now());
     while positions.len() < 2 || positions.len() < size.area() / 2 && start.elapsed() < time {
         let policy = evaluator.judge(&scene, &scene.choices(), Symmetry::PLAIN).policy;
         if positions.is_empty() {

@@ -7,7 +7,7 @@ use super::human::Imitation;
 use super::level::Level;
 use super::player::{Endgame, Manners, Resources};
 use crate::board::Colour;
-use crate::eval::net::Net;
+use crate::net::Net;
 use crate::random::Random;
 use crate::search::{Allowance, Limits};
 use crate::text::excerpt;

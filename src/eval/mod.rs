@@ -2,8 +2,5 @@
 
 pub mod generic;
 pub mod go;
-pub mod net;
-pub mod playout;
-pub mod prior;
+pub mod guide;
 pub mod variants;
-pub mod weights;

@@ -9,10 +9,10 @@ use super::{Problem, lock};
 use crate::endgame::{Analysis, Budget, Estimator, Hints, thread_pool};
 use crate::engine::Engine;
 use crate::engine::record::Record;
-use crate::engine::review::{Review, Reviewer};
 use crate::engine::settings::Settings;
 use crate::game::Seat;
 use crate::go::variants::coupon::Coupon;
+use crate::review::{Review, Reviewer};
 
 const MOST_SEARCHES: usize = 2;
 

@@ -19,9 +19,9 @@ use crate::endgame::{Analysis, Entry, Hints};
 use crate::engine::catalogue::Variant;
 use crate::engine::record::documents;
 use crate::engine::record::position::{self, Loaded};
-use crate::engine::review::{Review, Reviewer};
 use crate::game::Game;
 use crate::go::variants::coupon::Coupon;
+use crate::review::{Review, Reviewer};
 use crate::sgf;
 use crate::text::excerpt;
 

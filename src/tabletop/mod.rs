@@ -31,4 +31,4 @@ pub use moves::Wanted;
 pub use position::{Move, Outcome, Position};
 pub use referee::Tabletop;
 pub use rules::{Drawing, Rules};
-pub use scene::{Man, Scene};
+pub use scene::{Man, NetPosition};

@@ -6,9 +6,9 @@ use yose::internals::board::{Colour, Point, Position, Size};
 use yose::internals::endgame::exact::{Bounded, Layout, Value};
 use yose::internals::endgame::sample::Recipe;
 use yose::internals::endgame::{Analysis, Budget, Certainty, Estimator, Hints};
-use yose::internals::eval::net::{Kernels, Net};
 use yose::internals::game::{Action, Game};
 use yose::internals::go::variants::coupon::Coupon;
+use yose::internals::net::{Kernels, Net};
 use yose::internals::random::Random;
 
 /// Two hanes, at the top and at the bottom, and a dead stone at B5.

@@ -10,7 +10,7 @@ use std::process::{Child, Command, Stdio};
 
 use serde_json::{Value, json};
 use tempfile::TempDir;
-use yose::internals::eval::net::{Kernels, Net};
+use yose::internals::net::{Kernels, Net};
 
 const QUICK: &str = "--threads 1 --net none --playouts 20 --seed 1 --memory 64";
 

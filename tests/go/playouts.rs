@@ -4,7 +4,7 @@ use crate::{at, diagram, points};
 use yose::internals::board::Colour::{self, Black, White};
 use yose::internals::board::{Bitboard, FastBoard, Point, Position, SMALL, Size};
 use yose::internals::eval::go::{playout, priors};
-use yose::internals::eval::playout::{Playout, Recent, is_bad_self_atari};
+use yose::internals::patterns::playout::{Playout, Recent, is_bad_self_atari};
 use yose::internals::random::Random;
 
 /// In how many of 200 playouts, which follow a move at `last`, `owner` ends up with `point`.

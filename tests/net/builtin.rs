@@ -8,24 +8,24 @@ use yose::internals::engine::catalogue::Variant;
 use yose::internals::engine::level::Level;
 use yose::internals::engine::player::Manners;
 use yose::internals::engine::settings::Settings;
-use yose::internals::eval::net::{Evaluator, Judgement, Kernels, Net, Scene, Symmetry};
 use yose::internals::game::{Seat, Turn};
 use yose::internals::go::{Ko, Rules, Tax};
+use yose::internals::net::{Evaluator, Kernels, Net, NetOutput, NetPosition, Symmetry};
 
-fn judge(scene: &Scene, kernels: Kernels) -> Judgement {
+fn judge(scene: &NetPosition, kernels: Kernels) -> NetOutput {
     let mut evaluator = Evaluator::new(Arc::new(Net::builtin(kernels)));
     evaluator.judge(scene, &scene.choices(), Symmetry::PLAIN)
 }
 
-fn diagram(rows: &str, komi: f32) -> Scene {
+fn diagram(rows: &str, komi: f32) -> NetPosition {
     let position: Position = rows.replace('/', "\n").parse().unwrap();
-    Scene::new(position, Colour::Black, Rules::CHINESE, komi)
+    NetPosition::new(position, Colour::Black, Rules::CHINESE, komi)
 }
 
 #[test]
 fn it_opens_away_from_the_edge_and_thinks_the_game_close() {
     let size = Size::square(19);
-    let scene = Scene::new(Position::new(size), Colour::Black, Rules::CHINESE, 7.5);
+    let scene = NetPosition::new(Position::new(size), Colour::Black, Rules::CHINESE, 7.5);
     let judgement = judge(&scene, Kernels::fastest());
     let sensible = size.points().zip(&judgement.policy).filter(|(point, _)| size.line(*point) >= 2);
     assert!(sensible.map(|point| point.1).sum::<f32>() > 0.9);
@@ -35,7 +35,7 @@ fn it_opens_away_from_the_edge_and_thinks_the_game_close() {
 #[test]
 fn an_even_opening_stays_even_whoever_is_to_move() {
     let mut scene =
-        Scene::new(Position::new(Size::square(19)), Colour::Black, Rules::JAPANESE, 6.5);
+        NetPosition::new(Position::new(Size::square(19)), Colour::Black, Rules::JAPANESE, 6.5);
     for vertex in ["Q16", "D4", "Q4", "D16", "R10"] {
         scene.play(vertex.parse().ok());
         let lead = judge(&scene, Kernels::fastest()).lead;
@@ -54,7 +54,7 @@ fn it_counts_a_finished_board_with_a_dead_stone() {
 #[test]
 fn rules_that_hardly_matter_do_not_move_its_lead() {
     let lead = |rules| {
-        let scene = Scene::new(Position::new(Size::square(19)), Colour::Black, rules, 7.5);
+        let scene = NetPosition::new(Position::new(Size::square(19)), Colour::Black, rules, 7.5);
         judge(&scene, Kernels::fastest()).lead
     };
     let simple_ko = Rules { ko: Ko::Simple, ..Rules::CHINESE };
@@ -65,7 +65,7 @@ fn rules_that_hardly_matter_do_not_move_its_lead() {
 
 #[test]
 fn integers_change_its_judgement_little() {
-    let scene = Scene::of(&middle_game("13"));
+    let scene = NetPosition::of(&middle_game("13"));
     let [fast, plain] = [Kernels::fastest(), "plain".parse().unwrap()].map(|k| judge(&scene, k));
     let distance: f32 = fast.policy.iter().zip(&plain.policy).map(|(a, b)| (a - b).abs()).sum();
     assert!(distance / 2.0 < 0.02 && (fast.lead - plain.lead).abs() < 0.5, "{distance}");
@@ -116,7 +116,7 @@ fn a_net_of_format_1_is_told_of_the_group_tax_by_a_count_and_not_by_its_inputs()
     let mut evaluator = crate::evaluator(file, Kernels::fastest());
     let position: Position = ".XO.OX./XXOOOXX/.XO.OX./XXOOOXX/.XO.OX.".parse().unwrap();
     let mut judge = |rules| {
-        let scene = Scene::new(position, Colour::Black, rules, 7.0);
+        let scene = NetPosition::new(position, Colour::Black, rules, 7.0);
         evaluator.judge(&scene, &scene.choices(), Symmetry::PLAIN)
     };
     let plain = Rules { tax: Tax::Seki, ..Rules::CHINESE };

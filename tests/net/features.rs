@@ -2,8 +2,8 @@
 
 use crate::{evaluator, features, middle_game, play_at_random};
 use yose::internals::board::{Colour, Point, Points, Size};
-use yose::internals::eval::net::{Features, Kernels, Scene, Segmentation, Segments, Symmetry};
 use yose::internals::go::{Go, Rules, pass_alive_area};
+use yose::internals::net::{Features, Kernels, NetPosition, Segmentation, Segments, Symmetry};
 use yose::internals::random::Random;
 
 fn game(diagram: &str, rules: Rules, moves: &str) -> Go {
@@ -20,7 +20,7 @@ fn at(vertices: &str) -> Points {
 
 /// As Yose's own nets of format 2 have them.
 fn own_features(go: &Go) -> Features {
-    let (file, scene) = (include_bytes!("../formats/2/net.bin"), Scene::of(go));
+    let (file, scene) = (include_bytes!("../formats/2/net.bin"), NetPosition::of(go));
     evaluator(file, Kernels::fastest()).features(&scene, &scene.choices())
 }
 
@@ -136,10 +136,10 @@ fn a_scene_keeps_step_with_the_referee() {
     for rules in names.map(|name| name.parse::<Rules>().unwrap()) {
         for size in [Size::new(3, 2).unwrap(), Size::square(5)] {
             let mut go = Go::new(size, rules, 0.5);
-            let mut scene = Scene::of(&go);
+            let mut scene = NetPosition::of(&go);
             for _ in 0..150 {
                 scene.play(play_at_random(&mut go, &mut random));
-                let (choices, fresh) = (scene.choices(), Scene::of(&go));
+                let (choices, fresh) = (scene.choices(), NetPosition::of(&go));
                 assert_eq!(choices.legal, go.legal_points(go.to_move()), "{:?}", go.position());
                 assert_eq!(scene.key(&choices), fresh.key(&fresh.choices()));
                 if rules == Rules::CHINESE {

@@ -4,7 +4,7 @@ use crate::twin::Shape;
 use crate::{evaluator, file, middle_game};
 use flate2::{Compression, write::GzEncoder};
 use std::io::Write;
-use yose::internals::eval::net::{BadNet, Judgement, Kernels, Net, Scene, Symmetry};
+use yose::internals::net::{BadNet, Kernels, Net, NetOutput, NetPosition, Symmetry};
 use yose::internals::random::Random;
 
 fn text() -> String {
@@ -17,8 +17,8 @@ fn gzip(bytes: &[u8]) -> Vec<u8> {
     zipped.finish().unwrap()
 }
 
-fn judgement(file: &[u8]) -> Judgement {
-    let scene = Scene::of(&middle_game("5"));
+fn judgement(file: &[u8]) -> NetOutput {
+    let scene = NetPosition::of(&middle_game("5"));
     evaluator(file, Kernels::fastest()).judge(&scene, &scene.choices(), Symmetry::PLAIN)
 }
 

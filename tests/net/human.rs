@@ -5,7 +5,7 @@ use crate::twin::Shape;
 use serde_json::{Value, json};
 use std::io::Write;
 use std::process::{Command, Stdio};
-use yose::internals::eval::net::HumanProfile;
+use yose::internals::net::HumanProfile;
 
 /// What the engine says, with a random human net as the value of the last flag.
 fn run(flags: &str, input: &str) -> String {

@@ -3,8 +3,8 @@
 use crate::twin::{Kind::*, Shape};
 use crate::{evaluator, features, file, middle_game};
 use yose::internals::board::Point;
-use yose::internals::eval::net::{Kernels, Raw, Scene, Symmetry};
 use yose::internals::go::Go;
+use yose::internals::net::{Kernels, NetPosition, Raw, Symmetry};
 
 fn numbers(raw: &Raw) -> Vec<f32> {
     [&raw.policy[..], &raw.optimistic, &raw.ownership, &raw.outcome, &raw.score].concat()
@@ -71,7 +71,7 @@ fn a_symmetry_is_the_same_as_turning_the_game() {
     let go = middle_game("7");
     let mut evaluator = evaluator(&file(Shape::SMALL), Kernels::fastest());
     let mut judge = |go: &Go, symmetry| {
-        let scene = Scene::of(go);
+        let scene = NetPosition::of(go);
         evaluator.judge(&scene, &scene.choices(), Symmetry::new(symmetry))
     };
     // Number 5 swaps top and bottom, then rows and columns: a quarter turn clockwise.
@@ -93,7 +93,7 @@ fn a_symmetry_is_the_same_as_turning_the_game() {
 #[test]
 fn newer_nets_blend_in_a_fifth_of_their_optimistic_policy() {
     let (shape, go) = (Shape { version: 15, ..Shape::SMALL }, middle_game("5"));
-    let (raw, scene) = (shape.build(&features(&go)).1, Scene::of(&go));
+    let (raw, scene) = (shape.build(&features(&go)).1, NetPosition::of(&go));
     let mut evaluator = evaluator(&file(shape), "f32".parse().unwrap());
     let policy = evaluator.judge(&scene, &scene.choices(), Symmetry::PLAIN).policy;
     let logit = |place: usize| 0.8 * raw.policy[place] + 0.2 * raw.optimistic[place];

@@ -11,8 +11,8 @@ mod twin;
 use std::sync::Arc;
 use twin::Shape;
 use yose::internals::board::{Point, Size};
-use yose::internals::eval::net::{Evaluator, Features, Kernels, Net, Scene};
 use yose::internals::go::{Go, Rules};
+use yose::internals::net::{Evaluator, Features, Kernels, Net, NetPosition};
 use yose::internals::random::Random;
 
 /// A model file of this shape.
@@ -26,7 +26,7 @@ fn evaluator(file: &[u8], kernels: Kernels) -> Evaluator {
 }
 
 fn features(go: &Go) -> Features {
-    let scene = Scene::of(go);
+    let scene = NetPosition::of(go);
     evaluator(&file(Shape::SMALL), Kernels::fastest()).features(&scene, &scene.choices())
 }
 

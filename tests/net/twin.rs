@@ -4,7 +4,7 @@
 //! one position. So a file comes with the outputs that it must give.
 
 use std::io::Write;
-use yose::internals::eval::net::{Features, GLOBALS, PLANES, Raw};
+use yose::internals::net::{Features, GLOBALS, PLANES, Raw};
 use yose::internals::random::Random;
 
 /// For each point in reading order, its channels.

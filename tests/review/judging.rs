@@ -6,8 +6,8 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use yose::internals::board::Colour;
 use yose::internals::engine::catalogue::Variant;
 use yose::internals::engine::record::Record;
-use yose::internals::engine::review::{Review, Reviewer, action_name};
 use yose::internals::engine::settings::Settings;
+use yose::internals::review::{Review, Reviewer, action_name};
 
 fn record(sgf: &str) -> Record {
     let tree = yose::internals::sgf::read_first(sgf.as_bytes()).unwrap();

@@ -7,9 +7,9 @@ use yose::internals::engine::level::Level;
 use yose::internals::engine::player::Manners;
 use yose::internals::engine::settings::Settings;
 use yose::internals::engine::{Engine, record};
-use yose::internals::eval::net::{Kernels, Net};
 use yose::internals::game::{Action, Seat, Standing, Turn};
 use yose::internals::go::variants::coupon::Coupon;
+use yose::internals::net::{Kernels, Net};
 use yose::internals::random::Random;
 
 const PLAYS_ON: Manners = Manners { resign_below: None, capture_dead: false };

@@ -210,7 +210,7 @@ class Student(nn.Module):
         passes = mix(mix(whole, self.to_pass, self.pass_bias).relu(), self.out_pass)
         policy, soft_policy = torch.cat([moves, passes[:, None]], 1).unbind(2)
 
-        # `Judgement::counted` reads the value head in the same way.
+        # `NetOutput::counted` reads the value head in the same way.
         value = mix(trunk, self.to_value, self.value_bias).relu()
         ownership = mix(value, self.out_ownership).flatten(1).float()
         hidden = mix(pool(value, True), self.to_hidden, self.hidden_bias).relu()

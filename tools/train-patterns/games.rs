@@ -3,7 +3,7 @@
 use std::io::{self, BufRead};
 use yose::internals::board::{Bitboard, Colour, EMPTY, FastBoard, MEDIUM, Position, Size};
 use yose::internals::engine::record::parse_point;
-use yose::internals::eval::playout::Recent;
+use yose::internals::patterns::playout::Recent;
 use yose::internals::sgf;
 
 pub type Board = FastBoard<MEDIUM>;

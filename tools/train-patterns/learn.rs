@@ -1,7 +1,7 @@
 //! Weights that learn by AdaGrad, and tables of 3×3 shapes whose rare entries borrow from commoner.
 
-use yose::internals::eval::playout::{SHAPES, Shape};
-use yose::internals::eval::weights::{Log, NEVER, STEPS};
+use yose::internals::patterns::playout::{SHAPES, Shape};
+use yose::internals::patterns::weights::{Log, NEVER, STEPS};
 
 const RATE: f32 = 0.12;
 /// Where each weight's sum of squared gradients starts, which keeps rare weights near zero.

@@ -16,9 +16,9 @@ use games::{Cells, Game};
 use playouts::Playouts;
 use priors::Priors;
 use std::io;
-use yose::internals::eval::prior::weigh;
-use yose::internals::eval::weights::Weights;
 use yose::internals::game::Action;
+use yose::internals::patterns::prior::weigh;
+use yose::internals::patterns::weights::Weights;
 use yose::internals::random::Random;
 
 /// The share of positions from which the priors learn. Playouts learn from all.

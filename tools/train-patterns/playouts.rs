@@ -4,8 +4,10 @@
 use crate::games::Example;
 use crate::learn::{Learner, Shapes, softmax_gradient, stored};
 use yose::internals::board::NOWHERE;
-use yose::internals::eval::playout::{SHAPES, Shape, TACTICS, URGENT, VITAL, near_shapes, tactics};
-use yose::internals::eval::weights::{NEVER, Weights};
+use yose::internals::patterns::playout::{
+    SHAPES, Shape, TACTICS, URGENT, VITAL, near_shapes, tactics,
+};
+use yose::internals::patterns::weights::{NEVER, Weights};
 use yose::internals::random::Random;
 
 /// Every reply starts this far below tenuki, so that one never seen stays unlikely.

@@ -4,9 +4,9 @@ use crate::games::{Cells, Example, Game};
 use crate::learn::{Learner, Shapes, softmax_gradient, stored};
 use rustc_hash::FxHashMap;
 use yose::internals::board::MEDIUM;
-use yose::internals::eval::playout::Shape;
-use yose::internals::eval::prior::{BUCKETS, Bucket, DIAMONDS, Surroundings, TRAITS, traits};
-use yose::internals::eval::weights::Weights;
+use yose::internals::patterns::playout::Shape;
+use yose::internals::patterns::prior::{BUCKETS, Bucket, DIAMONDS, Surroundings, TRAITS, traits};
+use yose::internals::patterns::weights::Weights;
 
 /// A diamond is kept if it was played this often, and there is room.
 const FEWEST_PLAYS: u32 = 14;

@@ -9,7 +9,7 @@ use std::io::{Read, Write};
 use std::path::Path;
 use std::sync::Arc;
 use yose::internals::board::Colour;
-use yose::internals::eval::net::{Evaluator, Net, Symmetry};
+use yose::internals::net::{Evaluator, Net, Symmetry};
 
 const FORMAT: &str = "yose verdicts, format 1, model-labelled by";
 

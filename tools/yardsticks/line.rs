@@ -4,8 +4,8 @@ use crate::games::Game;
 use std::fmt::Write;
 use yose::internals::board::{Colour, Point, Position, Size};
 use yose::internals::engine::record::point_name;
-use yose::internals::eval::net::Scene;
 use yose::internals::go::Rules;
+use yose::internals::net::NetPosition;
 use yose::internals::random::scatter;
 
 const SIZE: Size = Size::square(19);
@@ -57,7 +57,7 @@ impl Line {
         Self { to_move, has_history: false, ..self.clone() }
     }
 
-    pub fn scene(&self) -> Scene {
+    pub fn scene(&self) -> NetPosition {
         let mut scene = self.scene_after(self.len());
         if scene.passes >= 2 || !self.has_history {
             scene.resume();
@@ -67,8 +67,9 @@ impl Line {
         scene
     }
 
-    fn scene_after(&self, moves: usize) -> Scene {
-        let mut scene = Scene::new(Position::new(SIZE), Colour::Black, Rules::JAPANESE, self.komi);
+    fn scene_after(&self, moves: usize) -> NetPosition {
+        let mut scene =
+            NetPosition::new(Position::new(SIZE), Colour::Black, Rules::JAPANESE, self.komi);
         for &(colour, action) in &self.moves[..moves] {
             scene.to_move = colour;
             scene.play(action);

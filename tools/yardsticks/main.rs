@@ -13,7 +13,7 @@ use judge::Judge;
 use measures::Program;
 use std::path::{Path, PathBuf};
 use yose::internals::arena::stats::Score;
-use yose::internals::eval::net::{Kernels, Net};
+use yose::internals::net::{Kernels, Net};
 
 type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 

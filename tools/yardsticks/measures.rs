@@ -10,7 +10,7 @@ use std::process::{Command, Stdio};
 use std::sync::Arc;
 use yose::cgt::Rational;
 use yose::internals::board::{Colour, Point};
-use yose::internals::eval::net::{Evaluator, Net, Symmetry};
+use yose::internals::net::{Evaluator, Net, Symmetry};
 use yose::internals::random::Random;
 
 /// How many moves before the end of a game its late position is, in turn.

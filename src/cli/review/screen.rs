@@ -10,7 +10,7 @@ use super::Item;
 use super::inputs::Reason;
 use crate::board::Colour;
 use crate::cli::{Failure, note, print};
-use crate::engine::review::Review;
+use crate::review::Review;
 
 /// How often progress is shown on a terminal, and in a log.
 const PERIODS: [Duration; 2] = [Duration::from_millis(100), Duration::from_secs(5)];

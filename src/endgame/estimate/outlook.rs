@@ -4,8 +4,9 @@
 use crate::board::{Colour, Point};
 use crate::endgame::Budget;
 use crate::eval::go::{GoEvaluator, House, Setup};
-use crate::eval::net::{Evaluator, Guide, Net, Scene, Symmetry};
+use crate::eval::guide::Guide;
 use crate::go::{Go, Rules};
+use crate::net::{Evaluator, Net, NetPosition, Symmetry};
 use crate::search::{Allowance, Limits, Report, Search};
 use std::sync::Arc;
 use std::time::Duration;
@@ -50,7 +51,7 @@ impl Lookout {
     /// The outlook by the net alone. Unless `is_thorough` it takes one orientation.
     pub fn glance(&mut self, go: &Go, is_thorough: bool) -> Outlook {
         let (mut holds, mut policy) = (vec![0.0; Point::LIMIT], vec![0.0; Point::LIMIT]);
-        let (mut scene, mover, mut net_lead) = (Scene::of(go), go.to_move(), 0.0);
+        let (mut scene, mover, mut net_lead) = (NetPosition::of(go), go.to_move(), 0.0);
         (scene.rules, scene.passes) = (Rules::JAPANESE, 0);
         let views = if is_thorough && self.net().is_own() { VIEWS } else { 1 };
         for colour in [mover, !mover] {

@@ -7,9 +7,9 @@ use super::tabletop::TabletopPlayer;
 use super::{Endgame, Player, Resources};
 use crate::engine::catalogue::Variant;
 use crate::eval::go::House;
-use crate::eval::net::Net;
 use crate::game::Game;
 use crate::go::variants::coupon::Coupon;
+use crate::net::Net;
 use crate::search::Style;
 use std::sync::Arc;
 

@@ -7,7 +7,7 @@ pub mod go;
 pub mod tabletop;
 pub mod variants;
 
-pub(super) use choice::for_points;
+pub use choice::for_points;
 
 use crate::board::Points;
 use crate::game::{Action, Known};

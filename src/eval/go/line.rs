@@ -2,9 +2,9 @@
 
 use super::Setup;
 use crate::board::{Bitboard, Colour, FastBoard, NOWHERE, Position, stone};
-use crate::eval::playout::Recent;
 use crate::game::{Action, Seat};
 use crate::go::{Go, Tax};
+use crate::patterns::playout::Recent;
 
 #[derive(Clone)]
 pub struct Line<'a, const W: usize> {

@@ -4,10 +4,10 @@ use super::{GoEvaluator, Line, Setup};
 use crate::board::{
     Bitboard, Colour, FastBoard, Grid, NOWHERE, Point, Position, in_size_class, tuned,
 };
-use crate::eval::playout::{Playout, Recent};
-use crate::eval::prior::weigh;
 use crate::game::{Action, Seat};
 use crate::go::Go;
+use crate::patterns::playout::{Playout, Recent};
+use crate::patterns::prior::weigh;
 use crate::random::Random;
 use crate::search::{Coverage, Outcome, Simulation, Style};
 

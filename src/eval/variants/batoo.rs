@@ -5,10 +5,10 @@ use super::course::{Course, area_lead};
 use super::{area_style, game_of};
 use crate::board::{Bitboard, Colour, Point, in_size_class};
 use crate::eval::go::priors;
-use crate::eval::playout::Playout;
 use crate::game::{Action, Known, Seat};
 use crate::go::variants::Batoo;
 use crate::go::variants::batoo::{Hidden, MARK};
+use crate::patterns::playout::Playout;
 use crate::random::Random;
 use crate::search::{Coverage, Outcome, Simulation, Style};
 

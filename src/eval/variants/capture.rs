@@ -3,11 +3,11 @@
 
 use super::{action_at, game_of};
 use crate::board::{Bitboard, ByColour, Colour, FastBoard, NOWHERE, Point, in_size_class};
-use crate::eval::playout::Recent;
-use crate::eval::prior::weigh;
 use crate::game::{Action, Known, Seat};
 use crate::go::Go;
 use crate::go::variants::Capture;
+use crate::patterns::playout::Recent;
+use crate::patterns::prior::weigh;
 use crate::random::Random;
 use crate::search::{Coverage, Outcome, Simulation, Style};
 

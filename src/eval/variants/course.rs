@@ -3,9 +3,9 @@
 
 use super::{action_at, add_pass, worse_for};
 use crate::board::{Bitboard, Colour, FastBoard, NOWHERE, Point, Position};
-use crate::eval::playout::{Playout, Recent};
-use crate::eval::prior::weigh;
 use crate::game::{Action, Seat};
+use crate::patterns::playout::{Playout, Recent};
+use crate::patterns::prior::weigh;
 use crate::random::Random;
 use crate::search::Outcome;
 

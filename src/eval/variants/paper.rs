@@ -4,10 +4,10 @@
 use super::course::{Course, area_lead};
 use super::{area_style, game_of};
 use crate::board::{Bitboard, Colour, in_size_class};
-use crate::eval::playout::Playout;
 use crate::game::{Action, Known, Seat};
 use crate::go::Go;
 use crate::go::variants::Paper;
+use crate::patterns::playout::Playout;
 use crate::random::Random;
 use crate::search::{Coverage, Outcome, Simulation, Style};
 

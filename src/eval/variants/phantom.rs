@@ -7,10 +7,10 @@
 use super::course::{Course, area_lead};
 use super::{action_at, area_style, game_of, position_of};
 use crate::board::{Bitboard, Colour, Size, in_size_class};
-use crate::eval::playout::Playout;
 use crate::game::{Action, Known, Seat};
 use crate::go::variants::Phantom;
 use crate::go::variants::phantom::Memory;
+use crate::patterns::playout::Playout;
 use crate::random::Random;
 use crate::search::{Coverage, Outcome, Simulation, Style};
 

@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use crate::engine::record::Event;
-use crate::eval::net::{Evaluator, Net, Symmetry};
 use crate::gtp::words::{self, Usage};
 use crate::gtp::{Reply, Session};
+use crate::net::{Evaluator, Net, Symmetry};
 
 pub fn raw_outputs(session: &mut Session, words: &[&str]) -> Reply {
     outputs(session, None, words)

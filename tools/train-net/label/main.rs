@@ -18,7 +18,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use stories::Teller;
 use yose::internals::board::Size;
-use yose::internals::eval::net::{Evaluator, Kernels, Net};
+use yose::internals::net::{Evaluator, Kernels, Net};
 use yose::internals::random::scatter;
 
 /// The points in one chunk, which make its cost about the same on every board.

@@ -2,7 +2,7 @@
 
 use crate::sheet::{Sheet, Source};
 use yose::internals::board::{Point, Size};
-use yose::internals::eval::net::{Evaluator, Judgement, Scene, Symmetry};
+use yose::internals::net::{Evaluator, NetOutput, NetPosition, Symmetry};
 use yose::internals::random::Random;
 
 /// The share of positions that also get a label with the other colour to move.
@@ -36,7 +36,7 @@ impl School {
     }
 
     /// Labels a position, and some near it if the student misjudges it badly.
-    pub fn teach(&mut self, scene: &Scene, played: Option<Point>) -> Judgement {
+    pub fn teach(&mut self, scene: &NetPosition, played: Option<Point>) -> NetOutput {
         let is_paired = self.chance(PAIRED);
         let label = self.label(scene, Source { played, is_paired });
         let (before, answer) = (self.sheet.len(), self.glance(scene));
@@ -50,7 +50,7 @@ impl School {
     }
 
     /// Labels what follows the first choice of each, and goes on while they still differ.
-    fn drill(&mut self, scene: &Scene, judgements: [&Judgement; 2], depth: u32) {
+    fn drill(&mut self, scene: &NetPosition, judgements: [&NetOutput; 2], depth: u32) {
         let [right, mut chosen] =
             judgements.map(|judgement| self.draw(judgement, scene.size(), 0.2));
         if chosen == right {
@@ -73,7 +73,7 @@ impl School {
     }
 
     /// Adds the teacher's judgement to the sheet, and that of the pair if there is to be one.
-    pub fn label(&mut self, scene: &Scene, source: Source) -> Judgement {
+    pub fn label(&mut self, scene: &NetPosition, source: Source) -> NetOutput {
         let (choices, symmetry) = (scene.choices(), Symmetry::new(self.random.bits()));
         let judgement = self.teacher.judge(scene, &choices, symmetry);
         self.sheet.add(&self.student.features(scene, &choices), &judgement, source);
@@ -86,12 +86,12 @@ impl School {
     }
 
     /// The student's judgement, which costs a third as much.
-    pub fn glance(&mut self, scene: &Scene) -> Judgement {
+    pub fn glance(&mut self, scene: &NetPosition) -> NetOutput {
         self.student.judge(scene, &scene.choices(), Symmetry::new(self.random.bits()))
     }
 
     /// A move by a policy, which is flatter with more `heat` than 1.
-    pub fn draw(&mut self, judgement: &Judgement, size: Size, heat: f32) -> Option<Point> {
+    pub fn draw(&mut self, judgement: &NetOutput, size: Size, heat: f32) -> Option<Point> {
         let weights: Vec<f32> =
             judgement.policy.iter().map(|p| p.max(0.0).powf(heat.recip())).collect();
         size.points().nth(self.random.weighted(weights.iter().copied()))
@@ -103,15 +103,15 @@ impl School {
 }
 
 /// The board with no history, as diagrams, surveys and temperatures ask about it.
-pub fn bare(scene: &Scene) -> Scene {
-    let mut bare = Scene::new(*scene.position(), scene.to_move, scene.rules, 0.0);
+pub fn bare(scene: &NetPosition) -> NetPosition {
+    let mut bare = NetPosition::new(*scene.position(), scene.to_move, scene.rules, 0.0);
     (bare.area_komi, bare.rules.button) = (scene.area_komi, scene.has_button());
     bare
 }
 
 /// About how many points the student has wrong where the teacher is sure. Where the teacher too is
 /// in doubt, the position is merely hard, and more like it would teach little.
-fn surprise(scene: &Scene, label: &Judgement, answer: &Judgement) -> f32 {
+fn surprise(scene: &NetPosition, label: &NetOutput, answer: &NetOutput) -> f32 {
     let stones = scene.position().occupied().iter().map(|at| scene.size().reading_order(at));
     let misread = |at: usize| {
         let (due, found) = (label.ownership[at], answer.ownership[at]);

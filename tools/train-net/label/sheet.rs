@@ -17,7 +17,7 @@
 use std::io;
 use std::path::Path;
 use yose::internals::board::{Point, Size};
-use yose::internals::eval::net::{Features, Judgement, Segmentation, Segments, Symmetry};
+use yose::internals::net::{Features, NetOutput, Segmentation, Segments, Symmetry};
 
 const FORMAT: &[u8; 24] = b"yose labels, format 2  \n";
 
@@ -45,7 +45,7 @@ impl Sheet {
         self.positions
     }
 
-    pub fn add(&mut self, features: &Features, label: &Judgement, source: Source) {
+    pub fn add(&mut self, features: &Features, label: &NetOutput, source: Source) {
         let mut planes = Vec::new();
         features.pack(Symmetry::PLAIN, &mut planes);
         self.bytes.extend(planes.iter().flat_map(|bits| bits.to_le_bytes()));

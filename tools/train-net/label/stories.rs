@@ -6,8 +6,8 @@ use crate::problems::{compose, pick};
 use crate::school::{School, bare};
 use crate::sheet::Source;
 use yose::internals::board::{Colour, Point, Points, Position, Size};
-use yose::internals::eval::net::{Judgement, Scene};
 use yose::internals::go::{Rules, Scoring, Tax, free_handicap};
+use yose::internals::net::{NetOutput, NetPosition};
 
 /// One position in so many of a professional game is labelled.
 const RECORD_STEP: usize = 16;
@@ -74,7 +74,7 @@ impl Teller<'_> {
         let (step, mut seen) = ((all / positions.max(1)).max(1), 0);
         for game in games {
             let empty = Position::new(game.size);
-            let mut scene = Scene::new(empty, Colour::Black, Rules::JAPANESE, game.komi);
+            let mut scene = NetPosition::new(empty, Colour::Black, Rules::JAPANESE, game.komi);
             for &point in &game.moves {
                 if seen % step == 0 {
                     self.school.label(&scene, Source { played: Some(point), is_paired: true });
@@ -110,7 +110,7 @@ impl Teller<'_> {
         }
     }
 
-    fn detour(&mut self, mut scene: Scene) {
+    fn detour(&mut self, mut scene: NetPosition) {
         if self.school.chance(0.4) {
             scene.area_komi += self.komi_shift(scene.size());
         }
@@ -125,7 +125,7 @@ impl Teller<'_> {
     }
 
     /// A professional game up to a move among the last `share` of it.
-    fn late(&mut self, game: &Game, share: f32) -> Scene {
+    fn late(&mut self, game: &Game, share: f32) -> NetPosition {
         let undone = self.school.random.fraction() * share * game.moves.len() as f32;
         let mut scene = self.scene(Position::new(game.size), Colour::Black);
         let moves = &game.moves[..game.moves.len() - undone as usize];
@@ -190,7 +190,7 @@ impl Teller<'_> {
     }
 
     /// The student plays both sides, and the teacher judges some positions and all near the end.
-    fn play_on(&mut self, mut scene: Scene, plot: Plot) {
+    fn play_on(&mut self, mut scene: NetPosition, plot: Plot) {
         let heat = 0.6 + 0.5 * self.school.random.fraction();
         let first = self.school.glance(&scene);
         self.rebalance(&mut scene, &first);
@@ -226,7 +226,7 @@ impl Teller<'_> {
     }
 
     /// A liberty of a chain of either colour, most likely a large one with few.
-    fn squeezing(&mut self, scene: &Scene, stage: Points) -> Option<Point> {
+    fn squeezing(&mut self, scene: &NetPosition, stage: Points) -> Option<Point> {
         let (position, open) = (scene.position(), scene.choices().legal & stage);
         let threat = |(colour, chain): (Colour, Points)| {
             let liberties = position.liberties(chain);
@@ -241,7 +241,7 @@ impl Teller<'_> {
         Some(pick(target.0, &mut self.school.random))
     }
 
-    fn scene(&mut self, position: Position, to_move: Colour) -> Scene {
+    fn scene(&mut self, position: Position, to_move: Colour) -> NetPosition {
         let random = &mut self.school.random;
         let mut rules = RULES[random.weighted(RULES.iter().map(|rules| rules.1))].0;
         // Mixtures, or a net would take one rule for the others that it comes with.
@@ -250,11 +250,11 @@ impl Teller<'_> {
             rules.button = rules.scoring == Scoring::Area && random.below(3) == 0;
         }
         let usual = [7.5, 7.5, 6.5, 6.5, 7.0, 6.0, 5.5, 0.5];
-        Scene::new(position, to_move, rules, usual[random.below(usual.len())])
+        NetPosition::new(position, to_move, rules, usual[random.below(usual.len())])
     }
 
     /// Often moves the komi so that the game is close again, where a win rate has most to teach.
-    fn rebalance(&mut self, scene: &mut Scene, label: &Judgement) {
+    fn rebalance(&mut self, scene: &mut NetPosition, label: &NetOutput) {
         if label.lead.abs() > 3.0 && self.school.chance(0.45) {
             let noise = 4.0 * (self.school.random.fraction() - self.school.random.fraction());
             let shift = label.lead * scene.to_move.sign() as f32 + noise;
@@ -266,7 +266,7 @@ impl Teller<'_> {
 
     /// Labels the board alone with each colour to move. Its komi is off, or a net would learn that
     /// every komi is fair.
-    fn label_bare(&mut self, scene: &Scene) {
+    fn label_bare(&mut self, scene: &NetPosition) {
         let mut scene = bare(scene);
         scene.area_komi += self.komi_shift(scene.size());
         self.school.label(&scene, Source { played: None, is_paired: true });

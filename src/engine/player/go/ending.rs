@@ -8,8 +8,8 @@
 use super::survey::{Care, Survey};
 use crate::board::{Colour, FastBoard, LARGE, Point, Points};
 use crate::eval::go::{GoEvaluator, NEARLY_OVER, Setup, decided};
-use crate::eval::playout::is_bad_self_atari;
 use crate::game::Action;
+use crate::patterns::playout::is_bad_self_atari;
 use crate::search::{Candidate, Report};
 
 /// Enclosed points that their owner gets this surely are territory.

@@ -4,8 +4,8 @@ use super::as_inner_does;
 use crate::engine::player::go::GoPlayer;
 use crate::engine::player::{Decision, Manners, Player, Resources};
 use crate::eval::go::House;
-use crate::eval::net::Net;
 use crate::game::Known;
+use crate::net::Net;
 use crate::search::{Limits, Report};
 use std::sync::Arc;
 

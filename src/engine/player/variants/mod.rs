@@ -13,10 +13,10 @@ pub use as_go::AsGo;
 use super::go::GoPlayer;
 use super::{Player, Resources};
 use crate::eval::go::House;
-use crate::eval::net::Net;
 use crate::eval::variants::{cards, multi_player, paper, phantom};
 use crate::game::Game;
 use crate::go::variants::{Rengo, Sunjang, Tibetan, TimeIsMoney};
+use crate::net::Net;
 use searcher::Searcher;
 use std::sync::Arc;
 

@@ -3,7 +3,7 @@
 use super::Writer;
 use crate::board::Points;
 use crate::game::say;
-use crate::tabletop::Scene;
+use crate::tabletop::NetPosition;
 use crate::tabletop::cells::{Cell, CellSet, Cells, only, set_of};
 use crate::tabletop::definition::gait::{Form, Gait};
 use crate::tabletop::moves::Wanted;
@@ -12,7 +12,7 @@ use crate::tabletop::rules::Flip;
 use crate::tabletop::tables::{ANY_KIND, Kinds, Landing, Route};
 
 pub struct Diagram {
-    pub scene: Scene,
+    pub scene: NetPosition,
     /// The empty points that a piece may go to, or goes by.
     pub dots: Points,
     /// The pieces that it wins, or changes places with.
@@ -29,7 +29,8 @@ impl Writer<'_> {
             .occupied()
             .cells()
             .map(|cell| (rules.point(cell), rules.man(position.piece(cell), 1)));
-        let scene = Scene { men: men.collect(), marked: Points::EMPTY, ..self.game.scene(None) };
+        let scene =
+            NetPosition { men: men.collect(), marked: Points::EMPTY, ..self.game.scene(None) };
         Diagram { scene, dots: points(dots), rings: points(rings) }
     }
 

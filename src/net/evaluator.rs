@@ -1,0 +1,247 @@
+//! From a position to the net's judgement of it, in any orientation.
+
+use super::features::{Features, Observer};
+use super::forward::{Forward, Raw};
+use super::model::{Maker, softplus};
+use super::position::{Choices, NetPosition};
+use super::{Net, Profile};
+use crate::board::{Point, Points, Size};
+use crate::go::{Ko, Scoring, Tax};
+use std::fmt;
+use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
+
+/// One of the eight ways to turn a board over, numbered as in KataGo: bit 0 swaps top and bottom,
+/// bit 1 left and right, and bit 2 then swaps rows and columns if the board is square.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Symmetry(u8);
+
+impl Symmetry {
+    pub const PLAIN: Self = Self(0);
+    pub const COUNT: u8 = 8;
+
+    /// The one that the lowest three bits name.
+    pub fn new(bits: u64) -> Self {
+        Self(bits as u8 % Self::COUNT)
+    }
+
+    /// Where a point stands, in reading order, on the turned board.
+    pub(super) fn place(self, size: Size, point: Point) -> usize {
+        let x = if self.0 & 2 == 0 { point.column() } else { size.width() - 1 - point.column() };
+        let y = if self.0 & 1 == 0 { size.height() - 1 - point.row() } else { point.row() };
+        let transposes = self.0 & 4 != 0 && size.width() == size.height();
+        if transposes { x * size.width() + y } else { y * size.width() + x }
+    }
+}
+
+impl fmt::Display for Symmetry {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        self.0.fmt(out)
+    }
+}
+
+/// A net's estimates for the player to move. Lists run over the points in reading order.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct NetOutput {
+    /// The probability of each move, or -1 where it is illegal; the pass comes last.
+    pub policy: Vec<f32>,
+    /// From 1 (the mover's) to -1.
+    pub ownership: Vec<f32>,
+    pub win: f32,
+    pub loss: f32,
+    /// The chance of a cycle that voids the game.
+    pub no_result: f32,
+    /// The change of komi that would make the game even.
+    pub lead: f32,
+    /// The mean of the final score, and of its square, if the net played on against itself.
+    pub score: f32,
+    pub score_square: f32,
+    /// How long the result will stay in doubt. This and the rest are none if the net does not say.
+    pub variance_time: Option<f32>,
+    /// The likely error in `win - loss`, and in the score. KataGo's nets mean how far a short search
+    /// would move them, and Yose's how far its teacher would differ.
+    pub winloss_error: Option<f32>,
+    pub score_error: Option<f32>,
+    /// The worth of the turn: by how much the lead would fall if the opponent were to move.
+    pub turn: Option<f32>,
+}
+
+impl NetOutput {
+    /// How Yose's own nets are read. Their lead is a correction to the count of their ownership,
+    /// and their odds one to that lead, which spares a small net learning to count.
+    fn counted(policy: Vec<f32>, ownership: Vec<f32>, komi: f32, raw: &Raw, maker: Maker) -> Self {
+        let [correction, stdev, odds, sharpness, winloss_error, score_error] = raw.score.map(tame);
+        let lead = ownership.iter().sum::<f32>() + komi + 5.0 * correction;
+        let win = 1.0 / (1.0 + (-odds - lead * softplus(sharpness) / 4.0).exp());
+        let score_square = lead * lead + (10.0 * softplus(stdev)).powi(2);
+        let known = |figure: f32| (maker == Maker::Yose2).then_some(figure);
+        Self {
+            policy,
+            ownership,
+            win,
+            loss: 1.0 - win,
+            no_result: 0.0,
+            lead,
+            score: lead,
+            score_square,
+            variance_time: None,
+            // No error is likely where the odds leave no room for one.
+            winloss_error: known(2.0 * (win * (1.0 - win)).sqrt() * softplus(winloss_error) / 4.0),
+            score_error: known(2.0 * softplus(score_error)),
+            turn: known(10.0 * tame(raw.outcome[0])),
+        }
+    }
+
+    /// The chance of winning, with no result counting as a half.
+    pub fn winrate(&self) -> f32 {
+        self.win + self.no_result / 2.0
+    }
+}
+
+/// One thread's use of a net.
+pub struct Evaluator {
+    /// From 0 to 1: the share of the [optimistic](Raw::optimistic) policy in a judgement's.
+    pub optimism: f32,
+    net: Arc<Net>,
+    observer: Observer,
+    forward: Forward,
+    planes: Vec<u32>,
+    raw: Raw,
+}
+
+impl Evaluator {
+    /// What KataGo uses at the root, and so shows in `kata-raw-nn`.
+    pub const USUAL_OPTIMISM: f32 = 0.2;
+
+    pub fn new(net: Arc<Net>) -> Self {
+        let (observer, forward) =
+            (Observer::new(net.model.maker, net.model.assumes_suicide), Forward::new(net.kernels));
+        Self {
+            optimism: Self::USUAL_OPTIMISM,
+            net,
+            observer,
+            forward,
+            planes: Vec::new(),
+            raw: Raw::default(),
+        }
+    }
+
+    pub fn net(&self) -> &Arc<Net> {
+        &self.net
+    }
+
+    /// Set this to [`Profile::started`] to time what follows.
+    pub fn profile(&mut self) -> &mut Profile {
+        self.forward.profile()
+    }
+
+    /// This net's inputs, but for any that depend on chance.
+    pub fn features(&mut self, scene: &NetPosition, choices: &Choices) -> Features {
+        self.observer.observe(scene, choices)
+    }
+
+    /// The net's outputs for the turned board, as they come.
+    pub fn raw(&mut self, features: &Features, symmetry: Symmetry) -> &Raw {
+        let size = features.size;
+        features.pack(symmetry, &mut self.planes);
+        self.net.evaluations.fetch_add(1, Relaxed);
+        self.forward.run(&self.net.model, size, &self.planes, &features.globals, &mut self.raw);
+        &self.raw
+    }
+
+    /// Judges `scene`, whose [choices](NetPosition::choices) are given.
+    pub fn judge(
+        &mut self,
+        scene: &NetPosition,
+        choices: &Choices,
+        symmetry: Symmetry,
+    ) -> NetOutput {
+        let mut features = self.features(scene, choices);
+        if self.net.model.maker == Maker::Yose1 {
+            features.add_playouts(scene, symmetry.0.into());
+        }
+        self.forward.stem_bias = self.net.profile_bias(scene.to_move, scene.size());
+        self.raw(&features, symmetry);
+        let (raw, size, model) = (&self.raw, scene.size(), &self.net.model);
+
+        // What people would play owes nothing to optimism.
+        let optimism = if self.net.human_profile().is_some() { 0.0 } else { self.optimism };
+        let logit = |place: usize| {
+            tame(raw.policy[place] + optimism * (raw.optimistic[place] - raw.policy[place]))
+        };
+        let mut policy = Vec::with_capacity(size.area() + 1);
+        let mut ownership = Vec::with_capacity(size.area());
+        for point in size.points() {
+            let place = symmetry.place(size, point);
+            let legal = choices.legal.contains(point);
+            policy.push(if legal { logit(place) } else { f32::NEG_INFINITY });
+            ownership.push(1.0 - 2.0 / (1.0 + (2.0 * tame(raw.ownership[place])).exp()));
+        }
+        policy.push(logit(size.area()));
+        softmax(&mut policy);
+        if model.maker != Maker::KataGo {
+            let mut komi = scene.own_komi();
+            if model.maker == Maker::Yose1 && scene.rules.tax == Tax::All {
+                komi -= group_tax(scene, &ownership);
+            }
+            return NetOutput::counted(policy, ownership, komi, raw, model.maker);
+        }
+
+        let mut outcome = raw.outcome.map(tame);
+        if scene.rules.ko != Ko::Simple && scene.rules.scoring == Scoring::Area {
+            outcome[2] = f32::NEG_INFINITY;
+        }
+        softmax(&mut outcome);
+        let [win, loss, no_result] = outcome.map(|chance| chance.max(0.0));
+        let [score, stdev, lead, time, value_error, score_error] = raw.score.map(tame);
+        let units = &model.units;
+        let (score, stdev) = (score * units.score, softplus(stdev) * units.stdev);
+        let error = |raw: f32, unit: f32, oldest_unit: f32| match model.version {
+            14.. => softplus(raw / 2.0) * unit.sqrt(),
+            10.. => (softplus(raw) * unit).sqrt(),
+            _ => softplus(raw) * oldest_unit,
+        };
+        let known = |figure: f32| (model.version >= 9).then_some(figure);
+        let decided = 1.0 - no_result;
+        NetOutput {
+            policy,
+            ownership,
+            win,
+            loss,
+            no_result,
+            lead: lead * units.lead * decided,
+            score: score * decided,
+            score_square: (score * score + stdev * stdev) * decided,
+            variance_time: known(softplus(time) * units.variance_time),
+            winloss_error: known(error(value_error, units.value_error, 1.0)),
+            score_error: known(error(score_error, units.score_error, 10.0)),
+            turn: None,
+        }
+    }
+}
+
+/// How much more the mover's groups would pay than the opponent's, for a net that cannot say.
+fn group_tax(scene: &NetPosition, ownership: &[f32]) -> f32 {
+    let groups = |colour, sign: f32| {
+        let owned = scene.size().points().zip(ownership).filter(|point| sign * point.1 > 0.0);
+        let area: Points = owned.map(|point| point.0).collect();
+        area.components().filter(|part| part.meets(scene.position().stones(colour))).count() as f32
+    };
+    2.0 * (groups(scene.to_move, 1.0) - groups(!scene.to_move, -1.0))
+}
+
+/// Keeps the overflow of a net with absurd weights out of the search's sums.
+fn tame(output: f32) -> f32 {
+    if output.is_nan() { 0.0 } else { output.clamp(-1e4, 1e4) }
+}
+
+/// Turns logits into probabilities, and minus infinity into -1.
+fn softmax(logits: &mut [f32]) {
+    let highest = logits.iter().copied().fold(f32::MIN, f32::max);
+    let mut sum = 0.0;
+    for logit in logits.iter_mut() {
+        *logit = if logit.is_finite() { (*logit - highest).exp() } else { -1.0 };
+        sum += logit.max(0.0);
+    }
+    logits.iter_mut().filter(|weight| **weight > 0.0).for_each(|weight| *weight /= sum);
+}

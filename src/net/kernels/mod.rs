@@ -1,0 +1,218 @@
+//! The arithmetic of a net, written once over [`Simd`] and compiled for each instruction set.
+
+#[cfg(target_arch = "x86_64")]
+mod avx2;
+#[cfg(target_arch = "x86_64")]
+mod avx512;
+mod convolve;
+#[cfg(target_arch = "aarch64")]
+mod neon;
+mod pack;
+mod pointwise;
+mod product;
+mod profile;
+mod simd;
+mod stem;
+mod winograd;
+
+pub use convolve::{Convolution, Workspace};
+pub use pack::Packed;
+pub use pointwise::{Affine, Normalisation};
+pub use product::Product;
+pub use profile::{Profile, Stage};
+pub use stem::Stem;
+pub use winograd::Tile;
+
+use super::tensor::Block;
+use crate::board::Size;
+use pointwise::Extent;
+use simd::{Plain, Simd};
+use std::fmt;
+use std::str::FromStr;
+
+/// Declares each kernel once: its field of [`Kernels`], the safe method that calls it, and in
+/// `entry_points!` its copy for one instruction set. `$d` is a dollar sign for that inner macro.
+macro_rules! kernels {
+    ($d:tt $simd:ident; $(fn $name:ident($($argument:ident: $type:ty),*) $(-> $result:ty)? $body:block)*) => {
+        /// The kernels for one instruction set and number format, which this processor can run.
+        #[derive(Clone, Copy)]
+        pub struct Kernels {
+            name: &'static str,
+            integer: bool,
+            /// The blocks of outputs that one product can fill.
+            panel: usize,
+            $($name: unsafe fn($($type),*) $(-> $result)?,)*
+        }
+
+        impl Kernels {$(
+            pub(super) fn $name(&self, $($argument: $type),*) $(-> $result)? {
+                // SAFETY: a `Kernels` is handed out only once its instruction set is detected.
+                unsafe { (self.$name)($($argument),*) }
+            }
+        )*}
+
+        /// Each kernel in its generic form.
+        mod generic {
+            use super::*;
+            $(
+                #[inline(always)]
+                pub fn $name<S: Simd>($simd: S, $($argument: $type),*) $(-> $result)? $body
+            )*
+        }
+
+        macro_rules! entry_points {
+            ($d title:literal, $d set:expr $d(, $d features:literal)?) => {{
+                use $crate::net::kernels::signatures::*;
+                $(
+                    $d(#[target_feature(enable = $d features)])?
+                    fn $name($($argument: $type),*) $(-> $result)? {
+                        $crate::net::kernels::generic::$name($d set, $($argument),*)
+                    }
+                )*
+                let (integer, panel) = $crate::net::kernels::shape($d set);
+                Kernels { name: $d title, integer, panel, $($name),* }
+            }};
+        }
+    };
+}
+
+/// The types that the kernels' signatures name.
+mod signatures {
+    pub(super) use super::stem::Sums;
+    pub(super) use super::{Affine, Block, Extent, Normalisation, Product, Size, Tile};
+}
+use signatures::Sums;
+
+kernels! { $ simd;
+    fn multiply(product: &Product, output: &mut [Block]) {
+        product::multiply(simd, product, output);
+    }
+    fn spread(tile: Tile, framed: &[Block], size: Size, operands: &mut [f32], pitch: usize) {
+        match tile {
+            Tile::Three => winograd::spread::<S, 3>(simd, framed, size, operands, pitch),
+            Tile::Four => winograd::spread::<S, 4>(simd, framed, size, operands, pitch),
+        }
+    }
+    fn gather(tile: Tile, products: &[Block], pitch: usize, size: Size, add: bool, output: &mut [Block]) {
+        match tile {
+            Tile::Three => winograd::gather::<S, 3>(simd, products, pitch, size, add, output),
+            Tile::Four => winograd::gather::<S, 4>(simd, products, pitch, size, add, output),
+        }
+    }
+    fn measure(input: &[Block], area: usize, affine: Affine) -> Extent {
+        pointwise::measure(simd, input, area, affine)
+    }
+    fn normalise(job: &Normalisation, output: &mut [Block]) {
+        pointwise::normalise(simd, job, output);
+    }
+    fn make_operands(input: &[Block], operands: &mut [f32]) {
+        convolve::make_operands(simd, input, operands);
+    }
+    fn add_taps(job: &Sums, table: &mut [Block], output: &mut [Block]) {
+        stem::add_taps(simd, job, table, output);
+    }
+    fn spin(rounds: usize) -> usize {
+        profile::spin(simd, rounds)
+    }
+    fn gate(values: &[Block], gates: &mut [Block]) {
+        pointwise::gate(simd, values, gates);
+    }
+    fn softmax(scores: &mut [Block], channels: usize) {
+        pointwise::softmax(simd, scores, channels);
+    }
+}
+#[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+use entry_points;
+
+const fn shape<S: Simd>(_: S) -> (bool, usize) {
+    (S::INTEGER, S::PANEL)
+}
+
+/// A name that is none of this processor's kernels.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("this processor has no kernels {name:?}; it has auto, f32, {valid}")]
+pub struct BadKernels {
+    name: String,
+    valid: String,
+}
+
+impl Kernels {
+    /// All that this processor can run, fastest first. The last is `plain`.
+    pub fn available() -> Vec<Self> {
+        let mut all = Vec::new();
+        #[cfg(target_arch = "x86_64")]
+        all.extend([
+            avx512::integers(),
+            avx2::integers_with_vnni(),
+            avx512::floats(),
+            avx2::integers(),
+            avx2::floats(),
+        ]);
+        #[cfg(target_arch = "aarch64")]
+        all.extend([neon::floats()]);
+        all.into_iter().flatten().chain([entry_points!("plain", Plain)]).collect()
+    }
+
+    pub fn fastest() -> Self {
+        Self::available()[0]
+    }
+
+    /// These kernels if they use floats, or else those of the same width that do.
+    pub fn in_floats(self) -> Self {
+        let same = |other: &Self| !other.integer && other.panel == self.panel;
+        let floats = self.integer.then(|| Self::available().into_iter().find(same));
+        floats.flatten().unwrap_or(self)
+    }
+
+    pub fn name(&self) -> &'static str {
+        self.name
+    }
+
+    /// Whether convolutions are rounded to 16-bit integers.
+    pub fn is_integer(&self) -> bool {
+        self.integer
+    }
+
+    /// Float `operands` of so many `rows` times `weights`: for each block of the output, a block
+    /// for each channel of the operands.
+    pub(super) fn multiply_floats(
+        &self,
+        operands: &[Block],
+        rows: usize,
+        weights: &[Block],
+        output: &mut [Block],
+    ) {
+        assert!(!self.integer, "these kernels multiply integers");
+        let (depth, operands) = (operands.len() / rows, super::tensor::floats(operands));
+        let column = depth * Block::LANES;
+        let panels = weights.chunks(self.panel * column).zip(output.chunks_mut(self.panel * rows));
+        for (weights, output) in panels {
+            let weights = [&weights[..column], &weights[weights.len() - column..]];
+            let (scales, factor, add) = ([&Block::ZERO; 2], 1.0, false);
+            self.multiply(&Product { operands, rows, depth, weights, scales, factor, add }, output);
+        }
+    }
+}
+
+impl FromStr for Kernels {
+    type Err = BadKernels;
+
+    /// Reads a [name](Self::name), `auto` for the fastest, or `f32` for the fastest in floats.
+    fn from_str(text: &str) -> Result<Self, BadKernels> {
+        let all = Self::available();
+        match text.to_ascii_lowercase().as_str() {
+            "auto" => Ok(Self::fastest()),
+            "f32" => Ok(Self::fastest().in_floats()),
+            name => all.iter().copied().find(|kernels| kernels.name == name).ok_or_else(|| {
+                let names: Vec<_> = all.iter().map(Self::name).collect();
+                BadKernels { name: text.chars().take(40).collect(), valid: names.join(", ") }
+            }),
+        }
+    }
+}
+
+impl fmt::Debug for Kernels {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.pad(self.name)
+    }
+}

@@ -1,0 +1,134 @@
+//! Neural nets, KataGo's and our own, run on the CPU. `docs/nets.md` explains the method.
+//!
+//! A [`NetPosition`] gives [`Features`], which `forward` passes through the `model` with the `kernels`
+//! of this processor; the [`Evaluator`] does all that and returns a [`NetOutput`].
+
+mod attention;
+pub mod cache;
+mod evaluator;
+mod features;
+mod file;
+mod forward;
+mod human;
+mod kernels;
+mod model;
+mod position;
+mod report;
+mod segments;
+mod tensor;
+
+pub use evaluator::{Evaluator, NetOutput, Symmetry};
+#[cfg(feature = "internals")]
+pub use features::{Features, GLOBALS, PLANES};
+pub use file::BadNet;
+#[cfg(feature = "internals")]
+pub use forward::Raw;
+pub use human::HumanProfile;
+pub use kernels::{Kernels, Profile, Stage};
+pub use position::{Choices, NetPosition};
+pub use report::RawReport;
+#[cfg(feature = "internals")]
+pub use segments::{Segmentation, Segments};
+
+use crate::board::Size;
+use kernels::Tile;
+use std::fmt;
+use std::fs::File;
+use std::io::{BufRead, BufReader};
+use std::path::Path;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+/// A model and the kernels that run it. Threads share one.
+pub struct Net {
+    model: Arc<model::Model>,
+    kernels: Kernels,
+    /// Whom it plays like, if it imitates people.
+    profile: HumanProfile,
+    evaluations: AtomicU64,
+}
+
+impl Net {
+    /// KataGo trains its nets on no larger board.
+    pub const LONGEST_SIDE: usize = 19;
+
+    pub fn takes(size: Size) -> bool {
+        size.width().max(size.height()) <= Self::LONGEST_SIDE
+    }
+
+    /// Yose's own net, which `tools/train-net` makes.
+    pub fn builtin(kernels: Kernels) -> Self {
+        static FILE: &[u8] = include_bytes!("../../data/net.bin");
+        Self::read(FILE, kernels).expect("the built-in net is sound")
+    }
+
+    /// Whether it is one of Yose's small nets, and not one of KataGo's.
+    pub fn is_own(&self) -> bool {
+        self.model.maker != model::Maker::KataGo
+    }
+
+    /// Whether it should play on this board. Ours has learnt nothing of the narrowest, where
+    /// playouts soon prove the result.
+    pub fn suits(&self, size: Size) -> bool {
+        !self.is_own() || size.width().min(size.height()) >= 5
+    }
+
+    pub fn open(path: &Path, kernels: Kernels) -> Result<Self, BadNet> {
+        Self::read(BufReader::with_capacity(1 << 16, File::open(path)?), kernels)
+    }
+
+    /// Reads the content of a model file, gzipped or not.
+    pub fn read(mut input: impl BufRead, kernels: Kernels) -> Result<Self, BadNet> {
+        let model = Arc::new(file::read(&mut input)?);
+        Ok(Self { model, kernels, profile: HumanProfile::USUAL, evaluations: 0.into() })
+    }
+
+    pub fn name(&self) -> &str {
+        &self.model.name
+    }
+
+    /// The version of KataGo's format.
+    pub fn version(&self) -> usize {
+        self.model.version
+    }
+
+    pub fn kernels(&self) -> Kernels {
+        self.kernels
+    }
+
+    /// Packs the weights for a board now, rather than in its first evaluation.
+    pub fn prepare(&self, size: Size) {
+        self.model.for_each_layer(&mut |layer| {
+            self.kernels.packed(&layer.filter, Tile::for_board(size));
+        });
+    }
+
+    /// About the memory that the weights take once they are packed for 19×19.
+    pub fn bytes(&self) -> usize {
+        let (mut bytes, each) =
+            (4 * self.model.weights, if self.kernels.is_integer() { 2 } else { 4 });
+        self.model.for_each_layer(&mut |layer| {
+            let growth = if layer.filter.side == 3 { 4 } else { 1 };
+            bytes += tensor::floats(&layer.filter.weights).len() * growth * each;
+        });
+        bytes
+    }
+
+    /// How often it has been run, by all threads.
+    pub fn evaluations(&self) -> u64 {
+        self.evaluations.load(Relaxed)
+    }
+}
+
+/// Two loads of one file are different nets.
+impl PartialEq for Net {
+    fn eq(&self, other: &Self) -> bool {
+        std::ptr::eq(self, other)
+    }
+}
+
+impl fmt::Debug for Net {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        write!(out, "{} ({} weights) on {:?}", self.name(), self.model.weights, self.kernels)
+    }
+}
