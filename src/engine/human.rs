@@ -13,7 +13,7 @@ use super::player::{Decision, Manners};
 use super::settings::Settings;
 use crate::game::{Action, Known};
 use crate::go::Go;
-use crate::net::{Evaluator, HumanProfile, Net, NetOutput, NetPosition, Symmetry};
+use crate::net::{HumanProfile, Net, NetOutput, NetPosition, NetService};
 use crate::search::{Limits, Report};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -115,7 +115,7 @@ impl Engine {
     pub fn human_judgement(&self, known: &Known) -> Option<NetOutput> {
         let net = self.human_net().ok().filter(|_| self.variant().entry.name == "go")?;
         let scene = NetPosition::of(known.game().part::<Go>().filter(|go| Net::takes(go.size()))?);
-        Some(Evaluator::new(Arc::clone(net)).judge(&scene, &scene.choices(), Symmetry::PLAIN))
+        Some(Arc::unwrap_or_clone(NetService::of(net).evaluate(&scene)))
     }
 
     /// The action that the engine would take, at its level or in its profile.

@@ -40,8 +40,6 @@ pub struct Engine {
     /// For its own choices, which so differ from one game to the next.
     whims: Random,
     player: Option<thinking::Seated>,
-    /// For the net's outputs outside a search.
-    raw_evaluator: Option<Box<crate::net::Evaluator>>,
     /// It remembers the regions of earlier analyses.
     estimator: Option<crate::endgame::Estimator>,
     last_move: Option<(Seat, player::Decision)>,

@@ -6,7 +6,7 @@ use crate::eval::go::{GoEvaluator, Patterns};
 use crate::eval::guide::Guide;
 use crate::game::Known;
 use crate::go::Go;
-use crate::net::{Evaluator, Net, NetOutput, NetPosition, RawReport, Symmetry};
+use crate::net::{Net, NetOutput, NetPosition, NetService, NetView, RawReport, Symmetry};
 use std::sync::Arc;
 
 /// What a net needs beside its weights: the kernels' code, and the file if it is built in.
@@ -66,7 +66,7 @@ impl Engine {
 
     /// Whether the net judges the present game's positions for its player.
     pub(super) fn net_plays(&self) -> bool {
-        self.net_and_game().is_ok_and(|(net, go)| net.suits(go.size()))
+        self.net_and_game().is_ok_and(|(net, go)| NetService::of(net).applies(go.size()))
             && self.variant().takes_a_net()
     }
 
@@ -77,20 +77,12 @@ impl Engine {
         Some(format!("{cause}, so {}x{} is searched by playouts", size.width(), size.height()))
     }
 
-    fn raw_evaluator(&mut self, net: Arc<Net>, optimism: f32) -> &mut Evaluator {
-        self.raw_evaluator.take_if(|evaluator| *evaluator.net() != net);
-        let evaluator = self.raw_evaluator.get_or_insert_with(|| Box::new(Evaluator::new(net)));
-        evaluator.optimism = optimism;
-        evaluator
-    }
-
     /// What the net says of a position of plain Go, where it plays.
     pub fn raw_judgement(&mut self, known: &Known) -> Option<NetOutput> {
         let is_due = self.net_plays() && self.variant().entry.name == "go";
         let net = self.settings.net.clone().filter(|_| is_due)?;
         let scene = NetPosition::of(known.game().part()?);
-        let evaluator = self.raw_evaluator(net, Evaluator::USUAL_OPTIMISM);
-        Some(evaluator.judge(&scene, &scene.choices(), Symmetry::PLAIN))
+        Some(NetService::of(&net).average(&scene, 1))
     }
 
     /// The outputs for the present position, as `kata-raw-nn` shows them, or those of a `human` net.
@@ -103,9 +95,9 @@ impl Engine {
         let is_human = human.is_some();
         let net = human.or(self.settings.net.clone()).ok_or(NoNet::NotLoaded)?;
         let scene = NetPosition::of(self.game_for_nets()?);
-        let (evaluator, choices) = (self.raw_evaluator(net, optimism), scene.choices());
+        let (service, choices) = (NetService::of(&net), scene.choices());
         let report = |&symmetry: &Symmetry| {
-            let judgement = &evaluator.judge(&scene, &choices, symmetry);
+            let judgement = &service.evaluate_as(&scene, &choices, NetView { symmetry, optimism });
             RawReport { scene: &scene, symmetry, judgement, is_human }.to_string()
         };
         Ok(symmetries.iter().map(report).collect())

@@ -24,7 +24,6 @@ impl Engine {
             clocks: Default::default(),
             overrun: Duration::ZERO,
             player: None,
-            raw_evaluator: None,
             estimator: None,
             last_move: None,
             expects_reply: false,

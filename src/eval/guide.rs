@@ -8,11 +8,10 @@ use crate::board::{Colour, Points, Position, Size};
 use crate::eval::go::{GoEvaluator, NEARLY_OVER, Patterns, Setup, decided};
 use crate::game::{Action, Seat};
 use crate::go::Scoring;
-use crate::net::cache::Cache;
-use crate::net::{Choices, Evaluator, Net, NetOutput, NetPosition, Symmetry};
+use crate::net::{Choices, Net, NetOutput, NetPosition, NetService, NetView, Symmetry};
 use crate::random::{Random, scatter};
 use crate::search::{Aim, Coverage, Outcome, Simulation, Style};
-use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
+use std::sync::Arc;
 
 /// The step by which the komi is moved. It is even, for the parity of area, and wide, so that one
 /// search's judgements serve the next.
@@ -20,26 +19,20 @@ const KOMI_STEP: f32 = 4.0;
 
 /// Judges by a net wherever it [applies](Self::applies), and by playouts elsewhere.
 pub struct Guide {
-    net: Arc<Net>,
+    service: Arc<NetService>,
     seed: u64,
-    cache_bytes: usize,
-    cache: OnceLock<Cache>,
-    /// Working memory that earlier simulations have warmed.
-    idle: Mutex<Vec<Evaluator>>,
 }
 
 impl Guide {
     /// `seed` decides in which orientation the net sees each position below the root.
     pub fn new(net: Arc<Net>, cache_bytes: usize, seed: u64) -> Self {
-        Self { net, seed, cache_bytes, cache: OnceLock::new(), idle: Mutex::default() }
+        let service = NetService::of(&net);
+        service.limit_cache(cache_bytes);
+        Self { service, seed }
     }
 
     fn applies(setup: &Setup) -> bool {
         Net::takes(setup.go.size())
-    }
-
-    fn idle(&self) -> MutexGuard<'_, Vec<Evaluator>> {
-        self.idle.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
@@ -79,11 +72,11 @@ impl GoEvaluator for Guide {
     }
 
     fn wants_second_opinion(&self) -> bool {
-        self.net.is_own()
+        self.service.net().is_own()
     }
 
     fn forget(&mut self) {
-        self.cache.take();
+        self.service.clear_cache();
     }
 }
 
@@ -98,8 +91,6 @@ enum Owners {
 struct Guided<'a> {
     guide: &'a Guide,
     setup: &'a Setup,
-    /// There until it is handed back.
-    evaluator: Option<Evaluator>,
     root: NetPosition,
     scene: NetPosition,
     depth: usize,
@@ -126,11 +117,9 @@ impl<'a> Guided<'a> {
             let shown = shown.count();
             earlier[shown..].fill(None);
         }
-        let evaluator = guide.idle().pop().or_else(|| Some(Evaluator::new(Arc::clone(&guide.net))));
         let mut guided = Self {
             guide,
             setup,
-            evaluator,
             scene: root.clone(),
             root,
             depth: 0,
@@ -183,24 +172,14 @@ impl<'a> Guided<'a> {
 
     fn judged(&mut self) -> &(Choices, Arc<NetOutput>) {
         self.judged.get_or_insert_with(|| {
-            let (Guide { seed, cache, cache_bytes, .. }, scene) = (self.guide, &self.scene);
+            let (Guide { seed, service }, scene) = (self.guide, &self.scene);
             let choices = scene.choices();
-            // The root is judged in the plain orientation and by its own history, so what users
-            // are shown of it never depends on earlier searches.
-            let (key, symmetry) = match scene.key(&choices) {
-                key if self.depth == 0 => (key ^ scene.history_key(), Symmetry::PLAIN),
-                key => (key, Symmetry::new(scatter(key ^ seed))),
+            let symmetry = match self.depth {
+                0 => Symmetry::PLAIN,
+                _ => Symmetry::new(scatter(scene.key(&choices) ^ seed)),
             };
-            let evaluator = self.evaluator.as_mut().expect("it is not yet handed back");
-            let cache = cache.get_or_init(|| Cache::new(*cache_bytes, scene.size()));
-            (choices, cache.get_or(key, || evaluator.judge(scene, &choices, symmetry)))
+            (choices, service.evaluate_as(scene, &choices, NetView { symmetry, ..NetView::PLAIN }))
         })
-    }
-}
-
-impl Drop for Guided<'_> {
-    fn drop(&mut self) {
-        self.guide.idle().extend(self.evaluator.take());
     }
 }
 

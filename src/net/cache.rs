@@ -1,35 +1,90 @@
-//! Judgements already made, shared by a search's threads and kept from move to move.
+//! Outputs already computed, within a limit on their memory.
+//!
+//! Each shard has two generations. What is used again moves to the young one, and when that holds
+//! half of the shard's bytes the old one is dropped. Memory is taken only as entries come.
 
 use super::NetOutput;
-use crate::board::Size;
+use rustc_hash::FxHashMap;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-type Slot = Option<(u64, Arc<NetOutput>)>;
+const SHARDS: usize = 16;
+/// What an entry takes beside its output: its place in a table, and the allocator's headers.
+const ENTRY_BYTES: usize = 112;
 
-/// Each key has one slot, and the latest judgement takes it.
+#[derive(Default)]
+struct Shard {
+    young: FxHashMap<u64, Arc<NetOutput>>,
+    old: FxHashMap<u64, Arc<NetOutput>>,
+    young_bytes: usize,
+}
+
+impl Shard {
+    fn insert(&mut self, key: u64, output: Arc<NetOutput>, limit: usize) {
+        let floats = output.policy.capacity() + output.ownership.capacity();
+        self.young_bytes += ENTRY_BYTES + size_of::<NetOutput>() + floats * size_of::<f32>();
+        self.young.insert(key, output);
+        if self.young_bytes >= limit / SHARDS / 2 {
+            (self.old, self.young_bytes) = (std::mem::take(&mut self.young), 0);
+        }
+    }
+}
+
 pub struct Cache {
-    slots: Vec<Mutex<Slot>>,
+    shards: [Mutex<Shard>; SHARDS],
+    limit: AtomicUsize,
 }
 
 impl Cache {
-    /// One that fills at most so many bytes with judgements of this board.
-    pub fn new(bytes: usize, size: Size) -> Self {
-        let each = size_of::<Mutex<Slot>>() + size_of::<NetOutput>() + 8 * size.area() + 80;
-        Self { slots: (0..(bytes / each).clamp(1, 1 << 17)).map(|_| Mutex::default()).collect() }
+    pub fn new(bytes: usize) -> Self {
+        Self { shards: Default::default(), limit: bytes.into() }
     }
 
-    fn slot(&self, key: u64) -> MutexGuard<'_, Slot> {
-        let slot = &self.slots[(key % self.slots.len() as u64) as usize];
-        slot.lock().unwrap_or_else(PoisonError::into_inner)
+    pub fn set_limit(&self, bytes: usize) {
+        self.limit.store(bytes, Relaxed);
     }
 
-    /// The judgement under `key`, made by `judge` if it is not there. No lock is held meanwhile.
-    pub fn get_or(&self, key: u64, judge: impl FnOnce() -> NetOutput) -> Arc<NetOutput> {
-        if let Some((_, known)) = self.slot(key).as_ref().filter(|slot| slot.0 == key) {
+    pub fn clear(&self) {
+        (0..SHARDS as u64).for_each(|key| *self.shard(key) = Shard::default());
+    }
+
+    fn shard(&self, key: u64) -> MutexGuard<'_, Shard> {
+        self.shards[key as usize % SHARDS].lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// The output under `key`, made by `compute` if it is not there. No lock is held meanwhile.
+    pub fn get_or(&self, key: u64, compute: impl FnOnce() -> NetOutput) -> Arc<NetOutput> {
+        let mut shard = self.shard(key);
+        if let Some(known) = shard.young.get(&key) {
             return Arc::clone(known);
         }
-        let made = Arc::new(judge());
-        *self.slot(key) = Some((key, Arc::clone(&made)));
-        made
+        let aged = shard.old.remove(&key);
+        drop(shard);
+        let output = aged.unwrap_or_else(|| Arc::new(compute()));
+        self.shard(key).insert(key, Arc::clone(&output), self.limit.load(Relaxed));
+        output
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn what_is_used_stays_and_the_rest_makes_room() {
+        let (cache, mut computed) = (Cache::new(1 << 20), 0);
+        let mut ask = |key| {
+            cache.get_or(key, || {
+                computed += 1;
+                NetOutput { policy: vec![0.0; 1000], ..NetOutput::default() }
+            })
+        };
+        let first = Arc::downgrade(&ask(1));
+        for key in 2..2000 {
+            ask(key);
+            ask(0);
+        }
+        assert_eq!(computed, 2000);
+        assert!(first.upgrade().is_none());
     }
 }

@@ -25,6 +25,10 @@ impl Symmetry {
         Self(bits as u8 % Self::COUNT)
     }
 
+    pub fn number(self) -> u8 {
+        self.0
+    }
+
     /// Where a point stands, in reading order, on the turned board.
     pub(super) fn place(self, size: Size, point: Point) -> usize {
         let x = if self.0 & 2 == 0 { point.column() } else { size.width() - 1 - point.column() };

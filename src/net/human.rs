@@ -118,7 +118,7 @@ impl Net {
     /// The same weights, playing like `profile`.
     pub fn imitating(&self, profile: HumanProfile) -> Self {
         let (model, kernels) = (Arc::clone(&self.model), self.kernels);
-        Self { model, kernels, profile, evaluations: 0.into() }
+        Self { model, kernels, profile, evaluations: 0.into(), service: Default::default() }
     }
 
     /// What its profile adds to each channel of the stem; nothing in other nets.

@@ -1,10 +1,11 @@
 //! Neural nets, KataGo's and our own, run on the CPU. `docs/nets.md` explains the method.
 //!
 //! A [`NetPosition`] gives [`Features`], which `forward` passes through the `model` with the `kernels`
-//! of this processor; the [`Evaluator`] does all that and returns a [`NetOutput`].
+//! of this processor; the [`Evaluator`] does all that and returns a [`NetOutput`]. The rest of the
+//! program asks the net's [`NetService`].
 
 mod attention;
-pub mod cache;
+mod cache;
 mod evaluator;
 mod features;
 mod file;
@@ -15,6 +16,7 @@ mod model;
 mod position;
 mod report;
 mod segments;
+mod service;
 mod tensor;
 
 pub use evaluator::{Evaluator, NetOutput, Symmetry};
@@ -29,6 +31,7 @@ pub use position::{Choices, NetPosition};
 pub use report::RawReport;
 #[cfg(feature = "internals")]
 pub use segments::{Segmentation, Segments};
+pub use service::{NetService, NetView};
 
 use crate::board::Size;
 use kernels::Tile;
@@ -36,8 +39,8 @@ use std::fmt;
 use std::fs::File;
 use std::io::{BufRead, BufReader};
 use std::path::Path;
-use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::{Arc, Mutex, Weak};
 
 /// A model and the kernels that run it. Threads share one.
 pub struct Net {
@@ -46,6 +49,7 @@ pub struct Net {
     /// Whom it plays like, if it imitates people.
     profile: HumanProfile,
     evaluations: AtomicU64,
+    service: Mutex<Weak<NetService>>,
 }
 
 impl Net {
@@ -80,7 +84,13 @@ impl Net {
     /// Reads the content of a model file, gzipped or not.
     pub fn read(mut input: impl BufRead, kernels: Kernels) -> Result<Self, BadNet> {
         let model = Arc::new(file::read(&mut input)?);
-        Ok(Self { model, kernels, profile: HumanProfile::USUAL, evaluations: 0.into() })
+        Ok(Self {
+            model,
+            kernels,
+            profile: HumanProfile::USUAL,
+            evaluations: 0.into(),
+            service: Mutex::default(),
+        })
     }
 
     pub fn name(&self) -> &str {
@@ -90,6 +100,11 @@ impl Net {
     /// The version of KataGo's format.
     pub fn version(&self) -> usize {
         self.model.version
+    }
+
+    /// Whether it has an optimistic policy beside the plain one.
+    fn is_optimistic(&self) -> bool {
+        !self.is_own() && self.model.version >= 12
     }
 
     pub fn kernels(&self) -> Kernels {

@@ -72,8 +72,6 @@ impl Lookout {
             scene.resume();
             (scene.to_move, scene.boards[0].ko) = (!colour, None);
         }
-        // What one search has cached must not decide what a later one finds.
-        self.guide.forget();
         Outlook { holds, policy, net_lead, searches: None }
     }
 
