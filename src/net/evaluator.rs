@@ -166,6 +166,11 @@ impl Evaluator {
         }
         self.forward.stem_bias = self.net.profile_bias(scene.to_move, scene.size());
         self.raw(&features, symmetry);
+        self.reread(scene, choices, symmetry)
+    }
+
+    /// What [`judge`](Self::judge) has just returned for these, with the present `optimism`.
+    pub fn reread(&self, scene: &NetPosition, choices: &Choices, symmetry: Symmetry) -> NetOutput {
         let (raw, size, model) = (&self.raw, scene.size(), &self.net.model);
 
         // What people would play owes nothing to optimism.
