@@ -11,7 +11,7 @@ use yose::internals::endgame::exact::Layout;
 use yose::internals::endgame::sample::Recipe;
 use yose::internals::endgame::{Analysis, Budget, Certainty};
 use yose::internals::engine::catalogue::Variant;
-use yose::internals::engine::player::{Manners, Player, Resources};
+use yose::internals::engine::player::{EndPolicy, Player, Resources};
 use yose::internals::game::{Action, Game, Known};
 use yose::internals::go::variants::coupon::Coupon;
 use yose::internals::random::Random;
@@ -56,7 +56,8 @@ fn by_temperature(game: &Coupon, rival: Rival, lowest: &mut Rational) -> Option<
 
 /// Black's result, with the engine as `colour`.
 fn play(mut game: Coupon, colour: Colour, rival: Rival, player: &mut dyn Player) -> f64 {
-    let (mut lowest, manners) = (1000.into(), Manners { resign_below: None, ..Manners::default() });
+    let (mut lowest, manners) =
+        (1000.into(), EndPolicy { resign_below: None, ..EndPolicy::default() });
     while let Some(seat) = game.turn().mover() {
         let mut limits = Limits { playouts: Some(PLAYOUTS), ..Limits::default() };
         let mut action = None;

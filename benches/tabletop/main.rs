@@ -10,7 +10,7 @@ use clap::{Parser, ValueEnum};
 use std::path::PathBuf;
 use std::time::Duration;
 use yose::internals::engine::player::tabletop::TabletopPlayer;
-use yose::internals::engine::player::{Manners, Player, Resources};
+use yose::internals::engine::player::{EndPolicy, Player, Resources};
 use yose::internals::game::{Action, Game, Known, Options, Seat};
 use yose::internals::random::Random;
 use yose::internals::search::{Allowance, Limits};
@@ -64,7 +64,7 @@ fn nodes(count: u64) -> Limits {
 
 fn searcher(mut player: TabletopPlayer, limits: Limits) -> Chooser<'static> {
     Box::new(move |known| {
-        let decision = player.decide(known, &limits, Manners::default(), &mut |_| {});
+        let decision = player.decide(known, &limits, EndPolicy::default(), &mut |_| {});
         decision.action.expect("it never resigns")
     })
 }

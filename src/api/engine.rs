@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use super::{Endgame, Error, Game};
 use crate::engine::catalogue::Variant;
-use crate::engine::player::{Manners, Resources};
+use crate::engine::player::{EndPolicy, Resources};
 use crate::engine::settings::Settings;
 use crate::game::Refusal;
 use crate::net::{Kernels, Net};
@@ -106,7 +106,7 @@ impl Engine {
         }
         let (known, limits) = (engine.known(seat).map_err(Error::new)?, engine.limits(seat));
         // `Game` counts every stone as alive.
-        let manners = Manners { resign_below: None, capture_dead: true };
+        let manners = EndPolicy { resign_below: None, capture_dead: true };
         let decision = engine.player().decide(&known, &limits, manners, &mut |_| {});
         let (action, report) = (decision.action.expect("it may not resign"), decision.report);
         let chosen = report.candidates.iter().find(|candidate| candidate.action == action);

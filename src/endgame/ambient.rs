@@ -7,7 +7,7 @@
 //! whatever the game's rules.
 
 use crate::board::{ByColour, Colour, Point, Position};
-use crate::eval::go::{GoEvaluator, House, Setup};
+use crate::eval::go::{GoEvaluator, Setup, VariantRules};
 use crate::game::Action;
 use crate::go::{Go, Rules};
 use crate::random::Random;
@@ -82,7 +82,8 @@ impl<'a> Gauge<'a> {
             let komi = self.leads[colour].floor() + 0.5;
             // Neither side is shown the last moves, so that both readings share any bias.
             let go = Go::from_position(*position, colour, Rules::JAPANESE, komi.into());
-            let setup = Setup::new(go, House { for_points: true, ..House::default() });
+            let setup =
+                Setup::new(go, VariantRules { for_points: true, ..VariantRules::default() });
             let (lead, actions) = self.judge(&setup);
             self.leads[colour] = lead + komi;
             (lead + komi, actions, self.evaluator.worth_of_turn(&setup))

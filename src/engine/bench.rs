@@ -1,9 +1,9 @@
 //! Fixed, seeded work that shows the engine's speed and fingerprints its search.
 
 use super::player::go::GoPlayer;
-use super::player::{Manners, Player, Resources};
+use super::player::{EndPolicy, Player, Resources};
 use crate::board::{FastBoard, Position, Size};
-use crate::eval::go::{House, Patterns};
+use crate::eval::go::{Patterns, VariantRules};
 use crate::game::{Game, Known};
 use crate::go::{Go, Rules};
 use crate::patterns::playout::light_playout;
@@ -29,10 +29,10 @@ pub fn light_playouts<const W: usize>(size: Size, playouts: u64) -> u64 {
 /// of every candidate's visits. With one thread it is the same on every run and system.
 pub fn self_play(size: Size, moves: u64, playouts: u64, threads: usize) -> u64 {
     let resources = Resources { threads, memory_mb: Resources::DEFAULT_MEMORY_MB, seed: 1 };
-    let mut player = GoPlayer::new(resources, Box::new(Patterns), |_| House::default());
+    let mut player = GoPlayer::new(resources, Box::new(Patterns), |_| VariantRules::default());
     let mut go = Go::new(size, Rules::CHINESE, 7.5);
     let limits = Limits { playouts: Some(playouts), ..Limits::default() };
-    let manners = Manners { resign_below: None, ..Manners::default() };
+    let manners = EndPolicy { resign_below: None, ..EndPolicy::default() };
     let mut digest = 0;
     for _ in 0..moves {
         let seat = go.to_move().into();

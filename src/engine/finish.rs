@@ -5,7 +5,7 @@
 
 use super::Engine;
 use super::player::go::GoPlayer;
-use super::player::{Manners, Player, Resources, for_points};
+use super::player::{EndPolicy, Player, Resources, for_points};
 use crate::eval::go::decided;
 use crate::game::{Game, Known, Standing, Turn};
 use crate::go::Go;
@@ -34,7 +34,7 @@ impl Engine {
         let mut player = GoPlayer::new(resources, evaluator, for_points);
         let playouts = Some(PLAYOUTS[usize::from(net.is_none())]);
         let limits = Limits { playouts, ..Limits::default() };
-        let manners = Manners { resign_below: None, ..Manners::default() };
+        let manners = EndPolicy { resign_below: None, ..EndPolicy::default() };
         let mut go = go.clone();
         for turn in 0..size.area() / 3 {
             let seat = go.to_move().into();

@@ -9,7 +9,7 @@ use std::time::Instant;
 use serde_json::{Value, json};
 
 use super::Engine;
-use super::player::{Decision, Manners};
+use super::player::{Decision, EndPolicy};
 use super::settings::Settings;
 use crate::game::{Action, Known};
 use crate::go::Go;
@@ -123,7 +123,7 @@ impl Engine {
         &mut self,
         known: &Known,
         limits: &Limits,
-        manners: Manners,
+        manners: EndPolicy,
         progress: &mut dyn FnMut(&Report),
     ) -> Decision {
         let (start, human) = (Instant::now(), self.settings.human.clone());

@@ -5,7 +5,7 @@
 //! stone, and plays the best of those after little or no search. It misjudges the board, but not
 //! what lies beside it, such as the face of a coupon.
 
-use super::player::{Decision, Manners, Player};
+use super::player::{Decision, EndPolicy, Player};
 use super::record::is_go_like;
 use crate::game::{Action, Known, Turn};
 use crate::go::Go;
@@ -53,7 +53,7 @@ impl Level {
         self,
         (player, has_net): (&mut dyn Player, bool),
         known: &Known,
-        (limits, manners): (&Limits, Manners),
+        (limits, manners): (&Limits, EndPolicy),
         random: &mut Random,
         progress: &mut dyn FnMut(&Report),
     ) -> Decision {

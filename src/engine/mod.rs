@@ -7,7 +7,6 @@ mod coupons;
 mod either_count;
 mod endgame;
 mod finish;
-mod hearsay;
 mod human;
 pub mod level;
 pub mod net;
@@ -15,6 +14,7 @@ pub mod net_bench;
 mod opening;
 pub mod player;
 pub mod record;
+mod remote_referee;
 pub mod settings;
 mod table;
 pub mod tally;
@@ -45,5 +45,5 @@ pub struct Engine {
     last_move: Option<(Seat, player::Decision)>,
     /// Whether the last change to the game was the engine's own move.
     expects_reply: bool,
-    hearsay: Option<hearsay::Hearsay>,
+    remote_referee: Option<remote_referee::RemoteReferee>,
 }

@@ -3,7 +3,7 @@
 use super::player::go::GoPlayer;
 use super::player::{Player, Resources};
 use crate::board::Size;
-use crate::eval::go::House;
+use crate::eval::go::VariantRules;
 use crate::game::Known;
 use crate::go::{Go, Rules};
 use crate::net::{Evaluator, Net, NetPosition, Profile, Stage, Symmetry};
@@ -29,7 +29,7 @@ pub fn measure(net: &Arc<Net>, size: Size, threads: usize, time: Duration) -> Ne
     let (positions, profile) = sample_game(net, size, time / 2);
     let resources = Resources { threads, memory_mb: Resources::DEFAULT_MEMORY_MB, seed: 1 };
     let (resources, guide) = resources.shared_with(Some(net));
-    let mut player = GoPlayer::new(resources, guide, |_| House::default());
+    let mut player = GoPlayer::new(resources, guide, |_| VariantRules::default());
     let time = Some(Allowance::fixed(time / POSITIONS as u32));
     let limits = Limits { time, ..Limits::default() };
     let (before, start, mut playouts) = (net.evaluations(), Instant::now(), 0);

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use super::human::Imitation;
 use super::level::Level;
-use super::player::{Endgame, Manners, Resources};
+use super::player::{EndPolicy, Endgame, Resources};
 use crate::board::Colour;
 use crate::net::Net;
 use crate::random::Random;
@@ -18,7 +18,7 @@ pub struct Settings {
     /// Fixed before the engine first thinks.
     pub net: Option<Arc<Net>>,
     pub human: Imitation,
-    pub manners: Manners,
+    pub manners: EndPolicy,
     /// How well it plays its own moves; none is its best. Analysis is always at full strength.
     pub level: Option<Level>,
     /// Whether it keeps a game of Go close, by slack moves when it leads.
@@ -59,7 +59,7 @@ impl Default for Settings {
             resources: Resources { threads, memory_mb, seed },
             net: None,
             human: Imitation::default(),
-            manners: Manners::default(),
+            manners: EndPolicy::default(),
             level: None,
             teaches: false,
             playouts: None,
@@ -168,7 +168,7 @@ pub static PARAMETERS: &[Parameter] = &[
         name: "allowResignation",
         get: |settings| settings.manners.resign_below.is_some().to_string(),
         set: |settings, text| {
-            let threshold = settings.manners.resign_below.or(Manners::default().resign_below);
+            let threshold = settings.manners.resign_below.or(EndPolicy::default().resign_below);
             settings.manners.resign_below = if flag(text)? { threshold } else { None };
             Ok(())
         },

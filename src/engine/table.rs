@@ -27,7 +27,7 @@ impl Engine {
             estimator: None,
             last_move: None,
             expects_reply: false,
-            hearsay: None,
+            remote_referee: None,
         })
     }
 
@@ -49,8 +49,8 @@ impl Engine {
 
     /// Starts a game at the end of `record`, with full clocks.
     pub fn load(&mut self, record: Record) -> Result<(), Error> {
-        let hearsay = self.hearsay.take();
-        self.rewrite(record).inspect_err(|_| self.hearsay = hearsay)?;
+        let remote_referee = self.remote_referee.take();
+        self.rewrite(record).inspect_err(|_| self.remote_referee = remote_referee)?;
         self.clocks = self.clocks.map(|clock| Clock::new(clock.control()));
         self.last_move = None;
         Ok(())
@@ -59,8 +59,8 @@ impl Engine {
     /// Replaces the record of the game in progress. The clocks run on.
     pub fn rewrite(&mut self, record: Record) -> Result<(), Error> {
         let mut game = record.replay()?;
-        if let Some(hearsay) = &self.hearsay {
-            hearsay.retell(&mut *game).map_err(|bad| Error::Content(bad.0))?;
+        if let Some(remote_referee) = &self.remote_referee {
+            remote_referee.retell(&mut *game).map_err(|bad| Error::Content(bad.0))?;
         }
         self.game = game;
         self.record = record;
@@ -130,7 +130,7 @@ impl Engine {
 
     /// Takes back `count` tries. False, with no change, if there are fewer since the last set-up.
     pub fn undo(&mut self, count: usize) -> bool {
-        if self.hearsay.is_some() {
+        if self.remote_referee.is_some() {
             return false;
         }
         let mut record = self.record.clone();

@@ -8,7 +8,7 @@ use super::catalogue::Variant;
 use super::clock::{Clock, TimeControl};
 use super::level::Level;
 use super::player::variants::AsGo;
-use super::player::{Decision, Manners, Player, Resources};
+use super::player::{Decision, EndPolicy, Player, Resources};
 use super::record::{self, Event};
 use super::{Engine, either_count, opening, teaching};
 use crate::board::Points;
@@ -65,7 +65,8 @@ impl Engine {
 
     /// What `seat` knows, if it may be asked to act.
     pub fn known(&self, seat: Seat) -> Result<Known, Refusal> {
-        let is_held = self.hearsay.as_ref().is_none_or(|hearsay| hearsay.seat == seat);
+        let is_held =
+            self.remote_referee.as_ref().is_none_or(|remote_referee| remote_referee.seat == seat);
         let known = (is_held && seat != Seat::CHANCE).then(|| Known::new(self.game(), seat));
         let over = self.game.turn() == Turn::Over;
         known.filter(Known::may_act).ok_or(if over { Refusal::Over } else { Refusal::OutOfTurn })
@@ -95,7 +96,7 @@ impl Engine {
         &mut self,
         seat: Seat,
         mut limits: Limits,
-        manners: Manners,
+        manners: EndPolicy,
         progress: &mut dyn FnMut(&Report),
     ) -> Result<Decision, Refusal> {
         let (start, allowance) = (Instant::now(), limits.time);
@@ -107,7 +108,7 @@ impl Engine {
                 decision.action.take_if(|_| self.game.time_left(seat) == Some(Duration::ZERO));
             }
             // Where someone else referees, the choice is only a proposal.
-            let Some(action) = decision.action.filter(|_| self.hearsay.is_none()) else {
+            let Some(action) = decision.action.filter(|_| self.remote_referee.is_none()) else {
                 break decision;
             };
             if self.play(seat, action)? == Tried::Played || self.known(seat).is_err() {
@@ -134,7 +135,7 @@ impl Engine {
         &mut self,
         known: &Known,
         limits: &Limits,
-        manners: Manners,
+        manners: EndPolicy,
         progress: &mut dyn FnMut(&Report),
     ) -> Decision {
         if !self.plays_for_either_count() {
@@ -159,7 +160,7 @@ impl Engine {
         &mut self,
         known: &Known,
         limits: &Limits,
-        manners: Manners,
+        manners: EndPolicy,
         progress: &mut dyn FnMut(&Report),
     ) -> Decision {
         let (level, has_net) = (self.settings.level.unwrap_or(Level::BEST), self.net_plays());

@@ -1,7 +1,7 @@
 //! A person's turn: their view, the prompt, and what they may type.
 
 use super::{Next, Sitting, typed};
-use crate::engine::player::Manners;
+use crate::engine::player::EndPolicy;
 use crate::engine::record::Event;
 use crate::game::{Seat, Tried, Turn};
 use crate::text::excerpt;
@@ -132,7 +132,7 @@ impl Sitting<'_> {
     fn hint(&mut self, seat: Seat) -> String {
         let (known, limits) =
             (self.engine.known(seat).expect("the seat is to act"), self.engine.limits(seat));
-        let manners = Manners { resign_below: None, ..self.engine.settings.manners };
+        let manners = EndPolicy { resign_below: None, ..self.engine.settings.manners };
         let decision = self.engine.player().decide(&known, &limits, manners, &mut |_| {});
         let action =
             decision.action.map_or("resign".into(), |action| known.game().action_name(action));

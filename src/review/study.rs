@@ -8,7 +8,7 @@ use super::turns::Turn;
 use crate::endgame::ambient;
 use crate::engine::player::exact::ExactPlayer;
 use crate::engine::player::go::GoPlayer;
-use crate::engine::player::{Manners, Player, Resources, for_points};
+use crate::engine::player::{EndPolicy, Player, Resources, for_points};
 use crate::engine::record::Record;
 use crate::engine::settings::Settings;
 use crate::eval::go::decided;
@@ -109,7 +109,7 @@ impl<'a> Judge<'a> {
             stop: Arc::clone(self.stop),
             ..Limits::default()
         };
-        let report = player.decide(&known, &limits, Manners::default(), &mut |_| {}).report;
+        let report = player.decide(&known, &limits, EndPolicy::default(), &mut |_| {}).report;
         let best = &report.candidates[0];
         let line = best.line.iter().map(|step| step.0).filter(|_| game.turn().mover().is_some());
         // An exact answer comes with no ownership.

@@ -1,27 +1,11 @@
-//! Monte-Carlo tree search: one tree, shared by all threads, for every game.
-//!
-//! A game takes part through a [`Simulation`]. To read the search in order: `driver` starts and
-//! stops it, `walk` makes one visit, `select` chooses each step, `tree` stores the results, and
-//! `summary` reports them.
+//! The searches. Each works within [`Limits`] and returns a [`Report`].
 
-mod driver;
 mod limits;
-mod node;
 mod owners;
+mod playout;
 mod report;
-mod select;
-mod simulation;
-mod steered;
-mod style;
-mod summary;
-mod tree;
-mod utility;
-mod walk;
 
-pub use driver::Search;
 pub use limits::{Allowance, Limits, Restriction};
 pub use owners::Owners;
+pub use playout::{Aim, Coverage, Outcome, Search, Simulation, Steered, Style};
 pub use report::{Candidate, Report};
-pub use simulation::{Coverage, Outcome, Simulation};
-pub use steered::Steered;
-pub use style::{Aim, Style};

@@ -18,7 +18,7 @@ use crate::board::Points;
 use crate::endgame::Analysis;
 use crate::engine::clock::Clock;
 use crate::engine::level::Level;
-use crate::engine::player::Manners;
+use crate::engine::player::EndPolicy;
 use crate::engine::record::{Event, Record};
 use crate::engine::settings::Settings;
 use crate::game::{Action, Game, Refusal, Seat, Turn};
@@ -226,7 +226,7 @@ pub fn hint(room: &Room, seat: Seat, stop: &Arc<AtomicBool>) -> Result<Value, Pr
     let engine = permit.engine(owner, record)?;
     let (known, limits) =
         (engine.known(seat)?, Limits { stop: stop.clone(), ..engine.limits(seat) });
-    let manners = Manners { resign_below: None, ..engine.settings.manners };
+    let manners = EndPolicy { resign_below: None, ..engine.settings.manners };
     let action = engine.player().decide(&known, &limits, manners, &mut |_| {}).action;
     Ok(action.map_or(json!({"action": null}), |action| advice(known.game(), seat, action)))
 }

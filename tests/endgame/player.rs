@@ -4,7 +4,7 @@ use super::cases::{cases, joined};
 use yose::internals::board::{Colour, Position, Size};
 use yose::internals::endgame::sample::Recipe;
 use yose::internals::engine::catalogue::Variant;
-use yose::internals::engine::player::{Decision, Manners, Player, Resources};
+use yose::internals::engine::player::{Decision, EndPolicy, Player, Resources};
 use yose::internals::game::{Game, Known};
 use yose::internals::go::variants::coupon::Coupon;
 use yose::internals::go::{Go, Rules};
@@ -18,7 +18,7 @@ fn player(variant: &str) -> Box<dyn Player> {
 fn decide(player: &mut dyn Player, game: &dyn Game) -> Decision {
     let (seat, limits) =
         (game.turn().mover().unwrap(), Limits { playouts: Some(20), ..Limits::default() });
-    let manners = Manners { resign_below: None, capture_dead: false };
+    let manners = EndPolicy { resign_below: None, capture_dead: false };
     player.decide(&Known::new(game, seat), &limits, manners, &mut |_| {})
 }
 

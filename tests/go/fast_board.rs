@@ -3,7 +3,7 @@
 use crate::{at, diagram};
 use yose::internals::board::Colour::{Black, White};
 use yose::internals::board::{Bitboard, FastBoard, LARGE, MEDIUM, NOWHERE, Points, SMALL, Size};
-use yose::internals::eval::go::{House, Line, Setup};
+use yose::internals::eval::go::{Line, Setup, VariantRules};
 use yose::internals::game::Action;
 use yose::internals::go::{Go, Ko, Rules};
 use yose::internals::random::Random;
@@ -83,7 +83,7 @@ fn a_line_in_the_tree_keeps_superko_as_the_referee_does() {
         let mut random = Random::new(seed);
         let mut go = Go::new(Size::new(3, 2).unwrap(), Rules { ko, ..Rules::CHINESE }, 0.0);
         for _ in 0..3 {
-            let setup = Setup::new(go.clone(), House::default());
+            let setup = Setup::new(go.clone(), VariantRules::default());
             let mut line = Line::<SMALL>::new(&setup);
             for _ in 0..15 {
                 let (colour, legal) = (go.to_move(), go.legal_points(go.to_move()));

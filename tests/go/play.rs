@@ -5,28 +5,28 @@ use yose::internals::board::Colour::{Black, White};
 use yose::internals::board::{Points, Size};
 use yose::internals::engine::catalogue::Variant;
 use yose::internals::engine::player::go::GoPlayer;
-use yose::internals::engine::player::{Decision, Manners, Player, Resources};
-use yose::internals::eval::go::{House, Patterns};
+use yose::internals::engine::player::{Decision, EndPolicy, Player, Resources};
+use yose::internals::eval::go::{Patterns, VariantRules};
 use yose::internals::game::{Action, Game, Known};
 use yose::internals::go::{Go, Rules, fixed_handicap};
 use yose::internals::search::Limits;
 
 const RESOURCES: Resources = Resources { threads: 1, memory_mb: 32, seed: 1 };
-const PLAYS_ON: Manners = Manners { resign_below: None, capture_dead: false };
+const PLAYS_ON: EndPolicy = EndPolicy { resign_below: None, capture_dead: false };
 /// Black has 45 points to White's 36, once the stone on B7 is off.
 const FINISHED: &str = "....XO.../....XO.../.O..XO.../....XO.../.XX.XO.O./\
                         ....XO.../..X.XO.../....XO.../....XO...";
 
 fn player() -> GoPlayer {
-    GoPlayer::new(RESOURCES, Box::new(Patterns), |_| House::default())
+    GoPlayer::new(RESOURCES, Box::new(Patterns), |_| VariantRules::default())
 }
 
-fn decide(player: &mut dyn Player, go: &Go, playouts: u64, manners: Manners) -> Decision {
+fn decide(player: &mut dyn Player, go: &Go, playouts: u64, manners: EndPolicy) -> Decision {
     let limits = Limits { playouts: Some(playouts), ..Limits::default() };
     player.decide(&Known::new(go, go.to_move().into()), &limits, manners, &mut |_| {})
 }
 
-fn choice(go: &Go, manners: Manners) -> String {
+fn choice(go: &Go, manners: EndPolicy) -> String {
     let action = decide(&mut player(), go, 1000, manners).action;
     action.map_or("resign".into(), |action| go.action_name(action))
 }
@@ -44,9 +44,9 @@ fn it_passes_rather_than_fill_its_territory_or_take_dead_stones() {
     for rules in [Rules::CHINESE, Rules::JAPANESE] {
         let mut go = game(FINISHED, White, rules, 0.5);
         play(&mut go, "pass");
-        assert_eq!(choice(&go, Manners::default()), "pass");
+        assert_eq!(choice(&go, EndPolicy::default()), "pass");
         let clean = game(&FINISHED.replacen("/.O", "/..", 1), Black, rules, 0.5);
-        assert_eq!(choice(&clean, Manners::default()), "pass");
+        assert_eq!(choice(&clean, EndPolicy::default()), "pass");
         assert_eq!(player().dead_stones(&Known::new(&go, Black.into())), points("B7"));
     }
 }
@@ -56,7 +56,7 @@ fn it_closes_an_open_border_even_after_a_pass() {
     let rows = FINISHED.replacen("XO.../....XO.../.O", ".O.../....XO.../..", 1);
     let mut go = game(&rows, White, Rules::JAPANESE, 0.5);
     play(&mut go, "pass");
-    assert_eq!(choice(&go, Manners::default()), "E9");
+    assert_eq!(choice(&go, EndPolicy::default()), "E9");
 }
 
 #[test]
@@ -65,7 +65,7 @@ fn it_captures_dead_stones_before_passing_where_they_would_count() {
         let (mut go, mut player) = (game(FINISHED, White, rules, 0.5), player());
         while go.passes() < 2 {
             play(&mut go, "pass");
-            let decision = decide(&mut player, &go, 300, Manners { capture_dead, ..PLAYS_ON });
+            let decision = decide(&mut player, &go, 300, EndPolicy { capture_dead, ..PLAYS_ON });
             go.attempt(Black.into(), decision.action.unwrap()).unwrap();
         }
         assert_eq!(go.position().area(Black).len(), 45, "{:?}", go.position());
@@ -75,11 +75,14 @@ fn it_captures_dead_stones_before_passing_where_they_would_count() {
 
 #[test]
 fn it_resigns_a_lost_game_but_not_a_handicap() {
-    assert_eq!(choice(&game(FINISHED, Black, Rules::CHINESE, 40.5), Manners::default()), "resign");
+    assert_eq!(
+        choice(&game(FINISHED, Black, Rules::CHINESE, 40.5), EndPolicy::default()),
+        "resign"
+    );
     for side in [9, 19] {
         let mut go = Go::new(Size::square(side), Rules::CHINESE, 0.5);
         go.place_handicap(fixed_handicap(go.size(), 9).unwrap().into_iter().collect());
-        let action = decide(&mut player(), &go, 200, Manners::default()).action;
+        let action = decide(&mut player(), &go, 200, EndPolicy::default()).action;
         assert!(go.size().line(action.unwrap().point().unwrap()) >= 1);
     }
 }
@@ -100,12 +103,23 @@ fn it_takes_a_coupon_that_beats_the_board_and_leaves_one_that_does_not() {
     const TAKE: Action = Action(1000);
     let rows = "...OX..../OOOOX..../XXXXX.X../....XXXXX/XXXXOOOOO/OOOOO..../..O...O..";
     let go = game(rows, Black, Rules::JAPANESE, 0.0);
-    let houses: [fn(&dyn Game) -> House; 2] = [
-        |_| House { coupon: Some(TAKE), coupons: vec![20.0, 19.0], ..House::default() },
-        |_| House { coupon: Some(TAKE), coupons: vec![20.0, 19.0, 18.0], ..House::default() },
+    let houses: [fn(&dyn Game) -> VariantRules; 2] = [
+        |_| VariantRules {
+            coupon: Some(TAKE),
+            coupons: vec![20.0, 19.0],
+            ..VariantRules::default()
+        },
+        |_| VariantRules {
+            coupon: Some(TAKE),
+            coupons: vec![20.0, 19.0, 18.0],
+            ..VariantRules::default()
+        },
     ];
-    let small: fn(&dyn Game) -> House =
-        |_| House { coupon: Some(TAKE), coupons: vec![2.0, 1.5, 1.0], ..House::default() };
+    let small: fn(&dyn Game) -> VariantRules = |_| VariantRules {
+        coupon: Some(TAKE),
+        coupons: vec![2.0, 1.5, 1.0],
+        ..VariantRules::default()
+    };
     let action = |house| {
         let mut player = GoPlayer::new(RESOURCES, Box::new(Patterns), house);
         decide(&mut player, &go, 2000, PLAYS_ON).action.unwrap()

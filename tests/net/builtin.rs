@@ -6,7 +6,7 @@ use yose::internals::board::{Colour, Position, Size};
 use yose::internals::engine::Engine;
 use yose::internals::engine::catalogue::Variant;
 use yose::internals::engine::level::Level;
-use yose::internals::engine::player::Manners;
+use yose::internals::engine::player::EndPolicy;
 use yose::internals::engine::settings::Settings;
 use yose::internals::game::{Seat, Turn};
 use yose::internals::go::{Ko, Rules, Tax};
@@ -95,7 +95,7 @@ fn play(variant: &str, levels: [u8; 2], seed: u64) -> f64 {
         let seat = engine.seat_to_move();
         engine.settings.level = Some(Level::new(levels[seat.index()]).unwrap());
         let limits = engine.limits(seat);
-        let manners = Manners { resign_below: None, ..Manners::default() };
+        let manners = EndPolicy { resign_below: None, ..EndPolicy::default() };
         engine.genmove(seat, limits, manners, &mut |_| {}).unwrap();
     }
     panic!("the game does not end");

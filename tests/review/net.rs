@@ -5,7 +5,7 @@ use yose::internals::board::Colour;
 use yose::internals::cli::Shared;
 use yose::internals::engine::Engine;
 use yose::internals::engine::catalogue::Variant;
-use yose::internals::engine::player::{Endgame, Manners};
+use yose::internals::engine::player::{EndPolicy, Endgame};
 use yose::internals::engine::record::Event;
 use yose::internals::engine::settings::Settings;
 
@@ -31,7 +31,7 @@ fn engine(variant: &str, options: &[(&str, &str)], diagram: Option<&str>) -> Eng
 
 fn genmove(engine: &mut Engine) -> String {
     let seat = engine.seat_to_move();
-    let (limits, manners) = (engine.limits(seat), Manners::default());
+    let (limits, manners) = (engine.limits(seat), EndPolicy::default());
     let action = engine.genmove(seat, limits, manners, &mut |_| {}).unwrap().action.unwrap();
     engine.game().action_name(action)
 }

@@ -6,7 +6,7 @@ use std::time::Duration;
 use yose::internals::board::Colour;
 use yose::internals::engine::Engine;
 use yose::internals::engine::catalogue::{self, Variant};
-use yose::internals::engine::player::{Manners, Resources};
+use yose::internals::engine::player::{EndPolicy, Resources};
 use yose::internals::engine::record::{self, Event, Record, Try, position};
 use yose::internals::engine::settings::Settings;
 use yose::internals::game::{Action, Game, Known, Seat, Turn};
@@ -243,7 +243,7 @@ fn states_that_look_alike_give_the_same_view_actions_and_seeded_move() {
     let choice = |variant: &Variant, game: &dyn Game, seat| {
         let mut player = variant.player(Resources { threads: 1, memory_mb: 16, seed: 7 });
         let limits = Limits { playouts: Some(12), ..Limits::default() };
-        player.decide(&Known::new(game, seat), &limits, Manners::default(), &mut |_| {}).action
+        player.decide(&Known::new(game, seat), &limits, EndPolicy::default(), &mut |_| {}).action
     };
     for variant in variants().filter(|variant| variant.start().unwrap().has_secrets()) {
         let (name, mut random, mut differing) = (variant.entry.name, Random::new(1), 0);
@@ -275,7 +275,7 @@ fn every_player_chooses_a_listed_action() {
     for_all(1, |name, record, states| {
         let mut player = record.variant.player(Resources { threads: 1, memory_mb: 16, seed: 7 });
         let limits = Limits { playouts: Some(6), ..Limits::default() };
-        let manners = Manners { resign_below: None, capture_dead: false };
+        let manners = EndPolicy { resign_below: None, capture_dead: false };
         for game in some(states, 8) {
             if let Some(seat) = game.turn().mover().filter(|&seat| seat != Seat::CHANCE) {
                 let known = Known::new(game, seat);

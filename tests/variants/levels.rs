@@ -4,7 +4,7 @@ use crate::variant;
 use std::sync::Arc;
 use yose::internals::engine::catalogue::{self, Variant};
 use yose::internals::engine::level::Level;
-use yose::internals::engine::player::Manners;
+use yose::internals::engine::player::EndPolicy;
 use yose::internals::engine::settings::Settings;
 use yose::internals::engine::{Engine, record};
 use yose::internals::game::{Action, Seat, Standing, Turn};
@@ -12,7 +12,7 @@ use yose::internals::go::variants::coupon::Coupon;
 use yose::internals::net::{Kernels, Net};
 use yose::internals::random::Random;
 
-const PLAYS_ON: Manners = Manners { resign_below: None, capture_dead: false };
+const PLAYS_ON: EndPolicy = EndPolicy { resign_below: None, capture_dead: false };
 
 #[derive(Clone, Copy, Debug)]
 enum Mindless {

@@ -4,7 +4,7 @@ use crate::{play, start, start_at, variant};
 use std::collections::{BTreeSet, HashMap};
 use std::time::{Duration, Instant};
 use yose::internals::board::{Colour, Points, Position, Size};
-use yose::internals::engine::player::{Decision, Manners, Resources};
+use yose::internals::engine::player::{Decision, EndPolicy, Resources};
 use yose::internals::game::{Game, Known, Turn};
 use yose::internals::go::Go;
 use yose::internals::go::variants::Phantom;
@@ -14,7 +14,7 @@ use yose::internals::solve::capture::{Solver, Verdict};
 
 fn decide(name: &str, game: &dyn Game, limits: &Limits, seed: u64) -> Decision {
     let mut player = variant(name).player(Resources { threads: 1, memory_mb: 24, seed });
-    let manners = Manners { resign_below: None, capture_dead: false };
+    let manners = EndPolicy { resign_below: None, capture_dead: false };
     player.decide(&Known::new(game, game.turn().mover().unwrap()), limits, manners, &mut |_| {})
 }
 

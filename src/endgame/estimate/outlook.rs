@@ -3,7 +3,7 @@
 
 use crate::board::{Colour, Point};
 use crate::endgame::Budget;
-use crate::eval::go::{GoEvaluator, House, Setup};
+use crate::eval::go::{GoEvaluator, Setup, VariantRules};
 use crate::eval::guide::Guide;
 use crate::go::{Go, Rules};
 use crate::net::{Evaluator, Net, NetPosition, Symmetry};
@@ -124,5 +124,5 @@ fn setup(go: &Go, first: Colour) -> Setup {
         go = Go::from_position(*go.position(), first, go.rules, go.white_bonus() - taken);
     }
     go.rules = Rules::JAPANESE;
-    Setup::new(go, House { for_points: true, ..House::default() })
+    Setup::new(go, VariantRules { for_points: true, ..VariantRules::default() })
 }

@@ -6,7 +6,7 @@ use super::go::{Adviser, GoPlayer};
 use super::tabletop::TabletopPlayer;
 use super::{Endgame, Player, Resources};
 use crate::engine::catalogue::Variant;
-use crate::eval::go::House;
+use crate::eval::go::VariantRules;
 use crate::game::Game;
 use crate::go::variants::coupon::Coupon;
 use crate::net::Net;
@@ -36,7 +36,7 @@ impl Variant {
         if self.entry.definition().is_some() {
             return Box::new(TabletopPlayer::new(resources));
         }
-        let go = |house: fn(&dyn Game) -> House| -> Box<dyn Player> {
+        let go = |house: fn(&dyn Game) -> VariantRules| -> Box<dyn Player> {
             let endgame = endgame.unwrap_or(Endgame::Exact);
             let adviser =
                 net.filter(|_| endgame == Endgame::Full).map(|net| Adviser::new(net, resources));
@@ -59,24 +59,24 @@ impl Variant {
     }
 }
 
-fn plain(_: &dyn Game) -> House {
-    House::default()
+fn plain(_: &dyn Game) -> VariantRules {
+    VariantRules::default()
 }
 
 /// Go or Coupon Go, played for points alone.
-pub fn for_points(game: &dyn Game) -> House {
+pub fn for_points(game: &dyn Game) -> VariantRules {
     let house = if game.part::<Coupon>().is_some() { coupons(game) } else { plain(game) };
-    House { for_points: true, ..house }
+    VariantRules { for_points: true, ..house }
 }
 
-fn coupons(game: &dyn Game) -> House {
+fn coupons(game: &dyn Game) -> VariantRules {
     let game = game.part::<Coupon>().expect("a game of Coupon Go");
-    House {
+    VariantRules {
         bonus: game.bonus() as f32,
         coupons: game.stack().iter().map(|coupon| coupon.to_f64() as f32).collect(),
         coupon: Some(Coupon::TAKE),
         counts_as_is: Some(game.is_cleaning_up()),
         free_stones: game.is_cleaning_up(),
-        ..House::default()
+        ..VariantRules::default()
     }
 }

@@ -1,6 +1,6 @@
 //! A player that plays the exact endgame where it can find one in time, and else asks another.
 
-use super::{Decision, Manners, Player, Resources};
+use super::{Decision, EndPolicy, Player, Resources};
 use crate::board::{Colour, Points};
 use crate::endgame::exact::{Bounded, Layout, Region, Solver, Table};
 use crate::endgame::{Budget, thread_pool};
@@ -44,7 +44,7 @@ impl ExactPlayer {
         budget
     }
 
-    fn exact(&mut self, game: &dyn Game, limits: &Limits, manners: Manners) -> Option<Decision> {
+    fn exact(&mut self, game: &dyn Game, limits: &Limits, manners: EndPolicy) -> Option<Decision> {
         let (go, coupon, no_stack) = (game.part::<Go>()?, game.part::<Coupon>(), Stack::default());
         let charged = go.rules.scoring == Scoring::Territory;
         // By area it costs nothing to capture dead stones, so the line leaves none to be agreed on.
@@ -160,7 +160,7 @@ impl Player for ExactPlayer {
         &mut self,
         known: &Known,
         limits: &Limits,
-        mut manners: Manners,
+        mut manners: EndPolicy,
         progress: &mut dyn FnMut(&Report),
     ) -> Decision {
         let start = Instant::now();

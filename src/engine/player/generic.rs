@@ -1,6 +1,6 @@
 //! The player of any game that has none of its own.
 
-use super::{Decision, Manners, Player, Resources};
+use super::{Decision, EndPolicy, Player, Resources};
 use crate::board::Points;
 use crate::eval::generic::Generic;
 use crate::game::{Action, Known};
@@ -24,7 +24,7 @@ impl Player for GenericPlayer {
         &mut self,
         known: &Known,
         limits: &Limits,
-        _: Manners,
+        _: EndPolicy,
         progress: &mut dyn FnMut(&Report),
     ) -> Decision {
         Decision::best(self.analyse(known, limits, progress))

@@ -46,14 +46,14 @@ pub enum Endgame {
 
 /// How a player ends its games.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Manners {
+pub struct EndPolicy {
     /// It resigns a game whose win rate is below this, if it is also far behind or near the end.
     pub resign_below: Option<f32>,
     /// It captures every dead stone before it passes, even where the rules do not need that.
     pub capture_dead: bool,
 }
 
-impl Default for Manners {
+impl Default for EndPolicy {
     fn default() -> Self {
         Self { resign_below: Some(0.05), capture_dead: false }
     }
@@ -90,7 +90,7 @@ pub trait Player: Send {
         &mut self,
         known: &Known,
         limits: &Limits,
-        manners: Manners,
+        manners: EndPolicy,
         progress: &mut dyn FnMut(&Report),
     ) -> Decision;
 

@@ -1,7 +1,7 @@
 //! The player of the board games: alpha-beta search, among the perfect moves if the game is small
 //! enough to solve. It never resigns, for a lost game soon ends by itself.
 
-use super::{Decision, Manners, Player, Resources};
+use super::{Decision, EndPolicy, Player, Resources};
 use crate::board::Points;
 use crate::game::{Action, Game, Known, Seat};
 use crate::random::Random;
@@ -151,7 +151,7 @@ impl Player for TabletopPlayer {
         &mut self,
         known: &Known,
         limits: &Limits,
-        _: Manners,
+        _: EndPolicy,
         progress: &mut dyn FnMut(&Report),
     ) -> Decision {
         let is_forced = known.game().actions(known.seat()).len() == 1;

@@ -6,7 +6,7 @@ mod setup;
 
 pub use line::Line;
 pub use patterns::{Patterns, playout, priors};
-pub use setup::{House, Setup};
+pub use setup::{Setup, VariantRules};
 
 use crate::search::{Simulation, Style};
 

@@ -13,7 +13,7 @@ pub type Count = Arc<dyn Fn(&Position) -> f32 + Send + Sync>;
 
 /// How a variant that is nearly Go differs from it. The default is plain Go.
 #[derive(Clone, Default)]
-pub struct House {
+pub struct VariantRules {
     /// Whether points just emptied by a capture are closed for a turn.
     pub bans_recapture: bool,
     /// What replaces the count of the rules.
@@ -39,7 +39,7 @@ pub struct House {
 #[derive(Clone)]
 pub struct Setup {
     pub go: Go,
-    pub house: House,
+    pub house: VariantRules,
     /// Where the referee lets the first stone go.
     pub legal: Points,
     /// The [marks](Self::mark) of the positions that may not recur.
@@ -49,7 +49,7 @@ pub struct Setup {
 }
 
 impl Setup {
-    pub fn new(go: Go, house: House) -> Self {
+    pub fn new(go: Go, house: VariantRules) -> Self {
         let legal = go.legal_points(go.to_move());
         let trodden = go.start().occupied() | go.moves().iter().filter_map(|m| m.point).collect();
         let mut setup = Self { go, house, legal, seen: FxHashSet::default(), trodden };

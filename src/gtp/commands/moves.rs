@@ -4,7 +4,7 @@ use std::sync::atomic::Ordering;
 use std::time::Duration;
 
 use crate::engine::Engine;
-use crate::engine::player::{Decision, Manners};
+use crate::engine::player::{Decision, EndPolicy};
 use crate::engine::record::{is_go_like, spoken_name};
 use crate::game::{Action, Known, Refusal, Seat, Tried};
 use crate::gtp::words::{self, Usage, exactly};
@@ -96,7 +96,7 @@ pub fn reach_turn(engine: &mut Engine, seat: Seat) -> Result<(), Refusal> {
     })
 }
 
-fn generate(session: &mut Session, words: &[&str], manners: Manners) -> Reply {
+fn generate(session: &mut Session, words: &[&str], manners: EndPolicy) -> Reply {
     let [colour] = exactly(words)?;
     let engine = &mut session.engine;
     let seat = words::mover(engine, colour)?;
@@ -120,7 +120,7 @@ pub fn genmove(session: &mut Session, words: &[&str]) -> Reply {
 }
 
 pub fn genmove_cleanup(session: &mut Session, words: &[&str]) -> Reply {
-    generate(session, words, Manners { resign_below: None, capture_dead: true })
+    generate(session, words, EndPolicy { resign_below: None, capture_dead: true })
 }
 
 pub fn reg_genmove(session: &mut Session, words: &[&str]) -> Reply {

@@ -172,7 +172,7 @@ pub fn is_hopeless(setup: &Setup, report: &Report, threshold: f32) -> bool {
 mod tests {
     use super::*;
     use crate::board::{Position, Size};
-    use crate::eval::go::House;
+    use crate::eval::go::VariantRules;
     use crate::go::{Go, Rules};
 
     /// The choice among a defence at A1 and neutral points at B1 and C1, by visits and score.
@@ -187,7 +187,7 @@ mod tests {
         let go = Go::from_position(position, Colour::Black, Rules::JAPANESE, 6.5);
         let busy = points[1..].iter().copied().collect();
         Ending { busy, may_pass: true, counted: None }
-            .choose(&Setup::new(go, House::default()), &report)
+            .choose(&Setup::new(go, VariantRules::default()), &report)
     }
 
     #[test]

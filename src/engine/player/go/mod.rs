@@ -1,4 +1,4 @@
-//! The player of Go, and of the variants that differ from it only by [`House`] rules.
+//! The player of Go, and of the variants that differ from it only by [`VariantRules`] rules.
 
 mod adviser;
 mod ending;
@@ -6,10 +6,10 @@ mod survey;
 
 pub use adviser::Adviser;
 
-use super::{Decision, Manners, Player, Resources};
+use super::{Decision, EndPolicy, Player, Resources};
 use crate::board::Points;
 use crate::endgame::ambient;
-use crate::eval::go::{GoEvaluator, House, Setup};
+use crate::eval::go::{GoEvaluator, Setup, VariantRules};
 use crate::game::{Action, Game, Known};
 use crate::go::Go;
 use crate::random::Random;
@@ -24,7 +24,7 @@ const HURRIED: Duration = Duration::from_millis(60);
 
 pub struct GoPlayer {
     evaluator: Box<dyn GoEvaluator>,
-    house: fn(&dyn Game) -> House,
+    house: fn(&dyn Game) -> VariantRules,
     search: Search,
     /// What the search's tree is about.
     searched: Option<Setup>,
@@ -36,7 +36,7 @@ impl GoPlayer {
     pub fn new(
         resources: Resources,
         evaluator: Box<dyn GoEvaluator>,
-        house: fn(&dyn Game) -> House,
+        house: fn(&dyn Game) -> VariantRules,
     ) -> Self {
         Self { evaluator, house, search: resources.search(), searched: None, adviser: None }
     }
@@ -46,7 +46,7 @@ impl GoPlayer {
         Self { adviser, ..self }
     }
 
-    fn setup(&self, known: &Known, manners: Manners, time: Option<Allowance>) -> Setup {
+    fn setup(&self, known: &Known, manners: EndPolicy, time: Option<Allowance>) -> Setup {
         let game = known.game();
         let go = game.part::<Go>().expect("a game built on Go").clone();
         let mut house = (self.house)(game);
@@ -133,7 +133,7 @@ impl Player for GoPlayer {
         &mut self,
         known: &Known,
         limits: &Limits,
-        manners: Manners,
+        manners: EndPolicy,
         progress: &mut dyn FnMut(&Report),
     ) -> Decision {
         let start = Instant::now();
@@ -162,12 +162,12 @@ impl Player for GoPlayer {
         progress: &mut dyn FnMut(&Report),
     ) -> Report {
         let start = Instant::now();
-        let setup = self.setup(known, Manners::default(), limits.time);
+        let setup = self.setup(known, EndPolicy::default(), limits.time);
         self.think(&setup, (limits, start), false, |_| None, progress)
     }
 
     fn policy(&mut self, known: &Known) -> Vec<(Action, f32)> {
-        let setup = self.setup(known, Manners::default(), None);
+        let setup = self.setup(known, EndPolicy::default(), None);
         let mut simulation = self.evaluator.simulation(&setup);
         let mut options = Vec::new();
         simulation.restart(&mut Random::new(0));

@@ -1,7 +1,7 @@
 //! What is settled on a board: who owns each point, and which stones are dead.
 
 use crate::board::{Colour, Point, Points, Position};
-use crate::eval::go::{GoEvaluator, House, Patterns, Setup, decided};
+use crate::eval::go::{GoEvaluator, Patterns, Setup, VariantRules, decided};
 use crate::go::{Go, Rules, pass_alive_area};
 use crate::random::Random;
 use crate::search::Outcome;
@@ -69,7 +69,7 @@ fn mean_ownership(evaluator: &dyn GoEvaluator, position: &Position, rounds: u32)
     let (mut random, mut outcome, mut count) = (Random::new(0), Outcome::new(0), 0.0);
     for colour in Colour::BOTH {
         let go = Go::from_position(*position, colour, Rules::CHINESE, 7.5);
-        let setup = Setup::new(go, House::default());
+        let setup = Setup::new(go, VariantRules::default());
         let mut simulation = evaluator.simulation(&setup);
         for _ in 0..evaluator.style(&setup).probes * rounds {
             simulation.restart(&mut random);

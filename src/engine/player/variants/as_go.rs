@@ -2,8 +2,8 @@
 
 use super::as_inner_does;
 use crate::engine::player::go::GoPlayer;
-use crate::engine::player::{Decision, Manners, Player, Resources};
-use crate::eval::go::House;
+use crate::engine::player::{Decision, EndPolicy, Player, Resources};
+use crate::eval::go::VariantRules;
 use crate::game::Known;
 use crate::net::Net;
 use crate::search::{Limits, Report};
@@ -17,7 +17,7 @@ impl AsGo {
     /// For a game with a [`Go`](crate::go::Go) as its base.
     pub fn new(resources: Resources, net: Option<&Arc<Net>>) -> Self {
         let (resources, evaluator) = resources.shared_with(net);
-        Self { inner: GoPlayer::new(resources, evaluator, |_| House::default()) }
+        Self { inner: GoPlayer::new(resources, evaluator, |_| VariantRules::default()) }
     }
 }
 
@@ -29,7 +29,7 @@ impl Player for AsGo {
         &mut self,
         known: &Known,
         limits: &Limits,
-        _: Manners,
+        _: EndPolicy,
         progress: &mut dyn FnMut(&Report),
     ) -> Decision {
         Decision::best_legal(self.analyse(known, limits, progress), known)

@@ -3,7 +3,7 @@
 
 use super::searcher::Searcher;
 use crate::board::{Colour, Point, Points};
-use crate::engine::player::{Decision, Manners, Player, Resources};
+use crate::engine::player::{Decision, EndPolicy, Player, Resources};
 use crate::eval::go::priors;
 use crate::eval::variants::batoo::{belief, simulation, style};
 use crate::game::{Action, Game, Known, Tried};
@@ -135,7 +135,7 @@ impl Player for Schemer {
         &mut self,
         known: &Known,
         limits: &Limits,
-        _: Manners,
+        _: EndPolicy,
         progress: &mut dyn FnMut(&Report),
     ) -> Decision {
         let report = match batoo(known).phase {

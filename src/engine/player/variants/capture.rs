@@ -3,7 +3,7 @@
 use super::as_inner_does;
 use super::searcher::Searcher;
 use crate::board::Size;
-use crate::engine::player::{Decision, Manners, Player, Resources};
+use crate::engine::player::{Decision, EndPolicy, Player, Resources};
 use crate::eval::variants::capture::{simulation, style};
 use crate::game::{Action, Known};
 use crate::go::Go;
@@ -80,7 +80,7 @@ impl Player for Captor {
         &mut self,
         known: &Known,
         limits: &Limits,
-        _: Manners,
+        _: EndPolicy,
         progress: &mut dyn FnMut(&Report),
     ) -> Decision {
         Decision::best_legal(self.analyse(known, limits, progress), known)

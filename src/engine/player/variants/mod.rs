@@ -12,7 +12,7 @@ pub use as_go::AsGo;
 
 use super::go::GoPlayer;
 use super::{Player, Resources};
-use crate::eval::go::House;
+use crate::eval::go::VariantRules;
 use crate::eval::variants::{cards, multi_player, paper, phantom};
 use crate::game::Game;
 use crate::go::variants::{Rengo, Sunjang, Tibetan, TimeIsMoney};
@@ -62,8 +62,8 @@ pub fn player(name: &str, resources: Resources, net: Option<&Arc<Net>>) -> Optio
     })
 }
 
-fn house(game: &dyn Game) -> House {
-    let mut house = House::default();
+fn house(game: &dyn Game) -> VariantRules {
+    let mut house = VariantRules::default();
     if let Some(&Tibetan { bonuses, .. }) = game.part() {
         (house.bans_recapture, house.bonuses) = (true, Some(bonuses));
         house.count = Some(Arc::new(move |board| bonuses.lead(board) as f32));

@@ -2,7 +2,7 @@
 
 use super::as_inner_does;
 use crate::engine::player::go::GoPlayer;
-use crate::engine::player::{Decision, Manners, Player};
+use crate::engine::player::{Decision, EndPolicy, Player};
 use crate::game::{Known, Seat};
 use crate::search::{Limits, Report};
 
@@ -32,7 +32,7 @@ impl Player for Partner {
         &mut self,
         known: &Known,
         limits: &Limits,
-        manners: Manners,
+        manners: EndPolicy,
         progress: &mut dyn FnMut(&Report),
     ) -> Decision {
         self.as_seat(known).decide(known, limits, manners, progress)

@@ -1,7 +1,7 @@
 //! A player made of a style and a simulation, for a variant that has both of its own.
 
 use crate::board::Points;
-use crate::engine::player::{Decision, Manners, Player, Resources};
+use crate::engine::player::{Decision, EndPolicy, Player, Resources};
 use crate::game::{Action, Known, Turn};
 use crate::random::Random;
 use crate::search::{
@@ -56,7 +56,7 @@ impl Player for Searcher {
         &mut self,
         known: &Known,
         limits: &Limits,
-        manners: Manners,
+        manners: EndPolicy,
         progress: &mut dyn FnMut(&Report),
     ) -> Decision {
         let (report, game) = (self.analyse(known, limits, progress), known.game());

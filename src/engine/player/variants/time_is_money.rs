@@ -3,7 +3,7 @@
 
 use super::as_inner_does;
 use crate::engine::player::go::GoPlayer;
-use crate::engine::player::{Decision, Manners, Player};
+use crate::engine::player::{Decision, EndPolicy, Player};
 use crate::game::Known;
 use crate::go::variants::TimeIsMoney;
 use crate::search::{Allowance, Limits, Report};
@@ -48,7 +48,7 @@ impl Player for Thrifty {
         &mut self,
         known: &Known,
         limits: &Limits,
-        manners: Manners,
+        manners: EndPolicy,
         progress: &mut dyn FnMut(&Report),
     ) -> Decision {
         let (start, price) =

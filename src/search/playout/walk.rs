@@ -5,9 +5,10 @@ use super::select::{draw, select, width};
 use super::summary::ranking;
 use super::tree::{Arena, ROOT};
 use super::utility::Utility;
-use super::{Coverage, Limits, Outcome, Owners, Restriction, Simulation, Style};
+use super::{Coverage, Outcome, Simulation, Style};
 use crate::game::{Action, Seat};
 use crate::random::Random;
+use crate::search::{Limits, Owners, Restriction};
 use std::collections::BTreeMap;
 
 /// What all the threads of one search share.

@@ -6,12 +6,12 @@ use crate::game::{BadAction, Game, Refusal, Seat};
 
 /// The seat that the engine holds, and each try's mover and observation since.
 #[derive(Clone, Debug)]
-pub(super) struct Hearsay {
+pub(super) struct RemoteReferee {
     pub seat: Seat,
     heard: Vec<(Seat, String)>,
 }
 
-impl Hearsay {
+impl RemoteReferee {
     /// Brings a game from where the engine sat down to what it knows now.
     pub fn retell(&self, game: &mut dyn Game) -> Result<(), BadAction> {
         game.redact(self.seat);
@@ -25,10 +25,10 @@ impl Engine {
         if !self.game.has_secrets() {
             return Err("this game hides nothing");
         }
-        match &self.hearsay {
+        match &self.remote_referee {
             Some(held) if held.seat != seat => return Err("the engine holds another seat"),
             Some(_) => {}
-            None => self.hearsay = Some(Hearsay { seat, heard: Vec::new() }),
+            None => self.remote_referee = Some(RemoteReferee { seat, heard: Vec::new() }),
         }
         self.game.redact(seat);
         Ok(())
@@ -36,15 +36,16 @@ impl Engine {
 
     /// Takes the referee's word on a try by `mover`.
     pub fn observe(&mut self, mover: Seat, observation: &str) -> Result<(), BadAction> {
-        let hearsay = self.hearsay.as_mut().ok_or(BadAction("the engine holds no seat".into()))?;
+        let remote_referee =
+            self.remote_referee.as_mut().ok_or(BadAction("the engine holds no seat".into()))?;
         self.game.hear(mover, observation)?;
-        hearsay.heard.push((mover, observation.to_owned()));
+        remote_referee.heard.push((mover, observation.to_owned()));
         Ok(())
     }
 
     /// Refuses what only a referee can do.
     pub(super) fn check_is_referee(&self) -> Result<(), Refusal> {
         let why = "the engine holds one seat, and learns of tries by observations";
-        self.hearsay.as_ref().map_or(Ok(()), |_| Err(Refusal::Illegal(why.into())))
+        self.remote_referee.as_ref().map_or(Ok(()), |_| Err(Refusal::Illegal(why.into())))
     }
 }

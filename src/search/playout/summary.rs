@@ -1,10 +1,11 @@
 //! Reading the tree: which action is best, and the report.
 
+use super::Style;
 use super::node::{Children, Node};
 use super::tree::{Arena, ROOT};
 use super::walk::Census;
-use super::{Candidate, Report, Style};
 use crate::game::Action;
+use crate::search::{Candidate, Report};
 
 /// The longest line of play reported.
 const LINE: usize = 30;
