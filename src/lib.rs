@@ -39,6 +39,7 @@ mod gtp;
 #[cfg(feature = "internals")]
 #[doc(hidden)]
 pub mod internals;
+mod life;
 mod net;
 mod os;
 mod patterns;

@@ -8,7 +8,7 @@ const BELOW_FRONTS: &str = "cgt os random text files wire board
                             game sgf go tabletop
                             patterns net
                             search solve eval
-                            endgame
+                            life endgame
                             engine review
                             draw";
 /// These may use all of the above, and not each other.

@@ -206,6 +206,18 @@ impl<const W: usize> Bitboard<W> {
         self | self.neighbours()
     }
 
+    /// The set with the eight cells around each of its own. They may be padding too.
+    pub fn dilate_square(self) -> Self {
+        let spread = |set: Self, by: usize| {
+            Self(std::array::from_fn(|index| {
+                let below = if index > 0 { set.0[index - 1] } else { 0 };
+                let (word, above) = (set.0[index], set.0.get(index + 1).copied().unwrap_or(0));
+                word | word << by | below >> (64 - by) | word >> by | above << (64 - by)
+            }))
+        };
+        spread(spread(self, 1), Self::STRIDE)
+    }
+
     /// The points of `within` connected to `self`, which must lie within it.
     #[inline(always)]
     pub fn flood(mut self, within: Self) -> Self {

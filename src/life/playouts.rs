@@ -1,0 +1,27 @@
+//! Who gets each point where there is no net to ask.
+
+use crate::board::{Colour, FastBoard, Point, Position, in_size_class};
+use crate::patterns::playout::Playout;
+use crate::random::Random;
+
+/// For each first mover.
+const PLAYOUTS: usize = 150;
+
+/// From 1 (Black's) to -1, by index.
+pub fn holds(position: &Position) -> Vec<f32> {
+    let (mut holds, mut random) = (vec![0.0; Point::LIMIT], Random::new(0));
+    let mut playout = Playout::new(position.size(), false);
+    in_size_class!(position.size(), W => {
+        let start = FastBoard::<W>::new(position);
+        for first in Colour::BOTH.into_iter().cycle().take(2 * PLAYOUTS) {
+            let mut board = start;
+            playout.run(&mut board, first, Default::default(), &[], &mut random);
+            let end = board.position();
+            for colour in Colour::BOTH {
+                let share = colour.sign() as f32 / (2 * PLAYOUTS) as f32;
+                end.area(colour).iter().for_each(|point| holds[point.index()] += share);
+            }
+        }
+    });
+    holds
+}

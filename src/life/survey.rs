@@ -1,0 +1,210 @@
+//! A first look at a board: who is likely to get each point, which stones are plainly alive, and
+//! what groups the others form.
+
+use super::enclosure::inland;
+use super::{Group, diagonals, surroundings};
+use crate::board::{Colour, Point, Points, Position};
+use crate::go::{Go, Move, Rules, pass_alive_area};
+use crate::net::NetService;
+use crate::net::{Net, NetPosition};
+use std::sync::Arc;
+
+/// A point is somebody's if it goes to them this surely, from 0 (a toss-up) to 1.
+const SURE: f32 = 0.6;
+/// Without a proof, a chain is dead if its points go to the enemy this surely.
+const DEAD: f32 = 0.25;
+/// An eye space of this many points is alive whatever its shape, if its walls are sound.
+const ROOM_TO_LIVE: usize = 10;
+/// So much open ground, off the first line, is the outside of a diagram.
+const OPEN_GROUND: usize = 8;
+
+/// The way into this module. It is the same for the same position and net.
+pub struct Survey {
+    pub(super) position: Position,
+    /// The move that may not be made at once, as it would retake a ko.
+    pub(super) ko: Option<Move>,
+    /// Only one that suits the board.
+    pub(super) net: Option<Arc<NetService>>,
+    /// From 1 (Black's) to -1, by index.
+    holds: Vec<f32>,
+    /// The stones that are plainly alive.
+    pub(super) firm: Points,
+}
+
+impl Survey {
+    /// Takes two evaluations by the net, or without one some playouts.
+    pub fn new(position: &Position, net: Option<&Arc<Net>>) -> Self {
+        let net = net.map(NetService::of).filter(|net| net.applies(position.size()));
+        let holds = match &net {
+            Some(net) => holds_by_net(position, net),
+            None => super::playouts::holds(position),
+        };
+        Self::with_holds(position, holds, net)
+    }
+
+    /// The same for a game, whose ko ban then holds for the player to move.
+    pub fn of(go: &Go, net: Option<&Arc<Net>>) -> Self {
+        let ko = go.ko().map(|point| Move { colour: go.to_move(), point: Some(point) });
+        Self { ko, ..Self::new(go.position(), net) }
+    }
+
+    fn with_holds(position: &Position, holds: Vec<f32>, net: Option<Arc<NetService>>) -> Self {
+        let mut survey = Self { position: *position, ko: None, net, holds, firm: Points::EMPTY };
+        let is_sparse = is_sparse(position);
+        for colour in Colour::BOTH {
+            let certain = pass_alive_area(position, colour);
+            certain.iter().for_each(|point| survey.holds[point.index()] = colour.sign() as f32);
+            survey.firm |= certain & position.stones(colour);
+        }
+        for colour in Colour::BOTH {
+            survey.firm |= survey.roomy(colour, is_sparse);
+            if is_sparse {
+                survey.firm |= survey.free(colour);
+            }
+        }
+        survey
+    }
+
+    pub fn position(&self) -> &Position {
+        &self.position
+    }
+
+    /// How surely `colour` gets a point, from -1 to 1, before any reading.
+    pub fn hold(&self, colour: Colour, point: Point) -> f32 {
+        colour.sign() as f32 * self.holds[point.index()]
+    }
+
+    /// How surely `colour` keeps some stones, in the same way.
+    pub fn health(&self, colour: Colour, stones: Points) -> f32 {
+        stones.iter().map(|point| self.hold(colour, point)).sum::<f32>() / stones.len() as f32
+    }
+
+    /// The stones that need no reading: they have two eyes, ample room, or the open board.
+    pub fn plainly_alive(&self) -> Points {
+        self.firm
+    }
+
+    /// Takes the user's word that the chains of these stones live.
+    pub fn assume_alive(&mut self, stones: Points) {
+        for own in Colour::BOTH.map(|colour| self.position.stones(colour)) {
+            self.firm |= (stones & own).flood(own);
+        }
+    }
+
+    /// The stones that look dead before any reading.
+    pub fn likely_dead(&self) -> Points {
+        let of = |colour| self.chains(colour, |health| health < -DEAD);
+        of(Colour::Black) | of(Colour::White)
+    }
+
+    /// The groups that are not plainly alive, largest first.
+    pub fn groups(&self) -> Vec<Group> {
+        let mut groups = Vec::new();
+        for colour in Colour::BOTH {
+            let loose = self.position.stones(colour) - self.firm;
+            groups.extend(self.clusters(loose).map(|stones| Group { colour, stones }));
+        }
+        groups.sort_by_key(|group| std::cmp::Reverse(group.stones.len()));
+        groups
+    }
+
+    /// The group of the stone on `point`, plainly alive or not. None if there is no stone.
+    pub fn group_at(&self, point: Point) -> Option<Group> {
+        let colour = self.position.at(point)?;
+        let own = self.position.stones(colour);
+        let alike = if self.firm.contains(point) { own & self.firm } else { own - self.firm };
+        let stones = self.clusters(alike).find(|stones| stones.contains(point))?;
+        Some(Group { colour, stones })
+    }
+
+    /// Stones of one colour, parted where their liberties do not touch.
+    pub(super) fn clusters(&self, stones: Points) -> impl Iterator<Item = Points> + use<> {
+        (stones | self.position.liberties(stones)).components().map(move |part| part & stones)
+    }
+
+    fn chains(&self, colour: Colour, has_health: impl Fn(f32) -> bool) -> Points {
+        let chains = self.position.stones(colour).components();
+        chains.filter(|&it| has_health(self.health(colour, it))).fold(Points::EMPTY, |a, b| a | b)
+    }
+
+    /// The sound stones whose territory is too large to kill, or is two true eyes.
+    fn roomy(&self, colour: Colour, is_sparse: bool) -> Points {
+        let (position, size) = (&self.position, self.position.size());
+        let sound = self.chains(colour, |health| health > SURE);
+        let prisoners = self.chains(!colour, |health| health < -SURE);
+        let enemies = position.stones(!colour) - prisoners;
+        let is_held = |point: &Point| self.hold(colour, *point) > SURE;
+        let ground = (position.empty() - enemies.neighbours()).iter().filter(is_held);
+        let ground = ground.collect::<Points>() | prisoners;
+        let is_true = |point: Point| {
+            let corners = diagonals(size, point);
+            (corners & enemies).len() <= usize::from(corners.len() == 4)
+        };
+        let mut parts: Vec<Points> = Vec::new();
+        for mut part in (sound | ground).components() {
+            let links = |one: Points, other: Points| {
+                position.liberties(one & sound) & position.liberties(other & sound)
+            };
+            while let Some(at) = parts.iter().position(|&other| links(part, other).len() >= 2) {
+                part |= parts.swap_remove(at);
+            }
+            parts.push(part);
+        }
+        let lives = |part: &Points| {
+            let room =
+                (*part & ground - prisoners).len().saturating_sub((*part & prisoners).len() / 2);
+            let is_eye = |eye: &Points| {
+                !eye.meets(prisoners)
+                    && (eye.neighbours() & size.all()).is_within(*eye | sound)
+                    && eye.iter().any(is_true)
+            };
+            // A diagram is there to be read, whatever the net thinks of it.
+            if is_sparse {
+                return room >= 4 * ROOM_TO_LIVE;
+            }
+            room >= ROOM_TO_LIVE || (*part & ground).components().filter(is_eye).count() >= 2
+        };
+        parts.into_iter().filter(lives).fold(Points::EMPTY, |all, part| all | part & sound)
+    }
+
+    /// The chains that face open ground, with no enemy stone in the way.
+    fn free(&self, colour: Colour) -> Points {
+        let (position, size) = (&self.position, self.position.size());
+        let clear = position.empty() - surroundings(size, position.stones(!colour));
+        let is_open = |part: &Points| {
+            part.len() >= OPEN_GROUND && !part.is_within(position.occupied().dilate().dilate())
+        };
+        let open = (clear & inland(size, 1)).components().filter(is_open);
+        let open = open.fold(Points::EMPTY, |all, part| all | part);
+        let own = self.chains(colour, |health| health > -SURE);
+        (open.neighbours() & own).flood(own)
+    }
+}
+
+/// Whether most of the game is still to be played, or left out of a diagram.
+pub fn is_sparse(position: &Position) -> bool {
+    let area = position.size().area();
+    4 * wide_spaces(position).len() > area || 4 * position.occupied().len() < area
+}
+
+/// The middles of the large open spaces.
+pub fn wide_spaces(position: &Position) -> Points {
+    let [black, white] = Colour::BOTH.map(|colour| position.territory(colour));
+    let enclosed = if black.is_empty() || white.is_empty() { Points::EMPTY } else { black | white };
+    let far = position.empty() - position.occupied().dilate().dilate() - enclosed;
+    far.components().filter(|part| part.len() >= 12).fold(Points::EMPTY, |a, b| a | b)
+}
+
+/// The mean of the net's ownership with each colour to move.
+fn holds_by_net(position: &Position, net: &NetService) -> Vec<f32> {
+    let (mut holds, mut komi) = (vec![0.0; Point::LIMIT], 7.5);
+    for colour in Colour::BOTH {
+        let output = net.evaluate(&NetPosition::new(*position, colour, Rules::CHINESE, komi));
+        for (point, hold) in position.size().points().zip(&output.ownership) {
+            holds[point.index()] += colour.sign() as f32 * hold / 2.0;
+        }
+        // A net reads best in a close game.
+        komi += output.lead.round();
+    }
+    holds
+}
