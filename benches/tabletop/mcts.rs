@@ -9,6 +9,18 @@ use yose::internals::search::{Coverage, Limits, Outcome, Simulation, Style};
 use yose::internals::solve::{Problem, Verdict};
 use yose::internals::tabletop::{Move, Position, Rules, Tabletop};
 
+/// For sharp priors and steady values.
+const STYLE: Style = Style {
+    expand_after: 0,
+    most_options: 96,
+    exploration: 0.55,
+    prior_bias: 0.0,
+    first_play_penalty: 0.1,
+    noise: 0.1,
+    probes: 1,
+    ..Style::PLAIN
+};
+
 struct Copy<'a> {
     rules: &'a Rules,
     root: &'a Position,
@@ -24,7 +36,7 @@ pub fn chooser(resources: Resources, limits: Limits) -> Chooser<'static> {
         let copy =
             || Box::new(Copy { rules, root, position: root.clone(), moves: Vec::new() }) as _;
         search.forget();
-        search.run(&Style::NET, &copy, &limits, &mut |_| {}).candidates[0].action
+        search.run(&STYLE, &copy, &limits, &mut |_| {}).candidates[0].action
     })
 }
 

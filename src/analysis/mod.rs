@@ -99,7 +99,7 @@ impl Server {
 
     fn enqueue(&self, message: &Value, defaults: &Defaults) -> Result<(), Fault> {
         let query = Arc::new(Query::parse(Fields(message), defaults)?);
-        if let Some(Fault { field, text }) = &query.warning {
+        for Fault { field, text } in &query.warnings {
             self.send(&json!({"id": query.id, "field": field, "warning": text}));
         }
         for field in Fields(message).unknown().filter(|_| self.habits.warns_of_fields) {
@@ -171,6 +171,7 @@ impl Server {
         engine.settings.human.profile = query.human_profile;
         engine.follow_profile();
         // Otherwise a query's answer, and its count of visits, would depend on those before it.
+        // The net's cache stays, as it changes no answer.
         engine.player().forget();
         let root = Root::new(engine, &known, query.includes_policy);
         let replies = Replies { job, known: &known, root };

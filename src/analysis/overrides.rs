@@ -1,5 +1,5 @@
 //! A query's `overrideSettings`: KataGo's settings are checked as KataGo checks them, and those
-//! that Yose has too are applied.
+//! that Yose has too are applied. The others get a warning.
 
 use std::time::Duration;
 
@@ -7,7 +7,7 @@ use serde_json::Map;
 
 use super::fields::{Fault, Fields, fault};
 use crate::board::Colour;
-use crate::engine::settings::{Parameter, PlayoutCaps, Settings};
+use crate::engine::settings::{Parameter, Settings};
 use crate::text::{excerpt, plain};
 use Kind::{Flag, Number, Player, Text, Whole};
 
@@ -112,11 +112,22 @@ impl Kind {
     }
 }
 
-/// `usual` as the query changes it, and any warning.
-pub fn settings(fields: Fields, usual: &Settings) -> Result<(Settings, Option<Fault>), Fault> {
-    let (mut settings, mut caps) = (usual.clone(), PlayoutCaps::default());
-    let (bad, mut unknown) = (fault::<String>("overrideSettings"), Vec::new());
-    for (name, value) in fields.optional::<Map<_, _>>("overrideSettings")?.iter().flatten() {
+/// Those that a query may set, which are [parameters](Parameter) of Yose's too.
+const HONOURED: &str = "maxTime maxVisits maxPlayouts reportAnalysisWinratesAs humanSLProfile \
+    wideRootNoise rootPolicyTemperature playoutDoublingAdvantage playoutDoublingAdvantagePla \
+    ignorePreRootHistory";
+
+/// `usual` as the query changes it, and any warnings.
+pub fn settings(fields: Fields, usual: &Settings) -> Result<(Settings, Vec<Fault>), Fault> {
+    let overrides = fields.optional::<Map<_, _>>("overrideSettings")?.unwrap_or_default();
+    let (mut settings, bad) = (usual.clone(), fault::<String>("overrideSettings"));
+    let (mut unknown, mut ignored) = (Vec::new(), Vec::new());
+    let own_visits = fields.optional::<f64>("maxVisits")?;
+    if own_visits.is_some() || overrides.contains_key("maxVisits") {
+        // `--playouts` is only for queries that name no effort.
+        settings.playouts = None;
+    }
+    for (name, value) in &overrides {
         let is_named = |(_, names): &&(Kind, &str)| names.split(' ').any(|known| known == name);
         let Some((kind, _)) = SETTINGS.iter().find(is_named) else {
             unknown.push(excerpt(name));
@@ -130,26 +141,36 @@ pub fn settings(fields: Fields, usual: &Settings) -> Result<(Settings, Option<Fa
         match name.as_str() {
             // Elsewhere 0 lifts the limit.
             "maxTime" if text.trim().parse() == Ok(0.0) => settings.seconds = Some(Duration::ZERO),
-            "maxTime"
-            | "maxVisits"
-            | "maxPlayouts"
-            | "reportAnalysisWinratesAs"
-            | "humanSLProfile" => {
+            "antiMirror" if text.trim().eq_ignore_ascii_case("false") => {}
+            _ if HONOURED.split(' ').any(|honoured| honoured == name) => {
                 let parameter = Parameter::named(name).expect("it is one of Yose's");
-                parameter.apply(&mut settings, &mut caps, text.trim()).map_err(bad)?;
+                (parameter.set)(&mut settings, text.trim()).map_err(bad)?;
             }
-            _ => {}
+            _ => ignored.push(excerpt(name)),
         }
     }
     if settings.human.profile != usual.human.profile {
         settings.check_profile().map_err(fault("overrideSettings"))?;
     }
-    if let Some(visits) = fields.optional::<f64>("maxVisits")? {
+    if let Some(visits) = own_visits {
         let checked = Whole(1, MOST_VISITS).check(&visits.to_string());
         checked.map_err(|_| fault("maxVisits")("must be a whole number, 1 or more, up to 2^50"))?;
-        caps.visits = Some(visits as u64);
-        settings.playouts = caps.lower();
+        settings.visits = Some(visits as u64);
     }
-    let warning = format!("unknown settings, which are ignored: {}", unknown.join(", "));
-    Ok((settings, (!unknown.is_empty()).then(|| bad(warning))))
+    let options = &mut settings.net_options;
+    let temperature = fields.within("rootPolicyTemperature", 0.01..=100.0)?;
+    options.root_temperature = temperature.unwrap_or(options.root_temperature);
+    let first_play = fields.within("rootFpuReductionMax", 0.0..=2.0)?;
+    options.tuning.root_first_play = first_play.unwrap_or(options.tuning.root_first_play);
+    let lists = [
+        ("unknown settings, which are ignored", unknown),
+        ("settings that have no effect in Yose", ignored),
+    ];
+    let lists = lists.into_iter().filter(|list| !list.1.is_empty());
+    let mut warnings =
+        Vec::from_iter(lists.map(|(kind, names)| format!("{kind}: {}", names.join(", "))));
+    if settings.net_options.advantage != usual.net_options.advantage {
+        warnings.extend(settings.advantage_notice().map(str::to_owned));
+    }
+    Ok((settings, warnings.into_iter().map(bad).collect()))
 }

@@ -48,7 +48,7 @@ pub struct Query {
     pub includes_policy: bool,
     pub includes_line_visits: bool,
     pub endgame: Option<Request>,
-    pub warning: Option<Fault>,
+    pub warnings: Vec<Fault>,
 }
 
 impl Query {
@@ -64,13 +64,11 @@ impl Query {
             })?;
             record.events.push(Event::Try(tried));
         }
-        let (settings, warning) = overrides::settings(fields, &defaults.settings)?;
+        let (settings, warnings) = overrides::settings(fields, &defaults.settings)?;
         let seconds = |field| {
             let seconds = fields.within::<f64>(field, 0.001..=1e6)?;
             Ok(seconds.map(|seconds| Duration::from_secs_f64(seconds.max(0.01))))
         };
-        fields.within("rootPolicyTemperature", 0.01..=100.0)?;
-        fields.within("rootFpuReductionMax", 0.0..=2.0)?;
         let includes_deviations = fields.flag("includeOwnershipStdev")?;
         let includes_move_ownership = fields.flag("includeMovesOwnership")?;
         let includes_move_deviations = fields.flag("includeMovesOwnershipStdev")?;
@@ -98,7 +96,7 @@ impl Query {
             includes_policy: fields.flag("includePolicy")?,
             includes_line_visits: fields.flag("includePVVisits")?,
             endgame: Request::parse(fields)?,
-            warning,
+            warnings,
         })
     }
 

@@ -9,7 +9,7 @@ use crate::engine::record::spoken_name;
 use crate::engine::settings::Viewpoint;
 use crate::game::{Action, Known};
 use crate::net::NetOutput;
-use crate::search::{Candidate, Owners, Report};
+use crate::search::{Candidate, Report};
 
 /// A figure without the false digits that widening it would show.
 fn figure(value: f32) -> f64 {
@@ -47,23 +47,24 @@ impl Replies<'_> {
         figure(self.sign() * lead + 0.0)
     }
 
-    fn values(&self, report: &Report, visits: u64, winrate: f32, score: f32) -> Value {
+    /// The figures that a move and the position both have.
+    fn values(&self, of: &Candidate) -> Value {
         json!({
-            "visits": visits,
-            "weight": visits,
-            "winrate": self.share(winrate),
-            "utility": self.lead(2.0 * winrate - 1.0),
-            "scoreLead": self.lead(score),
-            "scoreMean": self.lead(score),
-            "scoreSelfplay": self.lead(score),
-            "scoreStdev": figure(report.score_stdev),
+            "visits": of.visits,
+            "weight": figure(of.weight),
+            "winrate": self.share(of.winrate),
+            "utility": self.lead(of.utility),
+            "scoreLead": self.lead(of.score),
+            "scoreMean": self.lead(of.score),
+            "scoreSelfplay": self.lead(of.selfplay_score),
+            "scoreStdev": figure(of.score_stdev),
         })
     }
 
     fn move_info(&self, report: &Report, candidate: &Candidate, order: usize) -> Value {
         let (query, game) = (&self.job.query, self.known.game());
         let Candidate { action, visits, .. } = *candidate;
-        let mut info = self.values(report, visits, candidate.winrate, candidate.score);
+        let mut info = self.values(candidate);
         let first = [(action, visits)];
         let line = if candidate.line.is_empty() { &first[..] } else { &candidate.line };
         let steps = line.iter().take(query.line_length);
@@ -74,9 +75,12 @@ impl Replies<'_> {
         info["playSelectionValue"] = selection.map(|other| other.visits).max().into();
         info["prior"] = figure(candidate.prior).into();
         info["lcb"] = self.share(candidate.lcb).into();
-        info["utilityLcb"] = self.lead(2.0 * candidate.lcb - 1.0).into();
+        info["utilityLcb"] = self.lead(candidate.utility_lcb).into();
         info["edgeVisits"] = visits.into();
-        info["edgeWeight"] = visits.into();
+        info["edgeWeight"] = info["weight"].clone();
+        if let Some(original) = candidate.image_of {
+            info["isSymmetryOf"] = spoken_name(game, original).into();
+        }
         info["pv"] = steps.clone().map(|step| spoken_name(game, step.0)).collect();
         if query.includes_line_visits {
             info["pvVisits"] = steps.map(|step| step.1).collect();
@@ -98,7 +102,11 @@ impl Replies<'_> {
     }
 
     fn root_info(&self, report: &Report) -> Value {
-        let mut info = self.values(report, report.visits, report.winrate, report.score);
+        let Report { visits, weight, winrate, utility, score, selfplay_score, score_stdev, .. } =
+            *report;
+        let plain = Candidate::new(Action::PASS, visits, winrate, score);
+        let mut info =
+            self.values(&Candidate { weight, utility, selfplay_score, score_stdev, ..plain });
         info["currentPlayer"] = self.known.seat().colour().letter().into();
         for (name, hash) in &self.root.hashes {
             info[name] = hash.clone();
@@ -106,11 +114,11 @@ impl Replies<'_> {
         // As in KataGo, what a net does not say is negative.
         let said = |value: Option<f32>| figure(value.unwrap_or(-1.0));
         let stdev = |of: &NetOutput| figure((of.score_square - of.score.powi(2)).max(0.0).sqrt());
-        for (net, judgement) in [("raw", &self.root.raw), ("human", &self.root.human)] {
-            let Some(judgement) = judgement else { continue };
-            info[format!("{net}Winrate")] = self.share(judgement.winrate()).into();
-            info[format!("{net}StWrError")] = (said(judgement.winloss_error) / 2.0).into();
-            info[format!("{net}StScoreError")] = said(judgement.score_error).into();
+        for (net, output) in [("raw", &self.root.raw), ("human", &self.root.human)] {
+            let Some(output) = output else { continue };
+            info[format!("{net}Winrate")] = self.share(output.winrate()).into();
+            info[format!("{net}StWrError")] = (said(output.winloss_error) / 2.0).into();
+            info[format!("{net}StScoreError")] = said(output.score_error).into();
         }
         if let Some(raw) = &self.root.raw {
             info["rawLead"] = self.lead(raw.lead).into();
@@ -143,9 +151,7 @@ impl Replies<'_> {
             reply["ownership"] = map(report.ownership.iter().map(|owner| self.sign() * owner));
         }
         if query.includes_deviations && !report.owners_by_move.is_empty() {
-            let mut all = Owners::default();
-            report.owners_by_move.values().for_each(|owners| all.absorb(owners));
-            reply["ownershipStdev"] = map(all.deviations());
+            reply["ownershipStdev"] = map(report.owners().deviations());
         }
         if let Some(policy) = &self.root.policy {
             let size = game.view(Some(seat)).size;

@@ -25,8 +25,8 @@ impl Root {
         let named = |(name, hash): (&str, u128)| (name.to_owned(), format!("{hash:032X}").into());
         Self {
             policy: includes_policy.then(|| engine.player().policy(known)),
-            raw: engine.raw_judgement(known),
-            human: engine.human_judgement(known),
+            raw: engine.raw_output(known),
+            human: engine.human_output(known),
             hashes: [("thisHash", hashes[0]), ("symHash", least)].into_iter().map(named).collect(),
         }
     }

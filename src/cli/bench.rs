@@ -3,6 +3,7 @@
 use super::{Failure, Shared, print};
 use crate::board::{MEDIUM, SMALL, Size};
 use crate::engine::bench::{light_playouts, self_play};
+use crate::eval::go::GoEvaluator;
 use crate::random::scatter;
 use serde_json::json;
 use std::time::Instant;
@@ -13,7 +14,8 @@ const MOVES: u64 = 10;
 #[derive(clap::Args)]
 #[command(after_help = "\
 Here --threads is 1 unless given. Without --net it times playouts, and a search of --playouts a
-move. With --net it times that net, for --seconds and on the board of --set size=N.")]
+move. With --net it times that net, for --seconds and on the board of --set size=N, and
+gives a digest of the search with it.")]
 pub struct Args {
     /// Print JSON
     #[arg(long)]
@@ -40,10 +42,11 @@ pub fn run(args: &Args, shared: &Shared) -> Result<(), Failure> {
         let all = playouts.saturating_mul(MOVES);
         let (moves, seconds) = timed(|| light(size, all.saturating_mul(2)));
         let light_speed = (moves as f64 / seconds).round();
-        let (part, mut seconds) = timed(|| self_play(size, MOVES, playouts, 1));
+        let (part, mut seconds) =
+            timed(|| self_play(GoEvaluator::PLAYOUTS, size, MOVES, playouts, 1));
         digest = scatter(digest ^ part);
         if threads > 1 {
-            seconds = timed(|| self_play(size, MOVES, playouts, threads)).1;
+            seconds = timed(|| self_play(GoEvaluator::PLAYOUTS, size, MOVES, playouts, threads)).1;
         }
         let speed = (all as f64 / seconds).round();
         lines.push(format!("{:>5}  {light_speed:>15}  {speed:>17}", format!("{side}x{side}")));

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use super::{Failure, Shared};
 use crate::engine::Engine;
 use crate::engine::player::Resources;
-use crate::engine::settings::{Parameter, PlayoutCaps, Settings, flag};
+use crate::engine::settings::{Parameter, Settings, flag};
 use crate::go::Spelling;
 use crate::net::{Kernels, Net};
 use crate::text::excerpt;
@@ -176,7 +176,7 @@ impl Config {
             settings.human.net = Some(Arc::new(net));
         }
         // KataGo starts all the same.
-        if let Err(cause) = settings.check_profile() {
+        for cause in settings.check_profile().err().into_iter().chain(settings.advantage_notice()) {
             let _ = writeln!(io::stderr(), "note: {cause}");
         }
         let mut engine = Engine::new(variant, settings)?;
@@ -222,10 +222,9 @@ impl Config {
     pub fn settings(&self) -> Result<Settings, Failure> {
         let mut settings = Settings::default();
         let cores = settings.resources.threads;
-        let mut caps = PlayoutCaps::default();
         for entry in &self.entries {
             let Some(parameter) = Parameter::named(&entry.key) else { continue };
-            let set = parameter.apply(&mut settings, &mut caps, &entry.value);
+            let set = (parameter.set)(&mut settings, &entry.value);
             set.map_err(|cause| entry.fault(cause))?;
         }
         if let Some(entry) = self.entry("resignThreshold")

@@ -2,6 +2,7 @@
 
 use super::{Failure, Shared, print};
 use crate::board::Size;
+use crate::engine::bench::digest;
 use crate::engine::net_bench::measure;
 use crate::net::{Kernels, Net, Profile, Stage};
 use serde_json::{Value, json};
@@ -55,10 +56,12 @@ pub fn bench(net: &Arc<Net>, shared: &Shared, as_json: bool) -> Result<(), Failu
             "stages": Value::from(stages),
         }));
     }
+    let digest = format!("{:016x}", digest(net));
+    lines.push(format!("\ndigest: {digest}"));
     if as_json {
         let (name, kernels) = (net.name(), net.kernels().name());
         return print(
-            json!({"net": name, "kernels": kernels, "threads": threads, "boards": boards}),
+            json!({"net": name, "kernels": kernels, "threads": threads, "boards": boards, "digest": digest}),
         );
     }
     print(lines.join("\n"))

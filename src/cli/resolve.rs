@@ -50,7 +50,8 @@ impl Shared {
             return Err(Failure::usage(format!("--memory must be at least {least}")));
         }
         if self.playouts.is_some() || self.seconds.is_some() {
-            (settings.playouts, settings.seconds) = (self.playouts, self.seconds);
+            (settings.playouts, settings.visits, settings.seconds) =
+                (self.playouts, None, self.seconds);
         }
         settings.level = self.level.or(settings.level);
         settings.teaches |= self.teach;

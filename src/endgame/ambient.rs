@@ -7,11 +7,10 @@
 //! whatever the game's rules.
 
 use crate::board::{ByColour, Colour, Point, Position};
-use crate::eval::go::{GoEvaluator, Setup, VariantRules};
+use crate::eval::go::{GoEvaluator, GoSearch, Setup, VariantRules};
 use crate::game::Action;
 use crate::go::{Go, Rules};
-use crate::random::Random;
-use crate::search::{Limits, Outcome, Search};
+use crate::search::Limits;
 use std::time::Instant;
 
 /// The positions along the expected line from which one board's temperature is taken.
@@ -22,7 +21,7 @@ const WINDOW: usize = 7;
 const PLAYOUTS: u64 = 400;
 
 /// The ambient temperature of a game's position. Past the `deadline` it looks no further ahead.
-pub fn temperature(evaluator: &dyn GoEvaluator, go: &Go, deadline: Option<Instant>) -> f32 {
+pub fn temperature(evaluator: &GoEvaluator, go: &Go, deadline: Option<Instant>) -> f32 {
     let (mut line, mut gauge) = (go.clone(), Gauge::new(evaluator, go));
     let mut costs = Vec::new();
     for _ in 0..LINE {
@@ -42,7 +41,7 @@ pub fn temperature(evaluator: &dyn GoEvaluator, go: &Go, deadline: Option<Instan
 }
 
 /// What it would cost to hand over the turn in a game's position, with any threat left unanswered.
-pub fn cost_of_passing(evaluator: &dyn GoEvaluator, go: &Go) -> f32 {
+pub fn cost_of_passing(evaluator: &GoEvaluator, go: &Go) -> f32 {
     Gauge::new(evaluator, go).read(go.position(), go.to_move()).0
 }
 
@@ -64,14 +63,14 @@ fn quiet(costs: &[f32]) -> f32 {
 }
 
 struct Gauge<'a> {
-    evaluator: &'a dyn GoEvaluator,
+    evaluator: &'a GoEvaluator,
     /// Black's lead in area less stones, with each colour to move, as last found or guessed. As the
     /// komi of the next reading it saves a net the search for an even one.
     leads: ByColour<f32>,
 }
 
 impl<'a> Gauge<'a> {
-    fn new(evaluator: &'a dyn GoEvaluator, go: &Go) -> Self {
+    fn new(evaluator: &'a GoEvaluator, go: &Go) -> Self {
         let taken = go.prisoners(Colour::Black) as f32 - go.prisoners(Colour::White) as f32;
         Self { evaluator, leads: ByColour([go.komi as f32 - taken; 2]) }
     }
@@ -84,32 +83,27 @@ impl<'a> Gauge<'a> {
             let go = Go::from_position(*position, colour, Rules::JAPANESE, komi.into());
             let setup =
                 Setup::new(go, VariantRules { for_points: true, ..VariantRules::default() });
-            let (lead, actions) = self.judge(&setup);
+            let (lead, actions, turn) = self.judge(&setup);
             self.leads[colour] = lead + komi;
-            (lead + komi, actions, self.evaluator.worth_of_turn(&setup))
+            (lead + komi, actions, turn)
         };
         let (lead, actions, worth) = judge(mover);
         let cost = worth.unwrap_or_else(|| mover.sign() as f32 * (lead - judge(!mover).0));
         (cost.max(0.0), actions.into_iter().map(Action::point).collect())
     }
 
-    /// Black's lead, and the mover's actions in order.
-    fn judge(&self, setup: &Setup) -> (f32, Vec<Action>) {
-        let simulate = || self.evaluator.simulation(setup);
-        if !self.evaluator.is_steady(setup) {
+    /// Black's lead, the mover's actions in order, and the worth of the turn if a net gives it.
+    fn judge(&self, setup: &Setup) -> (f32, Vec<Action>, Option<f32>) {
+        let sign = setup.go.to_move().sign() as f32;
+        let Some(glance) = self.evaluator.glance(setup) else {
             let limits = Limits { playouts: Some(PLAYOUTS), ..Limits::default() };
-            let style = self.evaluator.style(setup);
-            let report = Search::new(1, 0, 0).run(&style, &simulate, &limits, &mut |_| {});
-            let lead = report.candidates[0].score * setup.go.to_move().sign() as f32;
-            return (lead, report.candidates.iter().map(|choice| choice.action).collect());
-        }
-        let (mut simulation, mut random) = (simulate(), Random::new(0));
-        let (mut options, mut outcome) = (Vec::new(), Outcome::new(0));
-        simulation.restart(&mut random);
-        simulation.options(&mut options);
-        simulation.evaluate(&mut random, &mut outcome);
+            let mut search = GoSearch::new(self.evaluator.clone(), 1, 0, 0);
+            let choices = search.run(setup, &(), &limits, &mut |_| {}).candidates;
+            return (sign * choices[0].score, choices.iter().map(|it| it.action).collect(), None);
+        };
+        let mut options = self.evaluator.policy(setup);
         options.sort_by(|a, b| b.1.total_cmp(&a.1));
-        (outcome.scores[0], options.into_iter().map(|option| option.0).collect())
+        (sign * glance.lead, options.into_iter().map(|option| option.0).collect(), glance.turn)
     }
 }
 

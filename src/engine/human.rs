@@ -4,16 +4,16 @@
 //! and when to resign, which such a net does badly.
 
 use std::sync::Arc;
-use std::time::Instant;
 
 use serde_json::{Value, json};
 
 use super::Engine;
-use super::player::{Decision, EndPolicy};
+use super::player::Decision;
 use super::settings::Settings;
 use crate::game::{Action, Known};
 use crate::go::Go;
 use crate::net::{HumanProfile, Net, NetOutput, NetPosition, NetService};
+use crate::random::Random;
 use crate::search::{Limits, Report};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -38,6 +38,30 @@ impl Default for Imitation {
 }
 
 impl Imitation {
+    /// Replaces a move of the engine's by one drawn from what the net says of a `person`.
+    pub(super) fn imitate(
+        &self,
+        decision: &mut Decision,
+        person: &NetOutput,
+        known: &Known,
+        limits: &Limits,
+        random: &mut Random,
+    ) {
+        let (seat, size) = (known.seat(), known.game().view(None).size);
+        let chance = |action: Action| {
+            let place = action.point().map_or(size.area(), |point| size.reading_order(point));
+            (action, person.policy[place])
+        };
+        let actions = known.game().actions(seat).into_iter();
+        let moves: Vec<_> = actions.filter(|&it| limits.permits(seat, it)).map(chance).collect();
+        if decision.action.is_some_and(|action| action != Action::PASS) && !moves.is_empty() {
+            let drawn =
+                moves[random.weighted(self.weights(&moves, &decision.report).into_iter())].0;
+            // Where a person would pass too soon, the search's move finishes the work.
+            decision.action = Some(drawn).filter(|&it| it != Action::PASS).or(decision.action);
+        }
+    }
+
     /// The weight of each move, given its probability and what the search has found.
     fn weights(&self, moves: &[(Action, f32)], report: &Report) -> Vec<f32> {
         let winrate = |action| {
@@ -112,40 +136,11 @@ impl Engine {
     }
 
     /// What that net says of a position of plain Go.
-    pub fn human_judgement(&self, known: &Known) -> Option<NetOutput> {
+    pub fn human_output(&self, known: &Known) -> Option<NetOutput> {
         let net = self.human_net().ok().filter(|_| self.variant().entry.name == "go")?;
-        let scene = NetPosition::of(known.game().part::<Go>().filter(|go| Net::takes(go.size()))?);
-        Some(Arc::unwrap_or_clone(NetService::of(net).evaluate(&scene)))
-    }
-
-    /// The action that the engine would take, at its level or in its profile.
-    pub fn choose(
-        &mut self,
-        known: &Known,
-        limits: &Limits,
-        manners: EndPolicy,
-        progress: &mut dyn FnMut(&Report),
-    ) -> Decision {
-        let (start, human) = (Instant::now(), self.settings.human.clone());
-        let imitates = human.net.is_some() && f64::from(self.random.fraction()) < human.share;
-        let Some(judgement) = imitates.then(|| self.human_judgement(known)).flatten() else {
-            return self.decide(known, limits, manners, progress);
-        };
-        let mut decision = self.decide(known, &limits.after(start.elapsed()), manners, progress);
-        let (seat, size) = (known.seat(), self.size());
-        let chance = |action: Action| {
-            let place = action.point().map_or(size.area(), |point| size.reading_order(point));
-            (action, judgement.policy[place])
-        };
-        let actions = known.game().actions(seat).into_iter();
-        let moves: Vec<_> = actions.filter(|&it| limits.permits(seat, it)).map(chance).collect();
-        if decision.action.is_some_and(|action| action != Action::PASS) && !moves.is_empty() {
-            let weights = human.weights(&moves, &decision.report);
-            let drawn = moves[self.random.weighted(weights.into_iter())].0;
-            // Where a person would pass too soon, the search's move finishes the work.
-            decision.action = Some(drawn).filter(|&it| it != Action::PASS).or(decision.action);
-        }
-        decision
+        let position =
+            NetPosition::of(known.game().part::<Go>().filter(|go| Net::takes(go.size()))?);
+        Some(Arc::unwrap_or_clone(NetService::of(net).evaluate(&position)))
     }
 }
 
@@ -156,9 +151,7 @@ mod tests {
 
     fn odds(imitation: Imitation) -> [f32; 2] {
         let moves = [(Action(1), 0.8), (Action(2), 0.16), (Action(3), 0.04)];
-        let (action, line) = (Action(1), Vec::new());
-        let bad =
-            Candidate { action, visits: 9, winrate: 0.1, lcb: 0.0, score: 0.0, prior: 0.5, line };
+        let bad = Candidate::new(Action(1), 9, 0.1, 0.0);
         let report = Report { candidates: vec![bad], winrate: 0.6, ..Report::default() };
         let weights = imitation.weights(&moves, &report);
         [1, 2].map(|at| (weights[at] / weights[0] * 1e3).round() / 1e3)

@@ -2,6 +2,7 @@
 
 pub mod bench;
 pub mod catalogue;
+mod choosing;
 pub mod clock;
 mod coupons;
 mod either_count;

@@ -2,8 +2,7 @@
 
 use super::Engine;
 use super::player::Resources;
-use crate::eval::go::{GoEvaluator, Patterns};
-use crate::eval::guide::Guide;
+use crate::eval::go::GoEvaluator;
 use crate::game::Known;
 use crate::go::Go;
 use crate::net::{Net, NetOutput, NetPosition, NetService, NetView, RawReport, Symmetry};
@@ -40,17 +39,16 @@ impl Resources {
     }
 
     /// The evaluator of Go positions, and what it leaves for the search.
-    pub fn shared_with(self, net: Option<&Arc<Net>>) -> (Self, Box<dyn GoEvaluator>) {
-        let Some(net) = net else { return (self, Box::new(Patterns)) };
+    pub fn shared_with(self, net: Option<&Arc<Net>>) -> (Self, GoEvaluator) {
+        let Some(net) = net else { return (self, GoEvaluator::PLAYOUTS) };
         let net_mb = net.bytes().div_ceil(1 << 20) + NET_OVERHEAD_MB + self.threads * THREAD_MB;
         // The limit gives way to a net that would leave the search less than a quarter of it.
         let free = self.memory_mb.saturating_sub(net_mb).max(self.memory_mb / 4);
         let cache_mb = free / 4;
         let memory_mb = (free - cache_mb).max(Self::LEAST_MEMORY_MB);
-        (
-            Self { memory_mb, ..self },
-            Box::new(Guide::new(Arc::clone(net), cache_mb << 20, self.seed)),
-        )
+        let service = NetService::of(net);
+        service.limit_cache(cache_mb << 20);
+        (Self { memory_mb, ..self }, GoEvaluator::by_net(service, self.seed))
     }
 }
 
@@ -70,6 +68,12 @@ impl Engine {
             && self.variant().takes_a_net()
     }
 
+    /// Forgets all searches, and all that the net has computed.
+    pub fn clear_cache(&mut self) {
+        self.player().forget();
+        self.settings.net.iter().for_each(|net| NetService::of(net).clear_cache());
+    }
+
     /// What to tell a user whose net cannot be used on the present board.
     pub fn net_notice(&self) -> Option<String> {
         let cause = self.net_and_game().err().filter(|&cause| cause == NoNet::TooLarge)?;
@@ -78,11 +82,11 @@ impl Engine {
     }
 
     /// What the net says of a position of plain Go, where it plays.
-    pub fn raw_judgement(&mut self, known: &Known) -> Option<NetOutput> {
+    pub fn raw_output(&mut self, known: &Known) -> Option<NetOutput> {
         let is_due = self.net_plays() && self.variant().entry.name == "go";
         let net = self.settings.net.clone().filter(|_| is_due)?;
-        let scene = NetPosition::of(known.game().part()?);
-        Some(NetService::of(&net).average(&scene, 1))
+        let position = NetPosition::of(known.game().part()?);
+        Some(NetService::of(&net).average(&position, 1))
     }
 
     /// The outputs for the present position, as `kata-raw-nn` shows them, or those of a `human` net.
@@ -94,11 +98,12 @@ impl Engine {
     ) -> Result<Vec<String>, NoNet> {
         let is_human = human.is_some();
         let net = human.or(self.settings.net.clone()).ok_or(NoNet::NotLoaded)?;
-        let scene = NetPosition::of(self.game_for_nets()?);
-        let (service, choices) = (NetService::of(&net), scene.choices());
+        let position = NetPosition::of(self.game_for_nets()?);
+        let (service, choices) = (NetService::of(&net), position.choices());
         let report = |&symmetry: &Symmetry| {
-            let judgement = &service.evaluate_as(&scene, &choices, NetView { symmetry, optimism });
-            RawReport { scene: &scene, symmetry, judgement, is_human }.to_string()
+            let judgement =
+                &service.evaluate_as(&position, &choices, NetView { symmetry, optimism });
+            RawReport { scene: &position, symmetry, judgement, is_human }.to_string()
         };
         Ok(symmetries.iter().map(report).collect())
     }

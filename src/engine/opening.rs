@@ -4,11 +4,11 @@
 //! the mirror images of those on a board that is symmetric, which cost nothing at all.
 
 use super::player::Decision;
-use crate::board::{Point, Size};
+use crate::eval::go::Mirror;
 use crate::game::{Action, Known};
 use crate::go::Go;
 use crate::random::Random;
-use crate::search::{Candidate, Report};
+use crate::search::Candidate;
 
 /// The opening is over once one point in so many has had a stone: 8 on 9×9, and 36 on 19×19.
 const POINTS_PER_MOVE: usize = 10;
@@ -33,70 +33,29 @@ pub(super) fn vary(decision: &mut Decision, known: &Known, random: &mut Random) 
         if rank == 0 || is_level(choice, best) { choice.visits.max(1) as f32 } else { 0.0 }
     });
     let chosen = random.weighted(weights);
-    report.candidates[..=chosen].rotate_right(1);
+    report.promote(chosen);
 
-    let (position, legal) = (go.position(), known.game().actions(known.seat()));
-    let action = report.candidates[0].action;
-    let keeps_all = |mirror: &Mirror| {
-        position.occupied().iter().all(|at| position.at(mirror.point(at)) == position.at(at))
-            && legal.contains(&mirror.action(action))
-    };
-    let mirrors: Vec<Mirror> = Mirror::all(go.size()).filter(keeps_all).collect();
-    mirrors[random.below(mirrors.len())].turn(report);
+    let (action, legal) = (report.candidates[0].action, known.game().actions(known.seat()));
+    let is_legal = |mirror: &Mirror| legal.contains(&mirror.action(action));
+    let mirrors: Vec<Mirror> = Mirror::keeping(go.position()).filter(is_legal).collect();
+    *report = mirrors[random.below(mirrors.len())].report(report);
     decision.action = Some(report.candidates[0].action);
 }
 
 fn is_level(choice: &Candidate, best: &Candidate) -> bool {
     choice.action.point().is_some()
+        && choice.image_of.is_none()
         && choice.visits as f32 >= (LEAST_VISITS * best.visits as f32).max(2.0)
         && choice.score >= best.score - POINTS_BEHIND
         && choice.winrate >= best.winrate - ODDS_BEHIND
 }
 
-/// A reflection or a rotation of the board, or neither.
-#[derive(Clone, Copy)]
-struct Mirror {
-    size: Size,
-    flips_columns: bool,
-    flips_rows: bool,
-    transposes: bool,
-}
-
-impl Mirror {
-    fn all(size: Size) -> impl Iterator<Item = Self> {
-        (0..if size.width() == size.height() { 8 } else { 4 }).map(move |bits| {
-            let [flips_columns, flips_rows, transposes] = [1, 2, 4].map(|bit| bits & bit != 0);
-            Self { size, flips_columns, flips_rows, transposes }
-        })
-    }
-
-    fn point(self, point: Point) -> Point {
-        let flip = |flips, place, side: usize| if flips { side - 1 - place } else { place };
-        let column = flip(self.flips_columns, point.column(), self.size.width());
-        let row = flip(self.flips_rows, point.row(), self.size.height());
-        if self.transposes { Point::new(row, column) } else { Point::new(column, row) }
-    }
-
-    fn action(self, action: Action) -> Action {
-        action.point().map_or(action, |point| self.point(point).into())
-    }
-
-    fn turn(self, report: &mut Report) {
-        for choice in &mut report.candidates {
-            choice.action = self.action(choice.action);
-            choice.line.iter_mut().for_each(|step| step.0 = self.action(step.0));
-        }
-        for (point, owner) in self.size.points().zip(report.ownership.clone()) {
-            report.ownership[self.size.reading_order(self.point(point))] = owner;
-        }
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::board::Colour;
+    use crate::board::{Colour, Point, Size};
     use crate::go::Rules;
+    use crate::search::Report;
     use std::collections::BTreeSet;
 
     /// All that is played in 200 tries, after `moves`, given each choice's visits and score.
@@ -106,8 +65,7 @@ mod tests {
             go.play(go.to_move(), vertex.parse().ok()).unwrap();
         }
         let candidates = choices.iter().map(|&(vertex, visits, score)| {
-            let (action, line) = (vertex.parse::<Point>().unwrap().into(), Vec::new());
-            Candidate { action, visits, winrate: 0.5, lcb: 0.5, score, prior: 0.2, line }
+            Candidate::new(vertex.parse::<Point>().unwrap().into(), visits, 0.5, score)
         });
         let report = Report { candidates: candidates.collect(), ..Report::default() };
         let (known, mut random) = (Known::new(&go, Colour::Black.into()), Random::new(1));

@@ -7,9 +7,10 @@ use super::human::Imitation;
 use super::level::Level;
 use super::player::{EndPolicy, Endgame, Resources};
 use crate::board::Colour;
+use crate::game::Seat;
 use crate::net::Net;
 use crate::random::Random;
-use crate::search::{Allowance, Limits};
+use crate::search::{Allowance, Limits, NetOptions};
 use crate::text::excerpt;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -25,6 +26,11 @@ pub struct Settings {
     pub teaches: bool,
     /// The most playouts for a move.
     pub playouts: Option<u64>,
+    /// The most visits for a move, with those of a reused search.
+    pub visits: Option<u64>,
+    pub net_options: NetOptions,
+    /// What replaces `wide_root_noise` in GTP's analysis.
+    pub analysis_noise: f32,
     /// The most time for a move.
     pub seconds: Option<Duration>,
     /// What each move loses between the engine and the clock.
@@ -63,6 +69,9 @@ impl Default for Settings {
             level: None,
             teaches: false,
             playouts: None,
+            visits: None,
+            net_options: NetOptions::default(),
+            analysis_noise: 0.0,
             seconds: None,
             lag: Duration::from_millis(100),
             ponder: false,
@@ -87,19 +96,35 @@ impl Settings {
 
     /// The limits of one move, of which the clock allows `allowance`.
     pub fn limits(&self, allowance: Option<Allowance>) -> Limits {
+        // Clients such as LizzieYzy set one limit and lift the other.
+        let playouts = self.playouts.into_iter().chain(self.visits).min();
         let time = match (allowance, self.seconds) {
             (Some(Allowance { usual, most, saves }), Some(cap)) => Some(Allowance {
                 usual: usual.min(cap),
                 most: most.min(cap),
                 saves: saves && usual < cap,
             }),
-            (Some(clock), None) if self.playouts.is_none() && clock.most > Self::LONGEST_TIME => {
+            (Some(clock), None) if playouts.is_none() && clock.most > Self::LONGEST_TIME => {
                 Some(Allowance::fixed(Self::CORRESPONDENCE_TIME))
             }
-            (None, None) if self.playouts.is_none() => Some(Allowance::fixed(Self::USUAL_TIME)),
+            (None, None) if playouts.is_none() => Some(Allowance::fixed(Self::USUAL_TIME)),
             (allowance, cap) => allowance.or(cap.map(Allowance::fixed)),
         };
-        Limits { playouts: self.playouts, time, ..Limits::default() }
+        Limits { playouts, visits: self.visits, time, net: self.net_options, ..Limits::default() }
+    }
+
+    /// The net's options while the engine plays `seat`.
+    pub fn net_options_of(&self, seat: Seat) -> NetOptions {
+        let own = Some(seat.colour());
+        let advantaged = self.net_options.advantaged.or(own);
+        NetOptions { advantaged, catches_up: own, ..self.net_options }
+    }
+
+    /// What to tell a user who has set an advantage that nothing takes.
+    pub fn advantage_notice(&self) -> Option<&'static str> {
+        let is_taken = self.net.as_ref().is_some_and(|net| net.takes_an_advantage());
+        (self.net_options.advantage != 0.0 && !is_taken)
+            .then_some("playoutDoublingAdvantage has no effect without one of KataGo's nets")
     }
 }
 
@@ -107,21 +132,20 @@ impl Settings {
 pub struct Parameter {
     pub name: &'static str,
     pub get: fn(&Settings) -> String,
-    set: fn(&mut Settings, &str) -> Result<(), String>,
+    pub set: fn(&mut Settings, &str) -> Result<(), String>,
 }
 
-const PLAYOUTS: Parameter = Parameter {
-    name: "maxPlayouts",
-    get: |settings| settings.playouts.unwrap_or(0).to_string(),
-    set: |settings, text| {
-        settings.playouts = limit(text, 1e15)?.map(|count| count.ceil() as u64);
-        Ok(())
-    },
-};
-
 pub static PARAMETERS: &[Parameter] = &[
-    PLAYOUTS,
-    Parameter { name: "maxVisits", ..PLAYOUTS },
+    Parameter {
+        name: "maxPlayouts",
+        get: |settings| settings.playouts.unwrap_or(0).to_string(),
+        set: |settings, text| count(text).map(|count| settings.playouts = count),
+    },
+    Parameter {
+        name: "maxVisits",
+        get: |settings| settings.visits.unwrap_or(0).to_string(),
+        set: |settings, text| count(text).map(|count| settings.visits = count),
+    },
     Parameter {
         name: "maxTime",
         get: |settings| settings.seconds.unwrap_or_default().as_secs_f64().to_string(),
@@ -195,11 +219,55 @@ pub static PARAMETERS: &[Parameter] = &[
             _ => "SIDETOMOVE".into(),
         },
         set: |settings, text| {
-            let mover = text.eq_ignore_ascii_case("sidetomove").then_some(Viewpoint::SideToMove);
-            let view = Colour::parse(text).map(Viewpoint::Of).or(mover);
-            settings.view = Some(view.ok_or("expected BLACK, WHITE or SIDETOMOVE")?);
+            settings.view = Some(side(text)?.map_or(Viewpoint::SideToMove, Viewpoint::Of));
             Ok(())
         },
+    },
+    Parameter {
+        name: "wideRootNoise",
+        get: |settings| settings.net_options.wide_root_noise.to_string(),
+        set: |settings, text| {
+            number(text, 0.0, 5.0).map(|it| settings.net_options.wide_root_noise = it as f32)
+        },
+    },
+    Parameter {
+        name: "analysisWideRootNoise",
+        get: |settings| settings.analysis_noise.to_string(),
+        set: |settings, text| number(text, 0.0, 5.0).map(|it| settings.analysis_noise = it as f32),
+    },
+    Parameter {
+        name: "rootPolicyTemperature",
+        get: |settings| settings.net_options.root_temperature.to_string(),
+        set: |settings, text| {
+            number(text, 0.01, 100.0).map(|it| settings.net_options.root_temperature = it as f32)
+        },
+    },
+    Parameter {
+        name: "playoutDoublingAdvantage",
+        get: |settings| settings.net_options.advantage.to_string(),
+        set: |settings, text| {
+            number(text, -3.0, 3.0).map(|it| settings.net_options.advantage = it as f32)
+        },
+    },
+    Parameter {
+        name: "playoutDoublingAdvantagePla",
+        get: |settings| {
+            settings
+                .net_options
+                .advantaged
+                .map_or("SIDETOMOVE".into(), |it| it.to_string().to_uppercase())
+        },
+        set: |settings, text| side(text).map(|side| settings.net_options.advantaged = side),
+    },
+    Parameter {
+        name: "ignorePreRootHistory",
+        get: |settings| settings.net_options.ignores_history.to_string(),
+        set: |settings, text| flag(text).map(|flag| settings.net_options.ignores_history = flag),
+    },
+    Parameter {
+        name: "searchTuning",
+        get: |settings| settings.net_options.tuning.to_string(),
+        set: |settings, text| text.parse().map(|tuning| settings.net_options.tuning = tuning),
     },
     Parameter {
         name: "humanSLProfile",
@@ -251,37 +319,6 @@ impl Parameter {
     pub fn named(name: &str) -> Option<&'static Self> {
         PARAMETERS.iter().find(|parameter| parameter.name.eq_ignore_ascii_case(name))
     }
-
-    /// Sets it as one of a series, of which `caps` remembers the limits on playouts.
-    pub fn apply(
-        &self,
-        settings: &mut Settings,
-        caps: &mut PlayoutCaps,
-        text: &str,
-    ) -> Result<(), String> {
-        (self.set)(settings, text)?;
-        match self.name {
-            "maxVisits" => caps.visits = settings.playouts,
-            "maxPlayouts" => caps.playouts = settings.playouts,
-            _ => return Ok(()),
-        }
-        settings.playouts = caps.lower();
-        Ok(())
-    }
-}
-
-/// What was last given as `maxVisits` and as `maxPlayouts`. The lower one holds, since clients such
-/// as LizzieYzy set one and lift the other.
-#[derive(Clone, Copy, Default)]
-pub struct PlayoutCaps {
-    pub visits: Option<u64>,
-    playouts: Option<u64>,
-}
-
-impl PlayoutCaps {
-    pub fn lower(&self) -> Option<u64> {
-        self.visits.into_iter().chain(self.playouts).min()
-    }
 }
 
 fn number(text: &str, least: f64, most: f64) -> Result<f64, String> {
@@ -294,6 +331,16 @@ fn limit(text: &str, endless: f64) -> Result<Option<f64>, String> {
     let number = text.parse().ok().filter(|number: &f64| *number >= 0.0);
     let number = number.ok_or_else(|| format!("{:?} is not 0 or more", excerpt(text)))?;
     Ok((number > 0.0 && number < endless).then_some(number))
+}
+
+fn count(text: &str) -> Result<Option<u64>, String> {
+    Ok(limit(text, 1e15)?.map(|count| count.ceil() as u64))
+}
+
+/// A colour, or none for the side to move.
+fn side(text: &str) -> Result<Option<Colour>, String> {
+    let mover = text.eq_ignore_ascii_case("sidetomove").then_some(None);
+    Ok(Colour::parse(text).map(Some).or(mover).ok_or("expected BLACK, WHITE or SIDETOMOVE")?)
 }
 
 pub fn flag(text: &str) -> Result<bool, String> {

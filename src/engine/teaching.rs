@@ -71,10 +71,7 @@ mod tests {
     use super::*;
 
     fn chosen(scores: &[f32]) -> Option<f32> {
-        let choice = |&score: &f32| {
-            let (action, line) = (Action::PASS, Vec::new());
-            Candidate { action, visits: 9, winrate: 0.9, lcb: 0.9, score, prior: 0.1, line }
-        };
+        let choice = |&score: &f32| Candidate::new(Action::PASS, 9, 0.9, score);
         closest(&Vec::from_iter(scores.iter().map(choice))).map(|choice| choice.score)
     }
 

@@ -10,10 +10,10 @@ use super::level::Level;
 use super::player::variants::AsGo;
 use super::player::{Decision, EndPolicy, Player, Resources};
 use super::record::{self, Event};
-use super::{Engine, either_count, opening, teaching};
+use super::{Engine, either_count};
 use crate::board::Points;
 use crate::game::{Action, Known, Refusal, Seat, Standing, Tried, Turn};
-use crate::go::{Go, Scoring};
+use crate::go::Go;
 use crate::random::Random;
 use crate::search::{Allowance, Limits, Report};
 
@@ -78,7 +78,8 @@ impl Engine {
             Some(main) => Clock::new(TimeControl::Absolute { main }),
             None => *self.clock_mut(seat),
         };
-        self.settings.limits(clock.allowance(self.moves_left(), self.settings.lag + self.overrun))
+        let allowance = clock.allowance(self.moves_left(), self.settings.lag + self.overrun);
+        Limits { net: self.settings.net_options_of(seat), ..self.settings.limits(allowance) }
     }
 
     /// A guess at how many more moves one side will make.
@@ -96,13 +97,13 @@ impl Engine {
         &mut self,
         seat: Seat,
         mut limits: Limits,
-        manners: EndPolicy,
+        policy: EndPolicy,
         progress: &mut dyn FnMut(&Report),
     ) -> Result<Decision, Refusal> {
         let (start, allowance) = (Instant::now(), limits.time);
         let decision = loop {
             let (known, began) = (self.known(seat)?, Instant::now());
-            let mut decision = self.choose(&known, &limits, manners, progress);
+            let mut decision = self.choose(&known, &limits, policy, progress);
             if self.game.time_left(seat).is_some() {
                 let _ = self.push(Event::Time(seat, began.elapsed()));
                 decision.action.take_if(|_| self.game.time_left(seat) == Some(Duration::ZERO));
@@ -130,53 +131,6 @@ impl Engine {
         Ok(decision)
     }
 
-    /// The engine's own decision, by the rules that it has been told or by either count.
-    pub(super) fn decide(
-        &mut self,
-        known: &Known,
-        limits: &Limits,
-        manners: EndPolicy,
-        progress: &mut dyn FnMut(&Report),
-    ) -> Decision {
-        if !self.plays_for_either_count() {
-            return self.decide_in_style(known, limits, manners, progress);
-        }
-        let mut choose =
-            |known: &Known, limits: &Limits| self.decide_in_style(known, limits, manners, progress);
-        either_count::decide(known, limits, &mut choose)
-    }
-
-    fn plays_for_either_count(&self) -> bool {
-        let options = &self.variant().options;
-        let is_by_area = |go: &Go| go.rules.scoring == Scoring::Area;
-        self.settings.has_outside_referee
-            && options.offers("rules")
-            && !options.is_chosen("rules")
-            && self.game.part().is_some_and(is_by_area)
-    }
-
-    /// The player's decision, as the level and the style of play change it.
-    fn decide_in_style(
-        &mut self,
-        known: &Known,
-        limits: &Limits,
-        manners: EndPolicy,
-        progress: &mut dyn FnMut(&Report),
-    ) -> Decision {
-        let (level, has_net) = (self.settings.level.unwrap_or(Level::BEST), self.net_plays());
-        let (is_go, random) = (self.variant().takes_a_net(), &mut self.whims.fork());
-        let half = (self.settings.teaches && is_go).then(|| limits.share(1, 2));
-        let terms = (half.as_ref().unwrap_or(limits), manners);
-        let mut decision = level.decide((self.player(), has_net), known, terms, random, progress);
-        if is_go && limits.restrictions.is_empty() {
-            opening::vary(&mut decision, known, random);
-        }
-        match half {
-            Some(half) => teaching::ease(decision, self.player(), known, &half),
-            None => decision,
-        }
-    }
-
     /// The last choice of [`genmove`](Self::genmove) in this game.
     pub fn last_move(&self) -> Option<&(Seat, Decision)> {
         self.last_move.as_ref()
@@ -198,7 +152,8 @@ impl Engine {
             known = either_count::by_territory(&known);
         }
         let time = Some(Allowance::fixed(LONGEST_PONDER));
-        let limits = Limits { time, stop, ..Limits::default() };
+        let net = self.settings.net_options_of((!known.seat().colour()).into());
+        let limits = Limits { time, stop, net, ..Limits::default() };
         self.player().analyse(&known, &limits, &mut |_| {});
     }
 

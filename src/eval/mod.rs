@@ -2,5 +2,4 @@
 
 pub mod generic;
 pub mod go;
-pub mod guide;
 pub mod variants;

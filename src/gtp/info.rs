@@ -27,14 +27,21 @@ pub struct Request {
     is_turned: bool,
     min_moves: usize,
     max_moves: usize,
-    ownership: bool,
-    root_info: bool,
-    pv_visits: bool,
+    /// Those of the [`SWITCHES`] that are on.
+    switches: Vec<&'static str>,
 }
 
-/// Switches of KataGo's for figures that the search does not keep. Clients do without them.
-const UNKEPT: [&str; 5] =
-    ["movesOwnership", "ownershipStdev", "movesOwnershipStdev", "pvEdgeVisits", "noResultValue"];
+/// What else a client may ask to be shown.
+const SWITCHES: [&str; 8] = [
+    "ownership",
+    "ownershipStdev",
+    "movesOwnership",
+    "movesOwnershipStdev",
+    "rootInfo",
+    "pvVisits",
+    "pvEdgeVisits",
+    "noResultValue",
+];
 
 impl Request {
     pub fn parse(engine: &Engine, dialect: Dialect, words: &[&str]) -> Result<Self, Fault> {
@@ -50,9 +57,7 @@ impl Request {
             is_turned: engine.settings.view == Some(Viewpoint::Of(!seat.colour())),
             min_moves: 0,
             max_moves: usize::MAX,
-            ownership: false,
-            root_info: false,
-            pv_visits: false,
+            switches: Vec::new(),
         };
         while let Some(key) = words.next() {
             let mut value = || words.next().ok_or(Usage);
@@ -60,20 +65,46 @@ impl Request {
                 "interval" => request.interval = centiseconds(value()?)?,
                 "minmoves" => request.min_moves = words::whole(value()?)?,
                 "maxmoves" => request.max_moves = words::whole::<usize>(value()?)?.max(1),
-                "ownership" => request.ownership = flag(value()?)?,
-                "rootInfo" => request.root_info = flag(value()?)?,
-                "pvVisits" => request.pv_visits = flag(value()?)?,
                 "avoid" | "allow" => request.restrictions.push(Restriction {
                     seat: words::seat(engine, value()?)?,
                     actions: actions(engine.game(), value()?)?,
                     allow: key == "allow",
                     depth: words::whole(value()?)?,
                 }),
-                _ if UNKEPT.contains(&key) => _ = flag(value()?)?,
-                _ => return Err(format!("unknown color or option {:?}", excerpt(key)).into()),
+                _ => {
+                    let switch = SWITCHES.into_iter().find(|&switch| switch == key);
+                    let switch = switch
+                        .ok_or_else(|| format!("unknown color or option {:?}", excerpt(key)))?;
+                    request.switches.retain(|&other| other != switch);
+                    request.switches.extend(flag(value()?)?.then_some(switch));
+                }
             }
         }
         Ok(request)
+    }
+
+    fn shows(&self, switch: &str) -> bool {
+        self.switches.contains(&switch)
+    }
+
+    /// Whether the search must keep the ownership below each move.
+    pub fn maps_moves(&self) -> bool {
+        ["ownershipStdev", "movesOwnership", "movesOwnershipStdev"].iter().any(|it| self.shows(it))
+    }
+
+    /// Adds a figure for each point, if there are any and they were asked for.
+    fn write_map(
+        &self,
+        line: &mut String,
+        switch: &str,
+        figures: impl Iterator<Item = f32>,
+    ) -> std::fmt::Result {
+        let mut figures = figures.peekable();
+        if self.shows(switch) && figures.peek().is_some() {
+            write!(line, "{switch} ")?;
+            figures.try_for_each(|figure| write!(line, "{figure:.3} "))?;
+        }
+        Ok(())
     }
 
     /// One report, unless it has no move to show.
@@ -85,18 +116,19 @@ impl Request {
         if line.is_empty() {
             return None;
         }
-        if self.root_info {
-            let Report { visits, score_stdev, .. } = report;
+        if self.shows("rootInfo") {
+            let Report { visits, weight, score_stdev, .. } = report;
+            let (utility, selfplay) = (self.lead(report.utility), self.lead(report.selfplay_score));
             let (winrate, score) = (self.share(report.winrate), self.lead(report.score));
-            write!(line, "rootInfo visits {visits} winrate {winrate:.4} ").ok()?;
+            write!(line, "rootInfo visits {visits} utility {utility:.4} winrate {winrate:.4} ")
+                .ok()?;
             write!(line, "scoreMean {score:.2} scoreStdev {score_stdev:.2} ").ok()?;
-            write!(line, "scoreLead {score:.2} ").ok()?;
+            write!(line, "scoreLead {score:.2} scoreSelfplay {selfplay:.2} weight {weight:.2} ")
+                .ok()?;
         }
-        if self.ownership && !report.ownership.is_empty() {
-            line.push_str("ownership ");
-            let mut owners = report.ownership.iter().map(|&owner| self.lead(owner));
-            owners.try_for_each(|owner| write!(line, "{owner:.3} ")).ok()?;
-        }
+        self.write_map(&mut line, "ownership", report.ownership.iter().map(|&it| self.lead(it)))
+            .ok()?;
+        self.write_map(&mut line, "ownershipStdev", report.owners().deviations()).ok()?;
         line.pop();
         Some(line)
     }
@@ -137,9 +169,23 @@ impl Request {
         let score = self.lead(candidate.score);
         write!(line, "info move {} visits {visits} ", name(action))?;
         if self.dialect == Dialect::KataGo {
-            let stdev = report.score_stdev;
-            write!(line, "winrate {winrate:.4} scoreMean {score:.2} scoreStdev {stdev:.2} ")?;
-            write!(line, "scoreLead {score:.2} prior {prior:.6} lcb {lcb:.4} ")?;
+            let Candidate { weight, no_result, score_stdev, .. } = candidate;
+            let [utility, utility_lcb, selfplay] =
+                [candidate.utility, candidate.utility_lcb, candidate.selfplay_score]
+                    .map(|it| self.lead(it));
+            write!(line, "edgeVisits {visits} utility {utility:.4} winrate {winrate:.4} ")?;
+            write!(line, "scoreMean {score:.2} scoreStdev {score_stdev:.2} ")?;
+            write!(line, "scoreLead {score:.2} scoreSelfplay {selfplay:.2} ")?;
+            if self.shows("noResultValue") {
+                write!(line, "noResultValue {no_result:.4} ")?;
+            }
+            write!(
+                line,
+                "prior {prior:.6} lcb {lcb:.4} utilityLcb {utility_lcb:.4} weight {weight:.2} "
+            )?;
+            if let Some(original) = candidate.image_of {
+                write!(line, "isSymmetryOf {} ", name(original))?;
+            }
         } else {
             let [winrate, prior, lcb] = [winrate, prior, lcb].map(|x| (x * 1e4).round() as u32);
             write!(line, "winrate {winrate} scoreMean {score:.2} prior {prior} lcb {lcb} ")?;
@@ -148,9 +194,13 @@ impl Request {
         let steps = if candidate.line.is_empty() { &first[..] } else { &candidate.line };
         write!(line, "order {order} pv ")?;
         steps.iter().try_for_each(|step| write!(line, "{} ", name(step.0)))?;
-        if self.pv_visits {
-            line.push_str("pvVisits ");
+        for switch in ["pvVisits", "pvEdgeVisits"].into_iter().filter(|it| self.shows(it)) {
+            write!(line, "{switch} ")?;
             steps.iter().try_for_each(|step| write!(line, "{} ", step.1))?;
+        }
+        if let Some(owners) = report.owners_by_move.get(&action) {
+            self.write_map(line, "movesOwnership", owners.means().map(|it| self.lead(it)))?;
+            self.write_map(line, "movesOwnershipStdev", owners.deviations())?;
         }
         Ok(())
     }

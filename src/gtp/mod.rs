@@ -13,7 +13,6 @@ use std::io::{self, Write};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use crate::engine::Engine;
-use crate::engine::settings::PlayoutCaps;
 use crate::wire::{Cut, Input, Line, Output};
 use lag::LagWatch;
 
@@ -35,7 +34,6 @@ pub struct Session {
     plays_for_gogui: bool,
     /// What the user was last told about the net.
     notice: Option<String>,
-    playout_caps: PlayoutCaps,
     lag_watch: LagWatch,
 }
 
@@ -50,7 +48,6 @@ impl Session {
             has_quit: false,
             plays_for_gogui: false,
             notice: None,
-            playout_caps: PlayoutCaps::default(),
             lag_watch: LagWatch::default(),
         }
     }

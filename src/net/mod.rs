@@ -102,6 +102,11 @@ impl Net {
         self.model.version
     }
 
+    /// Whether it has learnt the playout doubling advantage.
+    pub fn takes_an_advantage(&self) -> bool {
+        !self.is_own()
+    }
+
     /// Whether it has an optimistic policy beside the plain one.
     fn is_optimistic(&self) -> bool {
         !self.is_own() && self.model.version >= 12

@@ -31,6 +31,8 @@ pub struct NetPosition {
     pub recent: [Option<Move>; RECENT_MOVES],
     /// Passes in a row.
     pub passes: u32,
+    /// Black has 2 to this power times White's playouts. Only KataGo's nets are told.
+    pub advantage: f32,
     is_button_taken: bool,
     seen: Vec<(u64, Colour)>,
     /// Wherever a stone has stood. A stone anywhere else makes a new position.
@@ -53,6 +55,7 @@ impl NetPosition {
             boards: [board; 3],
             recent: [None; RECENT_MOVES],
             passes: 0,
+            advantage: 0.0,
             is_button_taken: false,
             seen: vec![(board.hash, to_move)],
             touched: position.occupied(),
@@ -65,21 +68,20 @@ impl NetPosition {
         if go.rules.scoring == Scoring::Territory {
             komi += prisoners(Colour::White) - prisoners(Colour::Black);
         }
-        let mut scene = Self::new(*go.position(), go.to_move(), go.rules, komi);
+        let mut now = Self::new(*go.position(), go.to_move(), go.rules, komi);
         let mut replay = Self::new(*go.start(), Colour::Black, go.rules, 0.0);
         for turn in go.moves() {
             replay.to_move = turn.colour;
             replay.play(turn.point);
         }
         if replay.position() == go.position() {
-            Self { boards: scene.boards, recent: scene.recent, touched: scene.touched, .. } =
-                replay;
+            Self { boards: now.boards, recent: now.recent, touched: now.touched, .. } = replay;
         }
-        scene.boards[0].ko = go.ko();
-        scene.passes = go.passes();
-        scene.is_button_taken = go.button_taker().is_some();
-        scene.seen = go.seen().to_vec();
-        scene
+        now.boards[0].ko = go.ko();
+        now.passes = go.passes();
+        now.is_button_taken = go.button_taker().is_some();
+        now.seen = go.seen().to_vec();
+        now
     }
 
     /// Becomes a copy of `other`, allocating nothing.
@@ -142,6 +144,15 @@ impl NetPosition {
         (self.passes, self.recent) = (0, [None; RECENT_MOVES]);
     }
 
+    /// Gives the turn to the other side with no pass, and lifts every ko ban, as a move on another
+    /// board would.
+    pub fn hand_over(&mut self) {
+        self.resume();
+        self.to_move = !self.to_move;
+        self.boards = [Board { ko: None, ..self.boards[0] }; 3];
+        self.seen = vec![(self.boards[0].hash, self.to_move)];
+    }
+
     /// The board after a stone on an empty point, and how many stones that takes by suicide.
     fn after(&self, point: Point) -> (Board, usize) {
         let (colour, Board { mut position, hash, .. }) = (self.to_move, self.boards[0]);
@@ -197,7 +208,7 @@ impl NetPosition {
         let setting = u64::from_le_bytes(bytemuck::cast([small, flags]));
         let state = u64::from(self.area_komi.to_bits()) << 32 | u64::from(self.passes.min(2));
         let bans = Position::keys(Colour::Black, choices.banned);
-        [setting, state, bans]
+        [setting, state, bans, (self.advantage + 0.0).to_bits().into()]
             .into_iter()
             .fold(self.boards[0].hash, |key, part| scatter(key) ^ part)
     }

@@ -84,7 +84,7 @@ impl<'a> Judge<'a> {
         let best = look.line.first().filter(|&&best| best != turn.played);
         let evaluator = self.fitted(Some(0)).shared_with(self.net).1;
         Study {
-            cost_of_passing: ambient::cost_of_passing(&*evaluator, &turn.go()),
+            cost_of_passing: ambient::cost_of_passing(&evaluator, &turn.go()),
             instead: best.map(|&best| self.look(&*turn.after(best), 1)),
             after: (!turn.is_followed).then(|| self.look(&*turn.after(turn.played), 1)),
             look,

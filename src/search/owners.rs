@@ -10,8 +10,21 @@ pub struct Owners {
 
 impl Owners {
     /// Adds one evaluation.
-    pub(super) fn add(&mut self, ownership: impl ExactSizeIterator<Item = f32>) {
-        self.add_sums(1.0, ownership.map(|owner| [owner, owner * owner].map(f64::from)));
+    pub(super) fn add(&mut self, weight: f32, ownership: impl ExactSizeIterator<Item = f32>) {
+        let sums = |owner: f32| [weight * owner, weight * owner * owner].map(f64::from);
+        self.add_sums(weight.into(), ownership.map(sums));
+    }
+
+    /// The same means, counting for `weight` beside others.
+    pub(super) fn weighing(mut self, weight: f32) -> Self {
+        let factor = f64::from(weight) / self.count;
+        self.sums.iter_mut().flatten().for_each(|sum| *sum *= factor);
+        Self { count: weight.into(), ..self }
+    }
+
+    /// With each point's figures taken from the place that `source` gives.
+    pub fn rearranged(&self, source: impl Fn(usize) -> usize) -> Self {
+        Self { sums: (0..self.sums.len()).map(|at| self.sums[source(at)]).collect(), ..*self }
     }
 
     pub fn absorb(&mut self, other: &Self) {

@@ -47,13 +47,9 @@ impl Finding {
         let winrate = proven_win.map_or(guess.clamp(0.001, 0.999), f32::from);
         let score = self.value.clamp(-9900, 9900) as f32 / 100.0;
         let candidate = |line: &[Action], visits| Candidate {
-            action: line[0],
-            visits,
-            winrate,
-            lcb: winrate,
-            score,
             prior: 1.0 / actions.len() as f32,
             line: line.iter().map(|&action| (action, visits)).collect(),
+            ..Candidate::new(line[0], visits, winrate, score)
         };
         let best = (!self.line.is_empty()).then(|| candidate(&self.line, self.nodes.max(1)));
         let others = actions.iter().filter(|&action| self.line.first() != Some(action));
@@ -62,13 +58,10 @@ impl Finding {
                 .into_iter()
                 .chain(others.map(|&action| candidate(&[action], 0)))
                 .collect(),
-            visits: self.nodes,
             playouts: self.nodes,
             elapsed: self.elapsed,
-            winrate,
-            score,
             proven_win,
-            ..Report::default()
+            ..Report::new(self.nodes, winrate, score)
         }
     }
 }

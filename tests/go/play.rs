@@ -6,7 +6,7 @@ use yose::internals::board::{Points, Size};
 use yose::internals::engine::catalogue::Variant;
 use yose::internals::engine::player::go::GoPlayer;
 use yose::internals::engine::player::{Decision, EndPolicy, Player, Resources};
-use yose::internals::eval::go::{Patterns, VariantRules};
+use yose::internals::eval::go::{Coupons, GoEvaluator, VariantRules};
 use yose::internals::game::{Action, Game, Known};
 use yose::internals::go::{Go, Rules, fixed_handicap};
 use yose::internals::search::Limits;
@@ -18,7 +18,7 @@ const FINISHED: &str = "....XO.../....XO.../.O..XO.../....XO.../.XX.XO.O./\
                         ....XO.../..X.XO.../....XO.../....XO...";
 
 fn player() -> GoPlayer {
-    GoPlayer::new(RESOURCES, Box::new(Patterns), |_| VariantRules::default())
+    GoPlayer::new(RESOURCES, GoEvaluator::PLAYOUTS, |_| VariantRules::default())
 }
 
 fn decide(player: &mut dyn Player, go: &Go, playouts: u64, manners: EndPolicy) -> Decision {
@@ -101,30 +101,20 @@ fn its_score_is_that_of_the_rules() {
 #[test]
 fn it_takes_a_coupon_that_beats_the_board_and_leaves_one_that_does_not() {
     const TAKE: Action = Action(1000);
+    fn stack(left: &[f32]) -> VariantRules {
+        let coupons = Some(Coupons { take: TAKE, left: left.to_vec(), ambient: 0.0 });
+        VariantRules { coupons, ..VariantRules::default() }
+    }
     let rows = "...OX..../OOOOX..../XXXXX.X../....XXXXX/XXXXOOOOO/OOOOO..../..O...O..";
     let go = game(rows, Black, Rules::JAPANESE, 0.0);
-    let houses: [fn(&dyn Game) -> VariantRules; 2] = [
-        |_| VariantRules {
-            coupon: Some(TAKE),
-            coupons: vec![20.0, 19.0],
-            ..VariantRules::default()
-        },
-        |_| VariantRules {
-            coupon: Some(TAKE),
-            coupons: vec![20.0, 19.0, 18.0],
-            ..VariantRules::default()
-        },
-    ];
-    let small: fn(&dyn Game) -> VariantRules = |_| VariantRules {
-        coupon: Some(TAKE),
-        coupons: vec![2.0, 1.5, 1.0],
-        ..VariantRules::default()
-    };
-    let action = |house| {
-        let mut player = GoPlayer::new(RESOURCES, Box::new(Patterns), house);
+    let rules: [fn(&dyn Game) -> VariantRules; 2] =
+        [|_| stack(&[20.0, 19.0]), |_| stack(&[20.0, 19.0, 18.0])];
+    let small: fn(&dyn Game) -> VariantRules = |_| stack(&[2.0, 1.5, 1.0]);
+    let action = |rule| {
+        let mut player = GoPlayer::new(RESOURCES, GoEvaluator::PLAYOUTS, rule);
         decide(&mut player, &go, 2000, PLAYS_ON).action.unwrap()
     };
-    assert_eq!(houses.map(action), [TAKE; 2]);
+    assert_eq!(rules.map(action), [TAKE; 2]);
     assert_eq!(go.action_name(action(small)), "B7");
 }
 

@@ -4,6 +4,7 @@ use std::sync::atomic::Ordering;
 use std::time::Duration;
 use yose::internals::board::Size;
 use yose::internals::engine::bench::self_play;
+use yose::internals::eval::go::GoEvaluator;
 use yose::internals::game::{Action, Seat};
 use yose::internals::random::Random;
 use yose::internals::search::{
@@ -101,7 +102,7 @@ fn a_search_without_limits_reports_until_it_is_stopped() {
 
 #[test]
 fn one_thread_with_a_seed_repeats_exactly() {
-    let digest = |playouts| self_play(Size::square(9), 4, playouts, 1);
+    let digest = |playouts| self_play(GoEvaluator::PLAYOUTS, Size::square(9), 4, playouts, 1);
     assert_eq!(digest(200), digest(200));
     assert_ne!(digest(200), digest(201));
 }

@@ -205,6 +205,7 @@ fn a_misspelt_setting_gets_a_warning_and_no_time_means_an_answer_at_once() {
     let settings = json!({"maxtime": 1, "maxTime": 0, "wideRootNoise": 0.04, "antiMirror": true});
     let warning = ask(&mut client, json!({"overrideSettings": settings, "maxVisits": 900_000}));
     assert_eq!(warning["warning"], "unknown settings, which are ignored: maxtime");
+    assert_eq!(read(&mut client)["warning"], "settings that have no effect in Yose: antiMirror");
     let reply = read(&mut client);
     assert!(reply["rootInfo"]["visits"] == 1 && reply["moveInfos"][0].is_object(), "{reply}");
 }

@@ -6,6 +6,7 @@ mod files;
 mod human;
 mod inference;
 mod play;
+mod search;
 mod twin;
 
 use std::sync::Arc;

@@ -165,7 +165,9 @@ def summary(messages: list[Json]) -> Json:
     """All of one query's answers that the engines must share, by name."""
     if any("error" in message for message in messages):
         return {"error": True}
-    facts: Json = {"warnings": sorted(it["field"] for it in messages if "warning" in it)}
+    # Yose also warns of settings that only KataGo has a use for.
+    warnings = [it for it in messages if "warning" in it and "no effect" not in it["warning"]]
+    facts: Json = {"warnings": sorted(it["field"] for it in warnings)}
     for reply in (message for message in messages if "warning" not in message):
         turn = reply.get("turnNumber", "action")
         parts = {"": [reply], "models.": reply.get("models", [])}
@@ -181,6 +183,8 @@ def summary(messages: list[Json]) -> Json:
                 facts[f"turn {turn}: {prefix}{name}"] = len(value) if is_map else kept
         # Yose has always sent this too.
         facts.pop(f"turn {turn}: rootInfo.scoreMean", None)
+        # Whether a move with a mirror image is shown depends on the search.
+        facts.pop(f"turn {turn}: moveInfos.isSymmetryOf", None)
     return facts
 
 

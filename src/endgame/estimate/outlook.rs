@@ -3,19 +3,17 @@
 
 use crate::board::{Colour, Point};
 use crate::endgame::Budget;
-use crate::eval::go::{GoEvaluator, Setup, VariantRules};
-use crate::eval::guide::Guide;
+use crate::eval::go::{GoEvaluator, GoSearch, Setup, VariantRules};
 use crate::go::{Go, Rules};
-use crate::net::{Evaluator, Net, NetPosition, Symmetry};
-use crate::search::{Allowance, Limits, Report, Search};
+use crate::net::{Evaluator, Net, NetPosition, NetService, Symmetry};
+use crate::search::{Allowance, Limits, Report};
 use std::sync::Arc;
 use std::time::Duration;
 
 /// The orientations in which Yose's own net is asked. It is quick, and errs differently in each.
 const VIEWS: u64 = 4;
-/// The megabytes for a search, most of which it leaves to the process, and for cached judgements.
+/// The megabytes for a search, most of which it leaves to the process.
 const SEARCH_MB: usize = 20;
-const CACHE_MB: usize = 4;
 
 pub struct Outlook {
     /// From 1 (Black's) to -1, by index. It is the mean with each colour to move, so that what the
@@ -31,12 +29,12 @@ pub struct Outlook {
 
 pub struct Lookout {
     evaluator: Box<Evaluator>,
-    guide: Guide,
+    guide: GoEvaluator,
 }
 
 impl Lookout {
     pub fn new(net: Arc<Net>) -> Self {
-        let guide = Guide::new(Arc::clone(&net), CACHE_MB << 20, 0);
+        let guide = GoEvaluator::by_net(NetService::of(&net), 0);
         Self { evaluator: Box::new(Evaluator::new(net)), guide }
     }
 
@@ -44,7 +42,7 @@ impl Lookout {
         self.evaluator.net()
     }
 
-    pub fn guide(&self) -> &Guide {
+    pub fn guide(&self) -> &GoEvaluator {
         &self.guide
     }
 
@@ -106,8 +104,7 @@ impl Lookout {
     }
 
     fn search(&self, setup: &Setup, limits: &Limits) -> Report {
-        let (style, simulate) = (self.guide.style(setup), || self.guide.simulation(setup));
-        Search::new(1, SEARCH_MB, 0).run(&style, &simulate, limits, &mut |_| {})
+        GoSearch::new(self.guide.clone(), 1, SEARCH_MB, 0).run(setup, &(), limits, &mut |_| {})
     }
 }
 

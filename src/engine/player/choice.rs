@@ -6,7 +6,7 @@ use super::go::{Adviser, GoPlayer};
 use super::tabletop::TabletopPlayer;
 use super::{Endgame, Player, Resources};
 use crate::engine::catalogue::Variant;
-use crate::eval::go::VariantRules;
+use crate::eval::go::{Coupons, VariantRules};
 use crate::game::Game;
 use crate::go::variants::coupon::Coupon;
 use crate::net::Net;
@@ -36,12 +36,12 @@ impl Variant {
         if self.entry.definition().is_some() {
             return Box::new(TabletopPlayer::new(resources));
         }
-        let go = |house: fn(&dyn Game) -> VariantRules| -> Box<dyn Player> {
+        let go = |rules: fn(&dyn Game) -> VariantRules| -> Box<dyn Player> {
             let endgame = endgame.unwrap_or(Endgame::Exact);
             let adviser =
                 net.filter(|_| endgame == Endgame::Full).map(|net| Adviser::new(net, resources));
             let (rest, evaluator) = resources.shared_with(net);
-            let searcher = Box::new(GoPlayer::new(rest, evaluator, house).advised_by(adviser));
+            let searcher = Box::new(GoPlayer::new(rest, evaluator, rules).advised_by(adviser));
             if endgame == Endgame::Off {
                 searcher
             } else {
@@ -65,18 +65,17 @@ fn plain(_: &dyn Game) -> VariantRules {
 
 /// Go or Coupon Go, played for points alone.
 pub fn for_points(game: &dyn Game) -> VariantRules {
-    let house = if game.part::<Coupon>().is_some() { coupons(game) } else { plain(game) };
-    VariantRules { for_points: true, ..house }
+    let rules = if game.part::<Coupon>().is_some() { coupons(game) } else { plain(game) };
+    VariantRules { for_points: true, ..rules }
 }
 
 fn coupons(game: &dyn Game) -> VariantRules {
     let game = game.part::<Coupon>().expect("a game of Coupon Go");
+    let left = game.stack().iter().map(|coupon| coupon.to_f64() as f32).collect();
     VariantRules {
         bonus: game.bonus() as f32,
-        coupons: game.stack().iter().map(|coupon| coupon.to_f64() as f32).collect(),
-        coupon: Some(Coupon::TAKE),
-        counts_as_is: Some(game.is_cleaning_up()),
-        free_stones: game.is_cleaning_up(),
+        coupons: Some(Coupons { take: Coupon::TAKE, left, ambient: 0.0 }),
+        is_cleaning_up: game.is_cleaning_up(),
         ..VariantRules::default()
     }
 }

@@ -44,8 +44,12 @@ impl ExactPlayer {
         budget
     }
 
-    fn exact(&mut self, game: &dyn Game, limits: &Limits, manners: EndPolicy) -> Option<Decision> {
+    fn exact(&mut self, game: &dyn Game, limits: &Limits, captures: bool) -> Option<Decision> {
+        if !limits.restrictions.is_empty() {
+            return None;
+        }
         let (go, coupon, no_stack) = (game.part::<Go>()?, game.part::<Coupon>(), Stack::default());
+        let captures = captures || coupon.is_some_and(Coupon::is_cleaning_up);
         let charged = go.rules.scoring == Scoring::Territory;
         // By area it costs nothing to capture dead stones, so the line leaves none to be agreed on.
         // But a pass must not count on keeping its own.
@@ -58,7 +62,7 @@ impl ExactPlayer {
         if !open.iter().all(|region| region.looks_smaller_than(budget.position_limit))
             || go.rules.suicide && !layout.survives_suicide()
             // Under territory scoring the exact line captures no dead stone.
-            || table.charged && manners.capture_dead && coupon.is_none()
+            || table.charged && captures && coupon.is_none()
             // The regions' values know nothing of these.
             || go.rules.tax == Tax::All
             || go.has_button()
@@ -84,7 +88,7 @@ impl ExactPlayer {
         {
             return None;
         }
-        let must_capture = !table.charged && (manners.capture_dead || !go.rules.agreed_dead);
+        let must_capture = !table.charged && (captures || !go.rules.agreed_dead);
         if line[0] == Action::PASS
             && must_capture
             && let Some(point) = layout.capturing_move(go)
@@ -143,16 +147,21 @@ fn report(line: &[Action], lead: f64, is_proved: bool) -> Option<Report> {
     let won = (lead.abs() > 1e-9).then_some(lead > 0.0);
     let (winrate, score) = (won.map_or(0.5, f32::from), lead as f32);
     let (action, line) = (*line.first()?, line.iter().map(|&action| (action, 1)).collect());
-    let best = Candidate { action, visits: 1, winrate, lcb: winrate, score, prior: 1.0, line };
+    let candidates = vec![Candidate { line, ..Candidate::new(action, 1, winrate, score) }];
     let proven_win = won.filter(|_| is_proved);
-    Some(Report {
-        candidates: vec![best],
-        visits: 1,
-        winrate,
-        score,
-        proven_win,
-        ..Report::default()
-    })
+    Some(Report { candidates, proven_win, ..Report::new(1, winrate, score) })
+}
+
+/// A search's report with the exact move first, and with exact figures for it and for the position.
+fn overlaid(mut report: Report, exact: &Report) -> Report {
+    let best = &exact.candidates[0];
+    let place = report.candidates.iter().position(|choice| choice.action == best.action);
+    let searched = place.map(|place| report.candidates.remove(place));
+    let (visits, weight, prior) =
+        searched.map_or((1, 1.0, 0.0), |it| (it.visits.max(1), it.weight, it.prior));
+    report.candidates.insert(0, Candidate { visits, weight, prior, ..best.clone() });
+    let Report { winrate, utility, score, selfplay_score, score_stdev, proven_win, .. } = *exact;
+    Report { winrate, utility, score, selfplay_score, score_stdev, proven_win, ..report }
 }
 
 impl Player for ExactPlayer {
@@ -160,18 +169,15 @@ impl Player for ExactPlayer {
         &mut self,
         known: &Known,
         limits: &Limits,
-        mut manners: EndPolicy,
+        policy: EndPolicy,
         progress: &mut dyn FnMut(&Report),
     ) -> Decision {
         let start = Instant::now();
-        manners.capture_dead |= known.game().part().is_some_and(Coupon::is_cleaning_up);
-        if limits.restrictions.is_empty()
-            && let Some(mut decision) = self.exact(known.game(), limits, manners)
-        {
+        if let Some(mut decision) = self.exact(known.game(), limits, policy.capture_dead) {
             decision.report.elapsed = start.elapsed();
             return decision;
         }
-        self.inner.decide(known, &limits.after(start.elapsed()), manners, progress)
+        self.inner.decide(known, &limits.after(start.elapsed()), policy, progress)
     }
 
     fn analyse(
@@ -180,7 +186,15 @@ impl Player for ExactPlayer {
         limits: &Limits,
         progress: &mut dyn FnMut(&Report),
     ) -> Report {
-        self.inner.analyse(known, limits, progress)
+        let start = Instant::now();
+        let exact = self.exact(known.game(), limits, false);
+        let limits = limits.after(start.elapsed());
+        let Some(Decision { report: exact, .. }) = exact else {
+            return self.inner.analyse(known, &limits, progress);
+        };
+        // The search still gives the other moves, the ownership and the visits that GUIs wait for.
+        let progress = &mut |report: &Report| progress(&overlaid(report.clone(), &exact));
+        overlaid(self.inner.analyse(known, &limits, progress), &exact)
     }
 
     fn policy(&mut self, known: &Known) -> Vec<(Action, f32)> {

@@ -1,6 +1,6 @@
 //! A line of play from the root of a search, with the history that the fast board gives up.
 
-use super::Setup;
+use super::setup::{Count, Setup};
 use crate::board::{Bitboard, Colour, FastBoard, NOWHERE, Position, stone};
 use crate::game::{Action, Seat};
 use crate::go::{Go, Tax};
@@ -45,7 +45,7 @@ impl<'a, const W: usize> Line<'a, W> {
             recent,
             passes: go.passes().min(1),
             depth: 0,
-            coupons: &setup.house.coupons,
+            coupons: setup.coupons(),
             has_button: go.has_button(),
             offset: setup.offset(),
             hash: go.position().zobrist(),
@@ -69,7 +69,8 @@ impl<'a, const W: usize> Line<'a, W> {
 
     /// Taking a coupon while there is one, and otherwise passing.
     pub fn pass(&self) -> Action {
-        self.setup.house.coupon.filter(|_| !self.coupons.is_empty()).unwrap_or(Action::PASS)
+        let coupons = self.setup.variant.coupons.as_ref().filter(|_| !self.coupons.is_empty());
+        coupons.map_or(Action::PASS, |coupons| coupons.take)
     }
 
     /// The legal cells, less suicide and any that repeats a position.
@@ -85,10 +86,10 @@ impl<'a, const W: usize> Line<'a, W> {
         moves.clear(board.ko());
         if self.depth == 0 {
             moves &= self.setup.legal.resized();
-        } else if self.setup.house.bans_recapture {
+        } else if self.setup.variant.bans_recapture {
             moves -= board.taken();
         }
-        let remembers_root = self.coupons.len() == self.setup.house.coupons.len()
+        let remembers_root = self.coupons.len() == self.setup.coupons().len()
             && self.has_button == self.setup.go.has_button();
         for cell in (moves & self.trodden).cells() {
             let mark = self.setup.mark(self.hash_after(cell), !self.colour);
@@ -147,10 +148,10 @@ impl<'a, const W: usize> Line<'a, W> {
     #[inline(always)]
     pub fn count(&self) -> (f32, [Bitboard<W>; 2]) {
         let areas = self.board.areas().0;
-        let lead = match &self.setup.house.count {
-            Some(count) => count(&self.board.position()),
-            None => areas[0].len() as f32 - areas[1].len() as f32 - self.tax(),
-        };
+        let count = &self.setup.variant.count;
+        let counted = (*count != Count::Go).then(|| count.lead(&self.board.position())).flatten();
+        let lead =
+            counted.unwrap_or_else(|| areas[0].len() as f32 - areas[1].len() as f32 - self.tax());
         (lead + self.offset, areas)
     }
 

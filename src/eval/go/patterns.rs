@@ -1,6 +1,7 @@
 //! The evaluator that needs no net: learnt priors in the tree, and a playout at each leaf.
 
-use super::{GoEvaluator, Line, Setup};
+use super::line::Line;
+use super::setup::Setup;
 use crate::board::{
     Bitboard, Colour, FastBoard, Grid, NOWHERE, Point, Position, in_size_class, tuned,
 };
@@ -9,24 +10,23 @@ use crate::go::Go;
 use crate::patterns::playout::{Playout, Recent};
 use crate::patterns::prior::weigh;
 use crate::random::Random;
-use crate::search::{Coverage, Outcome, Simulation, Style};
+use crate::search::{Aim, Coverage, Outcome, Simulation, Style};
 
-pub struct Patterns;
+pub fn style(setup: &Setup) -> Style {
+    let points = setup.go.size().area();
+    // About how far the scores of playouts stray.
+    let scale = 0.8 * (points as f32).sqrt();
+    let aim = if setup.is_for_points() {
+        Aim::Points { scale: 2.0 * scale }
+    } else {
+        Aim::WinAndPoints { scale }
+    };
+    Style { aim, rave_actions: Point::LIMIT, points, ..Style::PATTERNS }
+}
 
-impl GoEvaluator for Patterns {
-    fn style(&self, setup: &Setup) -> Style {
-        let points = setup.go.size().area();
-        Style {
-            aim: setup.aim(0.8 * (points as f32).sqrt()),
-            rave_actions: Point::LIMIT,
-            points,
-            ..Style::PATTERNS
-        }
-    }
-
-    fn simulation<'a>(&'a self, setup: &'a Setup) -> Box<dyn Simulation + 'a> {
-        in_size_class!(setup.go.size(), W => Box::new(Simulated::<W>::new(setup)))
-    }
+/// Black is seat 0, and ownership is in reading order.
+pub fn simulation(setup: &Setup) -> Box<dyn Simulation + '_> {
+    in_size_class!(setup.go.size(), W => Box::new(Simulated::<W>::new(setup)))
 }
 
 /// The board at the end of one playout.
@@ -62,7 +62,7 @@ struct Simulated<'a, const W: usize> {
 impl<'a, const W: usize> Simulated<'a, W> {
     fn new(setup: &'a Setup) -> Self {
         let root = Line::new(setup);
-        let playout = Playout::new(setup.go.size(), setup.house.bans_recapture);
+        let playout = Playout::new(setup.go.size(), setup.variant.bans_recapture);
         Self { line: root.clone(), root, playout, areas: [Bitboard::EMPTY; 2] }
     }
 

@@ -1,45 +1,51 @@
 //! The position that a search starts from, with all that decides its result.
 
+use super::coupons::Coupons;
 use crate::board::{Colour, Points, Position};
-use crate::game::Action;
-use crate::go::variants::tibetan::Bonuses;
+use crate::go::variants::{sunjang, tibetan};
 use crate::go::{Go, Ko, Scoring};
-use crate::search::Aim;
 use rustc_hash::FxHashSet;
-use std::sync::Arc;
 
-/// Black's lead on a finished board, before komi.
-pub type Count = Arc<dyn Fn(&Position) -> f32 + Send + Sync>;
+/// How a finished board is counted.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Count {
+    /// As the rules of Go say.
+    #[default]
+    Go,
+    Tibetan(tibetan::Bonuses),
+    Sunjang(sunjang::Count),
+}
+
+impl Count {
+    /// Black's lead before komi, unless the rules of Go decide it.
+    pub fn lead(&self, board: &Position) -> Option<f32> {
+        match self {
+            Self::Go => None,
+            Self::Tibetan(bonuses) => Some(bonuses.lead(board) as f32),
+            Self::Sunjang(count) => Some(count.lead(board) as f32),
+        }
+    }
+}
 
 /// How a variant that is nearly Go differs from it. The default is plain Go.
 #[derive(Clone, Default)]
 pub struct VariantRules {
+    pub count: Count,
     /// Whether points just emptied by a capture are closed for a turn.
     pub bans_recapture: bool,
-    /// What replaces the count of the rules.
-    pub count: Option<Count>,
-    /// The bonuses within that count, which a net weighs by their odds.
-    pub bonuses: Option<Bonuses>,
     /// Points that Black has in hand, beside prisoners.
     pub bonus: f32,
-    /// The coupons left, the top one first.
-    pub coupons: Vec<f32>,
-    /// In a game with a stack, the action that takes a coupon.
-    pub coupon: Option<Action>,
-    /// The board's ambient temperature, which a net needs to weigh the coupons against.
-    pub ambient: f32,
+    pub coupons: Option<Coupons>,
     /// Whether only points count, as they always do in a game with a stack.
     pub for_points: bool,
-    /// Whether two passes end the game with every stone alive. By default the rules say.
-    pub counts_as_is: Option<bool>,
-    /// Whether stones cost nothing even under territory scoring, as in a clean-up.
-    pub free_stones: bool,
+    /// Whether stones cost nothing, and two passes end the game with every stone alive.
+    pub is_cleaning_up: bool,
 }
 
 #[derive(Clone)]
 pub struct Setup {
     pub go: Go,
-    pub house: VariantRules,
+    pub variant: VariantRules,
     /// Where the referee lets the first stone go.
     pub legal: Points,
     /// The [marks](Self::mark) of the positions that may not recur.
@@ -49,10 +55,10 @@ pub struct Setup {
 }
 
 impl Setup {
-    pub fn new(go: Go, house: VariantRules) -> Self {
+    pub fn new(go: Go, variant: VariantRules) -> Self {
         let legal = go.legal_points(go.to_move());
         let trodden = go.start().occupied() | go.moves().iter().filter_map(|m| m.point).collect();
-        let mut setup = Self { go, house, legal, seen: FxHashSet::default(), trodden };
+        let mut setup = Self { go, variant, legal, seen: FxHashSet::default(), trodden };
         setup.seen = setup.go.seen().iter().map(|&(hash, next)| setup.mark(hash, next)).collect();
         setup
     }
@@ -62,15 +68,25 @@ impl Setup {
         if self.go.rules.ko == Ko::Positional || to_move == Colour::Black { hash } else { !hash }
     }
 
+    /// The coupons that are left, the top one first.
+    pub fn coupons(&self) -> &[f32] {
+        self.variant.coupons.as_ref().map_or(&[], |coupons| &coupons.left)
+    }
+
+    /// Whether two passes end the game with every stone alive.
     pub fn counts_as_is(&self) -> bool {
-        self.house.counts_as_is.unwrap_or(!self.go.rules.agreed_dead)
+        if self.variant.is_cleaning_up {
+            self.variant.count == Count::Go
+        } else {
+            self.variant.coupons.is_none() && !self.go.rules.agreed_dead
+        }
     }
 
     /// Whether each stone played costs its owner a point of area, as under territory scoring.
     pub fn taxes_stones(&self) -> bool {
         self.go.rules.scoring == Scoring::Territory
-            && self.house.count.is_none()
-            && !self.house.free_stones
+            && self.variant.count == Count::Go
+            && !self.variant.is_cleaning_up
     }
 
     /// What Black's final lead in area lacks to be the result, but for the tax on territory and
@@ -79,21 +95,13 @@ impl Setup {
         let go = &self.go;
         let spent =
             |colour| go.position().stones(colour).len() as f32 - go.prisoners(colour) as f32;
-        let by_territory = go.rules.scoring == Scoring::Territory && self.house.count.is_none();
+        let by_territory =
+            go.rules.scoring == Scoring::Territory && self.variant.count == Count::Go;
         let stones = if by_territory { spent(Colour::Black) - spent(Colour::White) } else { 0.0 };
-        self.house.bonus + (go.button_lead() - go.white_bonus()) as f32 - stones
+        self.variant.bonus + (go.button_lead() - go.white_bonus()) as f32 - stones
     }
 
     pub fn is_for_points(&self) -> bool {
-        self.house.for_points || self.house.coupon.is_some()
-    }
-
-    /// The aim of a search whose evaluations of the score stray by about `scale`.
-    pub fn aim(&self, scale: f32) -> Aim {
-        if self.is_for_points() {
-            Aim::Points { scale: 2.0 * scale }
-        } else {
-            Aim::WinAndPoints { scale }
-        }
+        self.variant.for_points || self.variant.coupons.is_some()
     }
 }

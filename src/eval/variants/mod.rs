@@ -1,4 +1,4 @@
-//! Simulations of the variants that are more than Go with [house rules](super::go::VariantRules).
+//! Simulations of the variants that are more than Go with [other rules](super::go::VariantRules).
 //!
 //! Each module has a `style` and a `simulation`, made from what one seat [knows](crate::game::Known).
 

@@ -1,5 +1,7 @@
 //! Commands about the engine itself, and its settings.
 
+use std::io::Write;
+
 use serde_json::{Map, Value};
 
 use super::COMMANDS;
@@ -7,9 +9,6 @@ use crate::engine::settings::{PARAMETERS, Parameter};
 use crate::gtp::words::{self, Usage, exactly};
 use crate::gtp::{Fault, Reply, Session};
 use crate::text::{excerpt, plain};
-
-/// Parameters of KataGo's search that GUIs set unasked. Ours has no such thing, so they stay 0.
-const INERT: [&str; 2] = ["analysisWideRootNoise", "playoutDoublingAdvantage"];
 
 pub fn known_command(_: &mut Session, words: &[&str]) -> Reply {
     let [name] = exactly(words)?;
@@ -32,7 +31,7 @@ pub fn stop(session: &mut Session, _: &[&str]) -> Reply {
 
 pub fn clear_cache(session: &mut Session, _: &[&str]) -> Reply {
     session.engine.rest();
-    session.engine.player().forget();
+    session.engine.clear_cache();
     Ok(String::new())
 }
 
@@ -51,9 +50,6 @@ fn parameter(name: &str) -> Result<&'static Parameter, Fault> {
 
 pub fn get_parameter(session: &mut Session, words: &[&str]) -> Reply {
     let [name] = exactly(words)?;
-    if INERT.contains(&name) {
-        return Ok("0.0".into());
-    }
     Ok((parameter(name)?.get)(&session.engine.settings))
 }
 
@@ -62,7 +58,7 @@ pub fn list_parameters(_: &mut Session, _: &[&str]) -> Reply {
 }
 
 fn parameter_names() -> impl Iterator<Item = &'static str> {
-    PARAMETERS.iter().map(|parameter| parameter.name).chain(INERT)
+    PARAMETERS.iter().map(|parameter| parameter.name)
 }
 
 pub fn get_parameters(session: &mut Session, _: &[&str]) -> Reply {
@@ -77,19 +73,20 @@ pub fn get_parameters(session: &mut Session, _: &[&str]) -> Reply {
 
 /// Sets all of them or none.
 fn set_all(session: &mut Session, values: &[(&str, String)]) -> Reply {
-    let (mut settings, mut caps) = (session.engine.settings.clone(), session.playout_caps);
+    let mut settings = session.engine.settings.clone();
     for (name, value) in values {
-        if INERT.contains(name) {
-            words::number(value)?;
-        } else {
-            let set = parameter(name)?.apply(&mut settings, &mut caps, value.trim_matches('"'));
-            set.map_err(|cause| format!("{name}: {cause}"))?;
-        }
+        let set = (parameter(name)?.set)(&mut settings, value.trim_matches('"'));
+        set.map_err(|cause| format!("{name}: {cause}"))?;
     }
     if settings.human.profile != session.engine.settings.human.profile {
         settings.check_profile()?;
     }
-    (session.engine.settings, session.playout_caps) = (settings, caps);
+    if let Some(notice) =
+        settings.advantage_notice().filter(|_| session.engine.settings.advantage_notice().is_none())
+    {
+        let _ = writeln!(std::io::stderr(), "note: {notice}");
+    }
+    session.engine.settings = settings;
     session.engine.follow_profile();
     Ok(String::new())
 }

@@ -7,7 +7,7 @@ use super::moves::{self, Commitment};
 use crate::game::Game;
 use crate::gtp::info::{Dialect, Request};
 use crate::gtp::{Reply, Session};
-use crate::search::{Limits, Report};
+use crate::search::{Limits, NetOptions, Report};
 use crate::wire::{Cut, Output};
 
 /// How often analysis reports, if the client does not say.
@@ -37,12 +37,15 @@ pub fn analyze(session: &mut Session, dialect: Dialect, words: &[&str]) -> Reply
     if !session.output.is_open() || !session.input.is_idle() {
         return Ok(String::new());
     }
-    let interval = request.interval.unwrap_or(USUAL_INTERVAL);
+    let (interval, settings) =
+        (request.interval.unwrap_or(USUAL_INTERVAL), &session.engine.settings);
     let limits = Limits {
         stop: session.input.watch(Cut::AnyInput),
         restrictions: request.restrictions.clone(),
         report_every: Some(interval),
         outlasts_proof: true,
+        maps_moves: request.maps_moves(),
+        net: NetOptions { wide_root_noise: settings.analysis_noise, ..settings.net_options },
         ..Limits::default()
     };
     let mut report = reporter(&mut session.output, &request, known.game(), &limits);
@@ -72,6 +75,7 @@ pub fn genmove(
     let limits = Limits {
         restrictions: request.restrictions.clone(),
         report_every: request.interval,
+        maps_moves: request.maps_moves(),
         ..commitment.limits(session, request.seat)
     };
     let engine = &mut session.engine;

@@ -11,7 +11,7 @@
 //! | 17 | moves that start a ladder | 11, 17 | the group tax; the button is there to take |
 //! | 18, 19 | the mover's area, the opponent's | 18 | where komi stands between possible draws |
 //!
-//! The others belong to the encore and to the playout doubling advantage, and stay zero.
+//! Globals 15 and 16 are the playout doubling advantage. The others belong to the encore, and stay zero.
 //!
 //! Yose's own nets have the mover's `tempo` as global 6, and ten more planes:
 //!
@@ -149,6 +149,9 @@ impl Observer {
         if self.maker != Maker::Yose1 {
             globals[11] = (rules.tax == Tax::All).into();
             globals[17] = scene.has_button().into();
+        }
+        if self.maker == Maker::KataGo && scene.advantage != 0.0 {
+            [globals[15], globals[16]] = [1.0, 0.5 * scene.advantage * own.sign() as f32];
         }
         globals[14] = (scene.passes > 0 && !hides_pass).into();
         if rules.scoring == Scoring::Area {

@@ -8,6 +8,7 @@ use super::walk::{Census, Ground, Walker, deduce};
 use super::{Aim, Simulation, Style};
 use crate::game::{Action, Seat};
 use crate::random::Random;
+use crate::search::limits::Race;
 use crate::search::{Limits, Report};
 use rayon::{ThreadPool, ThreadPoolBuilder};
 use std::sync::Mutex;
@@ -68,9 +69,9 @@ impl Search {
         let start = Instant::now();
         let mut walkers = vec![Walker::new(simulate(), style, self.random.fork())];
         let Some(mover) = walkers[0].restart().filter(|&mover| mover != Seat::CHANCE) else {
-            return Report { winrate: 0.5, ..Report::default() };
+            return Report::new(0, 0.5, 0.0);
         };
-        let complete = walkers[0].list(mover, &limits.restrictions, usize::MAX);
+        let complete = walkers[0].list(mover, limits, usize::MAX);
         let options = walkers[0].options.clone();
         let root = Root { mover, options: &options, complete };
         let binds_deep = limits.restrictions.iter().any(|rule| rule.depth > 1);
@@ -190,7 +191,8 @@ impl<'a> Run<'a> {
     /// Visits the tree until the run is done or the arena is full, calling `between` after each.
     fn work(&self, ground: &Ground, walker: &mut Walker, between: &mut dyn FnMut(&mut Walker)) {
         let budget = self.limits.playouts.unwrap_or(u64::MAX);
-        let budget = budget.min(MOST_VISITS.saturating_sub(self.inherited)).max(1);
+        let visits = self.limits.visits.unwrap_or(u64::MAX).min(MOST_VISITS);
+        let budget = budget.min(visits.saturating_sub(self.inherited)).max(1);
         while !self.done.load(Relaxed) && !ground.arena.is_full() {
             let take = |begun| (begun < budget).then_some(begun + 1);
             let Ok(begun) = self.playouts.fetch_update(Relaxed, Relaxed, take) else {
@@ -235,7 +237,7 @@ impl<'a> Run<'a> {
                 || self.limits.time.is_some_and(|time| next >= time.most);
             if let Some(time) = self.limits.time.filter(|_| now >= next_look) {
                 next_look = now + time.usual / 32;
-                done |= self.has_seen_enough(ground, top, now);
+                done |= time.is_enough(now, self.playouts(), || self.race(ground, top));
             }
             if done {
                 self.done.store(true, Relaxed);
@@ -247,23 +249,13 @@ impl<'a> Run<'a> {
         });
     }
 
-    /// Whether more time is not worth spending: the usual time is up and the choice is steady, or
-    /// the time could be saved and no other action can catch up.
-    fn has_seen_enough(&self, ground: &Ground, top: Children, now: Duration) -> bool {
-        let Some(time) = self.limits.time else { return false };
-        if now < time.usual && !time.saves {
-            return false;
-        }
+    fn race(&self, ground: &Ground, top: Children) -> Option<Race> {
         let order = ranking(ground.arena, ground.style, top);
-        let [best, second, ..] = order[..] else { return true };
+        let [best, second, ..] = order[..] else { return None };
         let [best, second] = [best, second].map(|child| &ground.arena.nodes[child]);
         let (most, next) = (best.visits() as f32, second.visits() as f32);
-        if now >= time.usual {
-            let is_better = best.utility_sum() * next >= second.utility_sum() * most;
-            return most >= 3.0 * next || (most >= 1.3 * next && is_better);
-        }
-        let to_come = self.playouts() as f32 * (time.usual - now).div_duration_f32(now);
-        now > time.usual / 8 && most - next > 0.7 * to_come
+        let is_better = best.utility_sum() * next >= second.utility_sum() * most;
+        Some(Race { best: most, rival: next, is_better })
     }
 
     fn report(&self, ground: &Ground, top: Children) -> Report {

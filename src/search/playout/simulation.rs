@@ -48,8 +48,6 @@ pub struct Outcome {
     pub wins: [f32; Seat::LIMIT],
     /// Each seat's lead in points.
     pub scores: [f32; Seat::LIMIT],
-    /// How far the final lead may stray from those, squared, where the evaluator can tell.
-    pub variance: f32,
     /// The seat that wins whatever happens from here, if that is certain.
     pub proven: Option<Seat>,
     /// For each action, the seat that first took it afterwards and how much that counts.
@@ -62,14 +60,13 @@ impl Outcome {
         Self {
             wins: [0.5; Seat::LIMIT],
             scores: [0.0; Seat::LIMIT],
-            variance: 0.0,
             proven: None,
             firsts: vec![(0, 0); actions],
         }
     }
 
     pub fn clear(&mut self) {
-        (self.variance, self.proven) = (0.0, None);
+        self.proven = None;
         self.firsts.fill((0, 0));
     }
 

@@ -16,7 +16,7 @@ pub enum Aim {
 pub struct Style {
     pub aim: Aim,
     /// The visits that a position gets before its options are listed. At 0 they are listed on the
-    /// first visit, just before that same position is evaluated, as suits a net.
+    /// first visit, just before that same position is evaluated.
     pub expand_after: u32,
     /// The most options kept for a position below the root, likeliest first.
     pub most_options: usize,
@@ -71,18 +71,6 @@ impl Style {
         exploration: 0.3,
         prior_bias: 0.5,
         probes: 32,
-        ..Self::PLAIN
-    };
-
-    /// For a net's policy and value.
-    pub const NET: Self = Self {
-        expand_after: 0,
-        most_options: 96,
-        exploration: 0.55,
-        prior_bias: 0.0,
-        first_play_penalty: 0.1,
-        noise: 0.1,
-        probes: 1,
         ..Self::PLAIN
     };
 }

@@ -82,6 +82,11 @@ pub fn report(arena: &Arena, style: &Style, top: Children, census: &Census) -> R
     let proven_win = is_won(&arena.nodes[ROOT]);
     let (winrate, score, visits) = means(arena, top);
     let winrate = proven_win.map_or(winrate, f32::from);
+    let count = census.count.max(1.0);
+    let variance = census.squares / count - (census.leads / count).powi(2);
+    let score_stdev = variance.max(0.0).sqrt() as f32;
+    let utilities: f32 = arena.nodes[top.range()].iter().map(Node::utility_sum).sum();
+    let utility = if visits > 0 { 2.0 * utilities / visits as f32 - 1.0 } else { 0.0 };
     let candidate = |child: usize| {
         let node = &arena.nodes[child];
         let visits = node.visits();
@@ -89,28 +94,28 @@ pub fn report(arena: &Arena, style: &Style, top: Children, census: &Census) -> R
         // Two made-up visits keep a short run of wins from looking certain.
         let share = (own.0 * visits as f32 + 1.0) / (visits as f32 + 2.0);
         let doubt = 4.0 * style.noise * (share * (1.0 - share) / (visits as f32 + 1.0)).sqrt();
+        let utility =
+            if visits > 0 { 2.0 * node.utility_sum() / visits as f32 - 1.0 } else { utility };
+        let leads = census.leads_by_move.get(child - top.first as usize);
+        let winrate = is_won(node).map_or(own.0, f32::from);
         Candidate {
-            action: node.action(),
-            visits: visits.into(),
-            winrate: is_won(node).map_or(own.0, f32::from),
             lcb: is_won(node).map_or((own.0 - doubt).max(0.0), f32::from),
-            score: own.1,
+            utility,
+            utility_lcb: utility - 2.0 * doubt,
+            score_stdev: leads.and_then(|leads| leads.deviation()).unwrap_or(score_stdev),
             prior: node.prior(),
             line: line(arena, child),
+            ..Candidate::new(node.action(), visits.into(), winrate, own.1)
         }
     };
-    let count = census.count.max(1.0);
-    let variance = census.squares / count - (census.leads / count).powi(2);
     let share = top.mover.colour().sign() as f32 / count as f32;
     Report {
         candidates: ranking(arena, style, top).into_iter().map(candidate).collect(),
-        visits,
-        winrate,
-        score,
-        score_stdev: variance.max(0.0).sqrt() as f32,
+        utility,
+        score_stdev,
         proven_win,
         ownership: census.ownership.iter().map(|sum| (sum * share).clamp(-1.0, 1.0)).collect(),
         owners_by_move: census.owners_by_move.clone(),
-        ..Report::default()
+        ..Report::new(visits, winrate, score)
     }
 }

@@ -8,7 +8,7 @@ use super::utility::Utility;
 use super::{Coverage, Outcome, Simulation, Style};
 use crate::game::{Action, Seat};
 use crate::random::Random;
-use crate::search::{Limits, Owners, Restriction};
+use crate::search::{Limits, Owners};
 use std::collections::BTreeMap;
 
 /// What all the threads of one search share.
@@ -27,6 +27,34 @@ pub struct Census {
     pub squares: f64,
     pub ownership: Vec<f32>,
     pub owners_by_move: BTreeMap<Action, Owners>,
+    /// Below each of the root's options, in their order.
+    pub leads_by_move: Vec<Spread>,
+}
+
+/// Sums that give the deviation of some leads.
+#[derive(Clone, Copy, Default)]
+pub struct Spread {
+    count: f64,
+    sum: f64,
+    squares: f64,
+}
+
+impl Spread {
+    fn of(lead: f32) -> Self {
+        Self { count: 1.0, sum: lead.into(), squares: f64::from(lead).powi(2) }
+    }
+
+    fn absorb(&mut self, other: Self) {
+        self.count += other.count;
+        self.sum += other.sum;
+        self.squares += other.squares;
+    }
+
+    /// None for fewer than two leads.
+    pub fn deviation(self) -> Option<f32> {
+        let squares = self.squares - self.sum * self.sum / self.count;
+        (self.count > 1.0).then(|| (squares / (self.count - 1.0)).max(0.0).sqrt() as f32)
+    }
 }
 
 impl Census {
@@ -38,8 +66,15 @@ impl Census {
         let lead = f64::from(outcome.scores[0]);
         self.count += 1.0;
         self.leads += lead;
-        self.squares += lead * lead + f64::from(outcome.variance);
+        self.squares += lead * lead;
         simulation.add_ownership(&mut self.ownership);
+    }
+
+    fn below(&mut self, option: usize) -> &mut Spread {
+        if self.leads_by_move.len() <= option {
+            self.leads_by_move.resize(option + 1, Spread::default());
+        }
+        &mut self.leads_by_move[option]
     }
 
     /// Moves all of `other` here. Old evaluations fade once there are many, as the tree that chose
@@ -52,6 +87,9 @@ impl Census {
         self.squares = self.squares * keep + std::mem::take(&mut other.squares);
         for (sum, more) in self.ownership.iter_mut().zip(&mut other.ownership) {
             *sum = *sum * keep as f32 + std::mem::take(more);
+        }
+        for (option, leads) in other.leads_by_move.drain(..).enumerate() {
+            self.below(option).absorb(leads);
         }
         for (action, owners) in std::mem::take(&mut other.owners_by_move) {
             self.owners_by_move.entry(action).or_default().absorb(&owners);
@@ -101,18 +139,11 @@ impl<'a> Walker<'a> {
 
     /// Fills `options` with at most `most` of the position's, likeliest first, with their priors.
     /// Returns whether they are complete.
-    pub fn list(&mut self, mover: Seat, restrictions: &[Restriction], most: usize) -> bool {
+    pub fn list(&mut self, mover: Seat, limits: &Limits, most: usize) -> bool {
         self.options.clear();
         let mut complete = self.simulation.options(&mut self.options) == Coverage::Complete;
         assert!(!self.options.is_empty(), "a mover has an option");
-        let depth = self.path.len() as u32;
-        for rule in restrictions.iter().filter(|rule| rule.seat == mover && depth < rule.depth) {
-            let permitted = |option: &(Action, f32)| rule.actions.contains(&option.0) == rule.allow;
-            if self.options.iter().any(permitted) {
-                self.options.retain(permitted);
-                complete = false;
-            }
-        }
+        complete &= !limits.restrict(mover, self.path.len(), &mut self.options);
         let total: f32 = self.options.iter().map(|option| option.1).sum();
         // Positive floats sort as their bits do, and the action settles ties on every system.
         let rank = |option: &(Action, f32)| (!option.1.to_bits(), option.0);
@@ -156,7 +187,10 @@ impl<'a> Walker<'a> {
                 break;
             }
         }
-        self.evaluate();
+        let lead = Spread::of(self.evaluate().scores[0]);
+        if let Some(first) = self.path.first() {
+            self.census.below(first.node - first.siblings.first as usize).absorb(lead);
+        }
         if let Some(first) =
             self.path.first().filter(|_| ground.limits.maps_moves && style.points > 0)
         {
@@ -164,7 +198,7 @@ impl<'a> Walker<'a> {
             self.simulation.add_ownership(&mut ownership);
             let sign = first.siblings.mover.colour().sign() as f32;
             let owners = self.census.owners_by_move.entry(arena.nodes[first.node].action());
-            owners.or_default().add(ownership.iter().map(|owner| sign * owner));
+            owners.or_default().add(1.0, ownership.iter().map(|owner| sign * owner));
         }
         if let Some(Proof { winner, .. }) = known {
             self.outcome.wins = std::array::from_fn(|seat| f32::from(seat == winner.index()));
@@ -191,7 +225,7 @@ impl<'a> Walker<'a> {
         if !is_due || !node.claim() {
             return None;
         }
-        let complete = self.list(mover, &ground.limits.restrictions, ground.style.most_options);
+        let complete = self.list(mover, ground.limits, ground.style.most_options);
         let children = ground.arena.grow(mover, &self.options, complete);
         node.link(children);
         children.filter(|_| visits > 0 || mover == Seat::CHANCE)

@@ -22,8 +22,6 @@ use std::time::{Duration, Instant};
 const DECIDED: f32 = 0.8;
 /// The steps of reading for each region: for a playout of the search, and for a second of it.
 const STEPS: (u64, f64) = (200, 200_000.0);
-/// The least share of the root's priors for the advised action.
-const SHARE: f32 = 0.2;
 /// The most points by which the values may overrule the search.
 const TRUST: f32 = 1.0;
 /// The fewest playouts of a search that is advised, and of an action that overrules it. With a few
@@ -89,16 +87,11 @@ impl Adviser {
     }
 
     /// Whether the search is long enough, and the game is in its endgame but not in a clean-up.
-    pub(super) fn is_due(
-        &self,
-        evaluator: &dyn GoEvaluator,
-        setup: &Setup,
-        limits: &Limits,
-    ) -> bool {
+    pub(super) fn is_due(&self, evaluator: &GoEvaluator, setup: &Setup, limits: &Limits) -> bool {
         let position = setup.go.position();
         self.pace.playouts(limits) >= SHORTEST
-            && evaluator.is_steady(setup)
-            && !(setup.house.coupon.is_some() && setup.house.free_stones)
+            && evaluator.is_net(setup)
+            && !(setup.variant.coupons.is_some() && setup.variant.is_cleaning_up)
             && 4 * position.occupied().len() > position.size().area()
             && Survey::new(evaluator, position, Care::Glance).decided() > DECIDED
     }
@@ -143,7 +136,7 @@ impl Advice {
         action == Coupon::TAKE || value.is_some_and(|value| value.certainty < Certainty::Estimated)
     }
 
-    fn favours(&self, action: Action) -> bool {
+    pub fn favours(&self, action: Action) -> bool {
         self.is_firm(action) && self.0.play.as_ref().is_ok_and(|play| play.best.contains(&action))
     }
 
@@ -159,15 +152,6 @@ impl Advice {
         // of nothing.
         let top = analysis.game.stack().top().filter(|_| place(action).is_none())?;
         Some(top.to_f64())
-    }
-
-    /// Raises the likeliest of the favoured actions, so that it gets the visits to be judged.
-    pub fn steer(&self, options: &mut [(Action, f32)]) {
-        let all: f32 = options.iter().map(|option| option.1).sum();
-        let favoured = options.iter_mut().filter(|option| self.favours(option.0));
-        if let Some((_, weight)) = favoured.max_by(|a, b| a.1.total_cmp(&b.1)) {
-            *weight = weight.max(SHARE * all);
-        }
     }
 
     /// Which of the report's candidates to play, where the search would play the one at `chosen`.

@@ -1,7 +1,9 @@
-//! The player of Go, and of the variants that differ from it only by [`VariantRules`] rules.
+//! The player of Go, and of the variants that differ from it only by [`VariantRules`].
 
 mod adviser;
 mod ending;
+mod playout_ending;
+mod resigning;
 mod survey;
 
 pub use adviser::Adviser;
@@ -9,13 +11,13 @@ pub use adviser::Adviser;
 use super::{Decision, EndPolicy, Player, Resources};
 use crate::board::Points;
 use crate::endgame::ambient;
-use crate::eval::go::{GoEvaluator, Setup, VariantRules};
+use crate::eval::go::{GoEvaluator, GoSearch, Preferences, Setup, VariantRules};
 use crate::game::{Action, Game, Known};
 use crate::go::Go;
-use crate::random::Random;
-use crate::search::{Allowance, Coverage, Limits, Report, Search, Steered};
+use crate::search::{Allowance, Limits, Report};
 use adviser::Advice;
-use ending::{Ending, is_hopeless};
+use ending::Ending;
+use resigning::is_hopeless;
 use std::time::{Duration, Instant};
 use survey::{Care, Survey};
 
@@ -23,22 +25,20 @@ use survey::{Care, Survey};
 const HURRIED: Duration = Duration::from_millis(60);
 
 pub struct GoPlayer {
-    evaluator: Box<dyn GoEvaluator>,
-    house: fn(&dyn Game) -> VariantRules,
-    search: Search,
-    /// What the search's tree is about.
-    searched: Option<Setup>,
+    rules: fn(&dyn Game) -> VariantRules,
+    search: GoSearch,
     adviser: Option<Adviser>,
 }
 
 impl GoPlayer {
-    /// For games with a [`Go`] as their base, of which `house` tells the difference.
+    /// For games with a [`Go`] as their base, of which `rules` tells the difference.
     pub fn new(
         resources: Resources,
-        evaluator: Box<dyn GoEvaluator>,
-        house: fn(&dyn Game) -> VariantRules,
+        evaluator: GoEvaluator,
+        rules: fn(&dyn Game) -> VariantRules,
     ) -> Self {
-        Self { evaluator, house, search: resources.search(), searched: None, adviser: None }
+        let Resources { threads, memory_mb, seed } = resources;
+        Self { rules, search: GoSearch::new(evaluator, threads, memory_mb, seed), adviser: None }
     }
 
     /// In the endgame it then plays for points, and with the values of the regions.
@@ -46,86 +46,75 @@ impl GoPlayer {
         Self { adviser, ..self }
     }
 
-    fn setup(&self, known: &Known, manners: EndPolicy, time: Option<Allowance>) -> Setup {
-        let game = known.game();
+    fn setup(&self, known: &Known, captures: bool, time: Option<Allowance>) -> Setup {
+        let (game, evaluator) = (known.game(), self.search.evaluator());
         let go = game.part::<Go>().expect("a game built on Go").clone();
-        let mut house = (self.house)(game);
-        if manners.capture_dead && house.coupon.is_none() {
-            (house.counts_as_is, house.free_stones) = (Some(house.count.is_none()), true);
-        }
-        let mut setup = Setup::new(go, house);
+        let mut rules = (self.rules)(game);
+        rules.is_cleaning_up |= captures && rules.coupons.is_none();
+        let mut setup = Setup::new(go, rules);
         if known.may_act() {
             setup.legal &=
                 game.actions(known.seat()).into_iter().filter_map(Action::point).collect();
         }
-        if !setup.house.coupons.is_empty() && self.evaluator.is_steady(&setup) {
+        let needs_ambient = !setup.coupons().is_empty() && evaluator.is_net(&setup);
+        if let Some(coupons) = setup.variant.coupons.as_mut().filter(|_| needs_ambient) {
             let deadline = time.map(|time| Instant::now() + time.usual / 4);
-            setup.house.ambient = ambient::temperature(&*self.evaluator, &setup.go, deadline);
+            coupons.ambient = ambient::temperature(evaluator, &setup.go, deadline);
         }
         setup
     }
 
-    /// Searches, and puts the action to play first in the report.
+    /// Searches, and puts the action to play first in every report.
     fn think(
         &mut self,
         setup: &Setup,
         (limits, start): (&Limits, Instant),
         captures: bool,
-        advice: impl FnOnce(&mut Self) -> Option<Advice>,
+        advice: Option<Advice>,
         progress: &mut dyn FnMut(&Report),
     ) -> Report {
-        match self.searched.as_ref().and_then(|old| path(old, setup)) {
-            Some(path) => path.into_iter().for_each(|action| self.search.advance(action)),
-            None => self.search.forget(),
-        }
-        self.searched = Some(setup.clone());
         let is_hurried = limits.time.is_some_and(|time| time.usual < HURRIED);
         let care = if is_hurried { Care::Glance } else { Care::Full };
-        let ending = Ending::new(&*self.evaluator, setup, captures || setup.counts_as_is(), care);
-        let advice = advice(self);
-        let steer = |options: &mut Vec<(Action, f32)>| {
-            let (count, seat) = (options.len(), setup.go.to_move().into());
-            // A client may allow nothing but a pass that the steering would drop.
-            if options.iter().any(|it| it.0 != Action::PASS && limits.permits(seat, it.0))
-                || limits.restrictions.is_empty()
-            {
-                ending.steer(options);
-            }
-            advice.as_ref().inspect(|advice| advice.steer(options));
-            if options.len() == count { Coverage::Complete } else { Coverage::Partial }
-        };
-        let mut report = self.search.run(
-            &self.evaluator.style(setup),
-            &|| Box::new(Steered::new(self.evaluator.simulation(setup), steer)),
-            &limits.after(start.elapsed()),
-            progress,
-        );
-        let chosen = ending.choose(setup, &report);
-        let chosen = advice.map_or(chosen, |advice| advice.choose(&report, chosen));
-        report.candidates[..=chosen].rotate_right(1);
-        Report { elapsed: start.elapsed(), ..report }
+        let evaluator = self.search.evaluator();
+        let ending = Ending::new(evaluator, setup, captures || setup.counts_as_is(), care);
+        let chooser = Chooser { setup, is_net: evaluator.is_net(setup), ending, advice };
+        let progress = &mut |report: &Report| progress(&chooser.ranked(report.clone()));
+        let report = self.search.run(setup, &chooser, &limits.after(start.elapsed()), progress);
+        Report { elapsed: start.elapsed(), ..chooser.ranked(report) }
     }
 }
 
-/// The actions that lead from one setup to another, if some do.
-fn path(old: &Setup, new: &Setup) -> Option<Vec<Action>> {
-    let terms = |setup: &Setup| {
-        let go = &setup.go;
-        (*go.start(), go.rules, go.white_bonus(), setup.counts_as_is(), setup.taxes_stones())
-    };
-    let later = new.go.moves().strip_prefix(old.go.moves()).filter(|_| terms(old) == terms(new))?;
-    let (mut colour, mut coupons) = (old.go.to_move(), &old.house.coupons[..]);
-    let mut path = Vec::new();
-    for turn in
-        later.iter().take_while(|turn| turn.colour == std::mem::replace(&mut colour, !turn.colour))
-    {
-        let takes_coupon = turn.point.is_none() && coupons.split_off_first().is_some();
-        path.push(old.house.coupon.filter(|_| takes_coupon).unwrap_or(turn.point.into()));
+/// What picks a move from a search's candidates.
+struct Chooser<'a> {
+    setup: &'a Setup,
+    is_net: bool,
+    ending: Ending,
+    advice: Option<Advice>,
+}
+
+impl Chooser<'_> {
+    fn ranked(&self, mut report: Report) -> Report {
+        let chosen = match self.is_net {
+            true if report.proven_win == Some(true) => 0,
+            true => self.ending.choose(&report),
+            false => playout_ending::choose(&self.ending, self.setup, &report),
+        };
+        report
+            .promote(self.advice.as_ref().map_or(chosen, |advice| advice.choose(&report, chosen)));
+        report
     }
-    let is_same =
-        later.is_empty() && (old.go.passes(), old.offset()) == (new.go.passes(), new.offset());
-    let arrives = path.len() == later.len() && colour == new.go.to_move();
-    (arrives && coupons == new.house.coupons && (is_same || !later.is_empty())).then_some(path)
+}
+
+impl Preferences for Chooser<'_> {
+    fn class(&self, action: Action) -> Option<u8> {
+        let is_advised = self.advice.as_ref().is_some_and(|advice| advice.favours(action));
+        let class = if is_advised { 0 } else { 1 + self.ending.kind(action) as u8 };
+        (action != Action::PASS || !self.ending.must_capture).then_some(class)
+    }
+
+    fn steer(&self, options: &mut Vec<(Action, f32)>) {
+        playout_ending::steer(&self.ending, options);
+    }
 }
 
 impl Player for GoPlayer {
@@ -133,25 +122,23 @@ impl Player for GoPlayer {
         &mut self,
         known: &Known,
         limits: &Limits,
-        manners: EndPolicy,
+        policy: EndPolicy,
         progress: &mut dyn FnMut(&Report),
     ) -> Decision {
         let start = Instant::now();
-        let mut setup = self.setup(known, manners, limits.time);
-        let is_advised =
-            self.adviser.as_ref().is_some_and(|it| it.is_due(&*self.evaluator, &setup, limits));
-        setup.house.for_points |= is_advised;
-        let advice = |this: &mut Self| {
-            this.adviser.as_mut().filter(|_| is_advised)?.advise(known.game(), &setup, limits)
-        };
-        let report = self.think(&setup, (limits, start), manners.capture_dead, advice, progress);
+        let mut setup = self.setup(known, policy.capture_dead, limits.time);
+        let evaluator = self.search.evaluator();
+        let adviser = self.adviser.as_mut().filter(|it| it.is_due(evaluator, &setup, limits));
+        setup.variant.for_points |= adviser.is_some();
+        let advice = adviser.and_then(|adviser| adviser.advise(known.game(), &setup, limits));
+        let report = self.think(&setup, (limits, start), policy.capture_dead, advice, progress);
         if let Some(adviser) = &mut self.adviser {
             adviser.time(&report);
         }
         let action = report.candidates[0].action;
         // A game that a pass would end is better counted than resigned.
         let ends = action == Action::PASS && setup.go.passes() > 0;
-        let resigns = manners.resign_below.is_some_and(|below| is_hopeless(&setup, &report, below));
+        let resigns = policy.resign_below.is_some_and(|below| is_hopeless(&setup, &report, below));
         Decision { action: (ends || !resigns).then_some(action), report }
     }
 
@@ -162,30 +149,24 @@ impl Player for GoPlayer {
         progress: &mut dyn FnMut(&Report),
     ) -> Report {
         let start = Instant::now();
-        let setup = self.setup(known, EndPolicy::default(), limits.time);
-        self.think(&setup, (limits, start), false, |_| None, progress)
+        let setup = self.setup(known, false, limits.time);
+        self.think(&setup, (limits, start), false, None, progress)
     }
 
     fn policy(&mut self, known: &Known) -> Vec<(Action, f32)> {
-        let setup = self.setup(known, EndPolicy::default(), None);
-        let mut simulation = self.evaluator.simulation(&setup);
-        let mut options = Vec::new();
-        simulation.restart(&mut Random::new(0));
-        simulation.options(&mut options);
-        let total: f32 = options.iter().map(|option| option.1).sum();
+        let options = self.search.evaluator().policy(&self.setup(known, false, None));
         // The search leaves out suicide and cycles, which some rules allow.
-        let share = |action| options.iter().find(|o| o.0 == action).map_or(0.0, |o| o.1 / total);
+        let share = |action| options.iter().find(|it| it.0 == action).map_or(0.0, |it| it.1);
         let actions = known.game().actions(known.seat());
         actions.into_iter().map(|action| (action, share(action))).collect()
     }
 
     fn dead_stones(&mut self, known: &Known) -> Points {
         let go = known.game().part::<Go>().expect("a game built on Go");
-        Survey::new(&*self.evaluator, go.position(), Care::Full).dead
+        Survey::new(self.search.evaluator(), go.position(), Care::Full).dead
     }
 
     fn forget(&mut self) {
-        self.searched = None;
-        self.evaluator.forget();
+        self.search.forget();
     }
 }

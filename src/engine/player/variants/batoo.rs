@@ -41,8 +41,7 @@ fn bases(game: &Batoo, colour: Colour) -> Vec<(Action, f32)> {
 /// A report that names one action, with the estimates of `basis`.
 fn only(step: Step, basis: Report) -> Report {
     let Report { visits, winrate, score, .. } = basis;
-    let (action, line) = (step.into(), vec![(step.into(), visits)]);
-    let best = Candidate { action, visits, winrate, lcb: 0.0, score, prior: 1.0, line };
+    let best = Candidate { lcb: 0.0, ..Candidate::new(step.into(), visits, winrate, score) };
     Report { candidates: vec![best], ..basis }
 }
 

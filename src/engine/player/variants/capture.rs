@@ -59,10 +59,9 @@ impl Captor {
 
 /// The report on a win that the solver proved.
 fn proven(action: Action, visits: u64, start: Instant) -> Report {
-    let line = vec![(action, visits)];
-    let best = Candidate { action, visits, winrate: 1.0, lcb: 1.0, score: 1.0, prior: 1.0, line };
-    let report = Report { candidates: vec![best], visits, playouts: visits, ..Report::default() };
-    Report { elapsed: start.elapsed(), winrate: 1.0, score: 1.0, proven_win: Some(true), ..report }
+    let candidates = vec![Candidate::new(action, visits, 1.0, 1.0)];
+    let report = Report { candidates, playouts: visits, ..Report::new(visits, 1.0, 1.0) };
+    Report { elapsed: start.elapsed(), proven_win: Some(true), ..report }
 }
 
 /// A search's report on a game that the solver proved lost.

@@ -1,4 +1,4 @@
-//! The players of the Go variants. Those that are nearly Go get [`GoPlayer`] with house rules, and
+//! The players of the Go variants. Those that are nearly Go get [`GoPlayer`] with their rules, and
 //! the others a [`Searcher`] with a simulation of their own.
 
 mod as_go;
@@ -12,7 +12,7 @@ pub use as_go::AsGo;
 
 use super::go::GoPlayer;
 use super::{Player, Resources};
-use crate::eval::go::VariantRules;
+use crate::eval::go::{Count, VariantRules};
 use crate::eval::variants::{cards, multi_player, paper, phantom};
 use crate::game::Game;
 use crate::go::variants::{Rengo, Sunjang, Tibetan, TimeIsMoney};
@@ -44,7 +44,7 @@ pub const NEARLY_GO: [&str; 6] =
 pub fn player(name: &str, resources: Resources, net: Option<&Arc<Net>>) -> Option<Box<dyn Player>> {
     let go = || {
         let (resources, evaluator) = resources.shared_with(net);
-        GoPlayer::new(resources, evaluator, house)
+        GoPlayer::new(resources, evaluator, rules)
     };
     Some(match name {
         "rengo" => Box::new(rengo::Partner::new(go())),
@@ -62,17 +62,16 @@ pub fn player(name: &str, resources: Resources, net: Option<&Arc<Net>>) -> Optio
     })
 }
 
-fn house(game: &dyn Game) -> VariantRules {
-    let mut house = VariantRules::default();
+fn rules(game: &dyn Game) -> VariantRules {
+    let mut rules = VariantRules::default();
     if let Some(&Tibetan { bonuses, .. }) = game.part() {
-        (house.bans_recapture, house.bonuses) = (true, Some(bonuses));
-        house.count = Some(Arc::new(move |board| bonuses.lead(board) as f32));
+        (rules.bans_recapture, rules.count) = (true, Count::Tibetan(bonuses));
     } else if let Some(&Sunjang { count, .. }) = game.part() {
-        house.count = Some(Arc::new(move |board| count.lead(board) as f32));
+        rules.count = Count::Sunjang(count);
     } else if let Some(rengo) = game.part::<Rengo>() {
-        house.bonus = rengo.penalty_lead() as f32;
+        rules.bonus = rengo.penalty_lead() as f32;
     } else if let Some(timed) = game.part::<TimeIsMoney>() {
-        house.bonus = timed.time_lead() as f32;
+        rules.bonus = timed.time_lead() as f32;
     }
-    house
+    rules
 }

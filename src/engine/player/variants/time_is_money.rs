@@ -29,14 +29,16 @@ impl Thrifty {
 /// to overtake the best move, taking the error of each mean as normal.
 fn gain_from_doubling(report: &Report) -> f32 {
     let Some((best, rivals)) = report.candidates.split_first() else { return 0.0 };
-    let gains = rivals.iter().filter(|rival| rival.visits > 0).map(|rival| {
-        // Doubling the samples moves a mean by its standard error over √2.
-        let variance = 0.5 / (best.visits + 1) as f32 + 0.5 / (rival.visits + 16) as f32;
-        let (drift, gap) = (report.score_stdev * variance.sqrt(), (best.score - rival.score).abs());
-        // E[max(0, X - gap)] for a normal X, to within 0.02 drift.
-        let reach = gap / drift.max(1e-6);
-        0.4 * drift * (-1.25 * reach - 0.3 * reach * reach).exp()
-    });
+    let gains =
+        rivals.iter().filter(|rival| rival.visits > 0 && rival.image_of.is_none()).map(|rival| {
+            // Doubling the samples moves a mean by its standard error over √2.
+            let variance = 0.5 / (best.visits + 1) as f32 + 0.5 / (rival.visits + 16) as f32;
+            let (drift, gap) =
+                (report.score_stdev * variance.sqrt(), (best.score - rival.score).abs());
+            // E[max(0, X - gap)] for a normal X, to within 0.02 drift.
+            let reach = gap / drift.max(1e-6);
+            0.4 * drift * (-1.25 * reach - 0.3 * reach * reach).exp()
+        });
     // In a game that is already decided, no move is worth refining.
     gains.fold(0.0, f32::max) * (4.0 * report.winrate * (1.0 - report.winrate))
 }

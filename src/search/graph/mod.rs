@@ -1,0 +1,28 @@
+//! The search for nets: a graph of positions, each judged once, whose values are recomputed from
+//! their children. Two sides take turns, and the game shows itself through a [`State`].
+//!
+//! To read it in order: `driver` starts and stops it, `visit` makes one visit, `select` and `root`
+//! choose each step, `backup` brings the result up, `choice` ranks the moves and `summary` reports
+//! them. `node` and `table` hold it all.
+//!
+//! An evaluation takes a hundred times as long as the rest of a visit. So one lock guards the whole
+//! graph, and threads let go of it only to evaluate.
+
+mod backup;
+mod choice;
+mod driver;
+mod node;
+mod root;
+mod select;
+mod state;
+mod summary;
+mod table;
+#[cfg(test)]
+mod tests;
+mod utility;
+mod visit;
+
+pub use driver::GraphSearch;
+pub use root::Root;
+pub use state::{Evaluation, State, Uncertainty, Value};
+pub use utility::Goal;

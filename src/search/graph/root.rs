@@ -1,0 +1,107 @@
+//! The root, where visits serve to choose a move and not only to value a position.
+
+use super::node::{Edge, Node};
+use super::select::{Outlook, first_best};
+use super::state::{Evaluation, State};
+use super::table::Table;
+use super::utility::Goal;
+use crate::game::Action;
+use crate::random::Random;
+use crate::search::{NetOptions, Tuning};
+
+/// The least share of the leader's visits that a preferred move gets.
+const PREFERRED_SHARE: f32 = 0.2;
+
+/// The position that a search starts from.
+pub struct Root<'a> {
+    pub evaluation: Evaluation,
+    pub goal: Goal,
+    /// Makes each thread's copy of the game.
+    pub state: &'a (dyn Fn() -> Box<dyn State + 'a> + Sync),
+    /// Which moves the caller would rather play if they were as good: those of a lower class. The
+    /// search reads the best of each such class well enough to tell.
+    pub class: &'a dyn Fn(Action) -> u8,
+}
+
+/// How the root's edges are chosen.
+pub struct RootPlan {
+    /// For each edge, its class and the prior by which it is explored.
+    classes: Vec<u8>,
+    priors: Vec<f32>,
+    noise: f32,
+    random: Random,
+}
+
+impl RootPlan {
+    pub fn new(root: &Root, edges: &[Edge], options: &NetOptions, random: Random) -> Self {
+        let (noise, power) = (options.wide_root_noise, options.tuning.root_temperature.recip());
+        let total: f32 = edges.iter().map(|edge| edge.prior.powf(power)).sum();
+        // As in KataGo, noise also raises the priors, and the small ones most.
+        let widened =
+            |edge: &Edge| (edge.prior.powf(power) / total).powf(1.0 / (1.0 + 4.0 * noise));
+        let classes = edges.iter().map(|edge| (root.class)(edge.action)).collect();
+        Self { classes, priors: edges.iter().map(widened).collect(), noise, random }
+    }
+
+    /// For each class that is preferred to the `leader`'s, its most visited edge.
+    pub fn preferred<'a>(
+        &'a self,
+        node: &'a Node,
+        leader: usize,
+    ) -> impl Iterator<Item = usize> + 'a {
+        (0..self.classes[leader]).filter_map(move |class| {
+            let members = (0..node.edges.len()).rev().filter(|&at| self.classes[at] == class);
+            members.max_by_key(|&at| node.edges[at].visits)
+        })
+    }
+
+    pub fn select(
+        &mut self,
+        table: &Table,
+        node: &Node,
+        tuning: &Tuning,
+        left: Option<(u64, u64)>,
+    ) -> usize {
+        let begun =
+            |at: usize| (node.edges[at].visits + u32::from(node.edges[at].in_flight)) as f32;
+        let leader = first_best(node.edges.iter().map(|edge| edge.visits as f32));
+        let due = PREFERRED_SHARE * node.edges[leader].visits as f32;
+        if let Some(preferred) = self.preferred(node, leader).find(|&at| begun(at) < due) {
+            return preferred;
+        }
+        if tuning.halving > 1.0
+            && let Some((done, all)) = left
+        {
+            let rounds = tuning.halving.log2().ceil();
+            let round = (done as f32 / all as f32 * rounds).floor();
+            let width = ((tuning.halving / round.exp2()).ceil() as usize).max(2);
+            let merit = |at: usize| {
+                table.child(&node.edges[at]).map_or(0.0, |c| c.utility)
+                    + 0.06 * node.edges[at].prior.ln()
+            };
+            let mut set: Vec<usize> = (0..node.edges.len().min(tuning.halving as usize)).collect();
+            if round > 0.0 {
+                set.sort_by(|&a, &b| merit(b).total_cmp(&merit(a)));
+            }
+            set.truncate(width);
+            return *set.iter().min_by_key(|&&at| node.edges[at].visits).unwrap();
+        }
+        let mut outlook = Outlook::new(table, node, tuning, tuning.root_first_play);
+        outlook.exploration *= tuning.root_exploration;
+        let most = node.edges[leader].visits as f32;
+        first_best(node.edges.iter().zip(&self.priors).map(|(edge, &prior)| {
+            if let Some((done, all)) = left
+                && ((all - done.min(all)) as f32 + edge.visits as f32) < tuning.futile * most
+            {
+                return -1e9;
+            }
+            let bonus = if self.noise > 0.0 { self.noise * bonus(&mut self.random) } else { 0.0 };
+            outlook.promise(table, edge, prior) + bonus
+        }))
+    }
+}
+
+/// Nothing half of the time, and else the size of a draw that is about normal.
+fn bonus(random: &mut Random) -> f32 {
+    (2.0 * (random.fraction() + random.fraction() + random.fraction() - 1.5)).max(0.0)
+}
