@@ -113,9 +113,10 @@ impl Kind {
 }
 
 /// Those that a query may set, which are [parameters](Parameter) of Yose's too.
-const HONOURED: &str = "maxTime maxVisits maxPlayouts reportAnalysisWinratesAs humanSLProfile \
-    wideRootNoise rootPolicyTemperature playoutDoublingAdvantage playoutDoublingAdvantagePla \
-    ignorePreRootHistory";
+const HONOURED: &str = "maxTime maxVisits maxPlayouts reportAnalysisWinratesAs humanSLProfile";
+/// The same, where there is a net.
+const HONOURED_BY_NETS: &str = "wideRootNoise rootPolicyTemperature playoutDoublingAdvantage \
+    playoutDoublingAdvantagePla ignorePreRootHistory";
 
 /// `usual` as the query changes it, and any warnings.
 pub fn settings(fields: Fields, usual: &Settings) -> Result<(Settings, Vec<Fault>), Fault> {
@@ -128,8 +129,8 @@ pub fn settings(fields: Fields, usual: &Settings) -> Result<(Settings, Vec<Fault
         settings.playouts = None;
     }
     for (name, value) in &overrides {
-        let is_named = |(_, names): &&(Kind, &str)| names.split(' ').any(|known| known == name);
-        let Some((kind, _)) = SETTINGS.iter().find(is_named) else {
+        let is_in = |names: &str| names.split(' ').any(|known| known == name);
+        let Some((kind, _)) = SETTINGS.iter().find(|row| is_in(row.1)) else {
             unknown.push(excerpt(name));
             continue;
         };
@@ -142,7 +143,7 @@ pub fn settings(fields: Fields, usual: &Settings) -> Result<(Settings, Vec<Fault
             // Elsewhere 0 lifts the limit.
             "maxTime" if text.trim().parse() == Ok(0.0) => settings.seconds = Some(Duration::ZERO),
             "antiMirror" if text.trim().eq_ignore_ascii_case("false") => {}
-            _ if HONOURED.split(' ').any(|honoured| honoured == name) => {
+            _ if is_in(HONOURED) || usual.net.is_some() && is_in(HONOURED_BY_NETS) => {
                 let parameter = Parameter::named(name).expect("it is one of Yose's");
                 (parameter.set)(&mut settings, text.trim()).map_err(bad)?;
             }

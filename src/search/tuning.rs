@@ -30,29 +30,41 @@ macro_rules! tunables {
     };
 }
 
+// Those marked † are KataGo's. The others come from 600 pairs of games with b6c96 on 9×9, at 32
+// playouts a move, in which no one step was worth over 30 Elo.
 tunables! {
-    exploration: 1.0 in 0.05..=5.0, 0.35;
-    exploration_growth: 0.45 in 0.0..=2.0, 0.2;
-    root_exploration: 1.0 in 0.2..=5.0, 0.5;
-    spread_share: 0.85 in 0.0..=1.0, 0.4;
-    temperature: 1.0 in 0.5..=3.0, 0.2;
-    root_temperature: 1.0 in 0.5..=3.0, 0.25;
-    first_play: 0.2 in -0.5..=1.0, 0.15;
-    root_first_play: 0.1 in -0.5..=1.0, 0.15;
-    own_weight: 1.0 in 0.1..=4.0, 0.6;
-    sharpness: 0.22 in 0.0..=20.0, 1.3;
-    pruning: 6.7 in 0.0..=50.0, 6.0;
+    /// The weight of the bonus for a move that is likely and little visited.
+    exploration: 0.97 in 0.05..=5.0, 0.35;
+    /// What that weight gains with the logarithm of the visits. †
+    exploration_growth: 0.45 in 0.0..=2.0, 0.3;
+    /// How many times as much the root explores.
+    root_exploration: 1.2 in 0.2..=5.0, 0.5;
+    /// How far exploration follows the spread of the utilities below a node.
+    spread_share: 0.65 in 0.0..=1.0, 0.35;
+    /// Above 1 it evens out the priors, and below 1 it sharpens them.
+    temperature: 0.92 in 0.5..=3.0, 0.2;
+    /// How much worse than its siblings an unvisited move is taken to be.
+    first_play: 0.27 in -0.5..=1.0, 0.15;
+    /// The same at the root.
+    root_first_play: 0.18 in -0.5..=2.0, 0.15;
+    /// How much more a better child weighs in its parent's mean.
+    sharpness: 1.6 in 0.0..=20.0, 1.3;
+    /// How fast a worse child loses the weight that its prior did not earn.
+    pruning: 4.0 in 0.0..=50.0, 4.0;
+    /// The share of its pattern's error that is taken off an evaluation.
     bias: 0.45 in 0.0..=1.0, 0.4;
-    usual_error: 0.25 in 0.0..=1.0, 0.08;
+    /// The net's likely error, in utility, at which an evaluation weighs about 1. At 0 all do. †
+    usual_error: 0.25 in 0.0..=1.0, 0.12;
+    /// The share of the optimistic policy below the root, where the net has one. †
     optimism: 1.0 in 0.0..=1.0, 0.4;
-    score_worth: 0.3 in 0.0..=2.0, 0.25;
-    caution: 5.0 in 0.0..=12.0, 1.5;
-    least_share: 0.15 in 0.0..=1.0, 0.12;
-    trust: 0.0 in 0.0..=2.0, 0.08;
-    doubt: 0.0 in 0.0..=2.0, 0.05;
-    halving: 0.0 in 0.0..=32.0, 1.0;
-    lead_share: 0.0 in 0.0..=1.0, 0.5;
-    futile: 0.0 in 0.0..=2.0, 0.5;
+    /// The most that points around the expected score add to utility.
+    score_worth: 0.27 in 0.0..=2.0, 0.2;
+    /// In the choice of move: the standard errors that are taken off a move's utility.
+    caution: 2.4 in 0.0..=12.0, 1.5;
+    /// The utility that a move with one visit gains by being e times as likely.
+    trust: 0.1 in 0.0..=2.0, 0.08;
+    /// The share of the heaviest move's weight that a move needs to be chosen.
+    least_share: 0.21 in 0.0..=1.0, 0.12;
 }
 
 impl Default for Tuning {

@@ -36,7 +36,7 @@ fn analyse(net: &Arc<Net>, go: &Go, limits: &Limits) -> Report {
 #[test]
 fn the_search_keeps_its_digest() {
     let found = digest(&random_weights("plain".parse().unwrap()));
-    assert_eq!(format!("{found:016x}"), "a6ed29ec92cc92e4", "the search for nets has changed");
+    assert_eq!(format!("{found:016x}"), "6bed6b4f992d4219", "the search for nets has changed");
 }
 
 #[test]

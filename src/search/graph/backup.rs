@@ -5,6 +5,7 @@
 //! than its siblings.
 
 use super::node::{Bias, Mean, Node, NodeId};
+use super::state::Value;
 use super::table::{Child, Table};
 use crate::search::Tuning;
 use smallvec::SmallVec;
@@ -33,9 +34,10 @@ pub fn weighed<'a>(table: &'a Table, node: &'a Node, tuning: &Tuning) -> SmallVe
     }
     let mut skewed = 0.0;
     for child in &mut children {
-        let edge =
+        // A lead over the siblings is the surer, the more weight the child has.
+        let lead =
             tuning.sharpness * (child.utility - utilities / total) * child.weight.sqrt().sqrt();
-        child.weight *= if edge < 0.0 { (1.0 - edge).recip() } else { 2.0 - (1.0 + edge).recip() };
+        child.weight *= if lead < 0.0 { (1.0 - lead).recip() } else { 2.0 - (1.0 + lead).recip() };
         skewed += child.weight;
     }
     children.iter_mut().for_each(|child| child.weight *= total / skewed);
@@ -49,20 +51,16 @@ pub fn recompute(table: &mut Table, id: NodeId, tuning: &Tuning) {
         let Mean { value, utility, .. } = child.node.mean;
         sum.add(&Mean { value: -value, utility: -utility, ..child.node.mean }, child.weight);
     }
-    let (mut own, mut own_weight) = (node.own, node.own.weight);
+    let mut own = node.own;
     if node.is_end() {
         own.weight *= node.visits as f32;
         own.weight_square *= node.visits as f32;
-        own_weight = own.weight;
-    } else if sum.0.weight > 0.0 {
-        own_weight *= tuning.own_weight;
     }
     let shift = tuning.bias * share_error(table, id, &sum.0);
     own.utility_square += shift * (2.0 * own.utility + shift);
     own.utility += shift;
-    let children = sum.0.weight;
-    sum.add(&own, own_weight);
-    table[id].mean = sum.mean(children + own.weight);
+    sum.add(&own, own.weight);
+    table[id].mean = sum.mean();
 }
 
 /// Tells the node's pattern how far its `children` differ from its own evaluation, and returns that
@@ -95,16 +93,15 @@ impl Sum {
         self.0.weight_square += weight * weight / part.samples();
     }
 
-    fn mean(&self, weight: f32) -> Mean {
-        let (sum, share) = (&self.0, self.0.weight.recip());
-        let mut mean = Mean {
+    fn mean(&self) -> Mean {
+        let (sum, share) = (self.0, self.0.weight.recip());
+        let mut value = Value::default();
+        value.add(sum.value, share);
+        Mean {
+            value,
             utility: sum.utility * share,
             utility_square: sum.utility_square * share,
-            weight,
-            weight_square: sum.weight_square * (weight * share).powi(2),
-            ..Mean::default()
-        };
-        mean.value.add(sum.value, share);
-        mean
+            ..sum
+        }
     }
 }

@@ -1,9 +1,16 @@
 //! The choice of move: the order of the root's edges.
+//!
+//! Among the moves that are well read, the best has the highest lower bound on its utility. After a
+//! few visits the prior still knows something that the search does not, so it has a say that fades.
 
 use super::node::Node;
 use super::table::{Child, Table};
 use super::utility::Goal;
 use crate::search::Tuning;
+
+/// The square of the largest utility. The first few visits are taken to have nearly that variance,
+/// however well they agree.
+const WIDEST_VARIANCE: f32 = 1.96;
 
 /// The standard error of a child's utility.
 pub fn standard_error(child: &Child) -> f32 {
@@ -12,7 +19,7 @@ pub fn standard_error(child: &Child) -> f32 {
         return 0.0;
     }
     let samples = (mean.samples() * child.weight / mean.weight).max(1.0);
-    ((mean.utility_variance() + 1.96 / (1.0 + samples.powi(3))) / samples).sqrt()
+    ((mean.utility_variance() + WIDEST_VARIANCE / (1.0 + samples.powi(3))) / samples).sqrt()
 }
 
 /// Whether the child is the end of a game that its parent's mover has won.
@@ -27,7 +34,7 @@ pub fn ranking(table: &Table, node: &Node, goal: Goal, tuning: &Tuning) -> Vec<u
         let edge = &node.edges[at];
         let Some(child) = table.child(edge) else { return (0, 0.0) };
         let merit = child.utility - tuning.caution * standard_error(&child)
-            + (tuning.trust * edge.prior.ln() - tuning.doubt) / child.weight.sqrt();
+            + tuning.trust * edge.prior.ln() / child.weight.sqrt();
         match () {
             () if goal == Goal::Win && is_won(&child) => (3, merit),
             () if child.weight >= tuning.least_share * most => (2, merit),

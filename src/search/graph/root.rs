@@ -34,11 +34,9 @@ pub struct RootPlan {
 
 impl RootPlan {
     pub fn new(root: &Root, edges: &[Edge], options: &NetOptions, random: Random) -> Self {
-        let (noise, power) = (options.wide_root_noise, options.tuning.root_temperature.recip());
-        let total: f32 = edges.iter().map(|edge| edge.prior.powf(power)).sum();
         // As in KataGo, noise also raises the priors, and the small ones most.
-        let widened =
-            |edge: &Edge| (edge.prior.powf(power) / total).powf(1.0 / (1.0 + 4.0 * noise));
+        let noise = options.wide_root_noise;
+        let widened = |edge: &Edge| edge.prior.powf(1.0 / (1.0 + 4.0 * noise));
         let classes = edges.iter().map(|edge| (root.class)(edge.action)).collect();
         Self { classes, priors: edges.iter().map(widened).collect(), noise, random }
     }
@@ -55,13 +53,7 @@ impl RootPlan {
         })
     }
 
-    pub fn select(
-        &mut self,
-        table: &Table,
-        node: &Node,
-        tuning: &Tuning,
-        left: Option<(u64, u64)>,
-    ) -> usize {
+    pub fn select(&mut self, table: &Table, node: &Node, tuning: &Tuning) -> usize {
         let begun =
             |at: usize| (node.edges[at].visits + u32::from(node.edges[at].in_flight)) as f32;
         let leader = first_best(node.edges.iter().map(|edge| edge.visits as f32));
@@ -69,32 +61,9 @@ impl RootPlan {
         if let Some(preferred) = self.preferred(node, leader).find(|&at| begun(at) < due) {
             return preferred;
         }
-        if tuning.halving > 1.0
-            && let Some((done, all)) = left
-        {
-            let rounds = tuning.halving.log2().ceil();
-            let round = (done as f32 / all as f32 * rounds).floor();
-            let width = ((tuning.halving / round.exp2()).ceil() as usize).max(2);
-            let merit = |at: usize| {
-                table.child(&node.edges[at]).map_or(0.0, |c| c.utility)
-                    + 0.06 * node.edges[at].prior.ln()
-            };
-            let mut set: Vec<usize> = (0..node.edges.len().min(tuning.halving as usize)).collect();
-            if round > 0.0 {
-                set.sort_by(|&a, &b| merit(b).total_cmp(&merit(a)));
-            }
-            set.truncate(width);
-            return *set.iter().min_by_key(|&&at| node.edges[at].visits).unwrap();
-        }
         let mut outlook = Outlook::new(table, node, tuning, tuning.root_first_play);
         outlook.exploration *= tuning.root_exploration;
-        let most = node.edges[leader].visits as f32;
         first_best(node.edges.iter().zip(&self.priors).map(|(edge, &prior)| {
-            if let Some((done, all)) = left
-                && ((all - done.min(all)) as f32 + edge.visits as f32) < tuning.futile * most
-            {
-                return -1e9;
-            }
             let bonus = if self.noise > 0.0 { self.noise * bonus(&mut self.random) } else { 0.0 };
             outlook.promise(table, edge, prior) + bonus
         }))

@@ -36,7 +36,6 @@ pub struct Utility {
     scale: f32,
     side: f32,
     score_worth: f32,
-    lead_share: f32,
     usual_error: f32,
 }
 
@@ -55,9 +54,9 @@ impl Utility {
                 (value.lead, DEVIATIONS * value.score_variance().sqrt().clamp(least, most))
             }
         };
-        let Tuning { score_worth, usual_error, lead_share, .. } = *tuning;
+        let Tuning { score_worth, usual_error, .. } = *tuning;
         let centre = centre * mover.sign() as f32;
-        Self { goal, centre, scale, side, score_worth, usual_error, lead_share }
+        Self { goal, centre, scale, side, score_worth, usual_error }
     }
 
     pub fn goal(&self) -> Goal {
@@ -71,7 +70,7 @@ impl Utility {
             // It flattens slowly, so that the loss of one group differs from that of two.
             return ((value.lead - centre) / self.scale).asinh();
         }
-        let score = value.score + self.lead_share * (value.lead - value.score);
+        let score = value.score;
         // Averaging an arctangent over the score's spread comes close to widening it so.
         let curve = |excess: f32, scale: f32| {
             FRAC_2_PI * (excess / (scale * scale + value.score_variance()).sqrt()).atan()

@@ -48,8 +48,7 @@ impl Graph {
     fn descend(&mut self, limits: &Limits, first: Option<usize>) -> (Path, Arrival) {
         let (tuning, table) = (&limits.net.tuning, &mut self.table);
         let (mut id, mut path) = (self.root, Path::with_capacity(32));
-        let left = limits.playouts.map(|all| (self.playouts, all));
-        let mut at = first.unwrap_or_else(|| self.plan.select(table, &table[id], tuning, left));
+        let mut at = first.unwrap_or_else(|| self.plan.select(table, &table[id], tuning));
         loop {
             path.push((id, at));
             let edge = &mut table[id].edges[at];
