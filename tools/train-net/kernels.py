@@ -12,13 +12,13 @@ import torch
 from torch import Tensor
 
 POOLED = 16
+HAS_VECTORS = torch.backends.cpu.get_cpu_capability() in ("AVX2", "AVX512")
 BUILDING = threading.Lock()
 
 
 def take(points: Tensor) -> bool:
     """Whether the kernels can work on this tensor."""
-    has_vectors = torch.backends.cpu.get_cpu_capability() in ("AVX2", "AVX512")
-    return has_vectors and points.is_cpu and points.dtype == torch.float32
+    return HAS_VECTORS and points.is_cpu and points.dtype == torch.float32
 
 
 @functools.cache

@@ -1,5 +1,6 @@
 """Reads the files of labelled positions that `label/sheet.rs` describes, and deals out batches."""
 
+import functools
 from collections import defaultdict
 from pathlib import Path
 from typing import NamedTuple
@@ -10,9 +11,36 @@ from model import GLOBALS, Inputs
 from numpy.typing import NDArray
 from torch import Tensor
 
-FORMAT = b"yose labels, format 2  \n"
+FORMAT = b"yose labels, format 3  \n"
 ILLEGAL = 255
-Rows = NDArray[np.void]
+# How many chunks the positions of one batch come from.
+CHUNKS_DRAWN = 64
+
+
+class Board(NamedTuple):
+    width: int
+    height: int
+
+    @property
+    def area(self) -> int:
+        return self.width * self.height
+
+    def input_fields(self) -> list[int]:
+        """Their lengths in bytes."""
+        return [4 * self.area, self.area, self.area, 4 * GLOBALS]
+
+    def fields(self) -> list[int]:
+        """With the inputs as one."""
+        return [sum(self.input_fields()), 12, 2, 1, self.area + 1, self.area + 1, self.area]
+
+
+class Chunk(NamedTuple):
+    board: Board
+    rows: NDArray[np.uint8]
+
+    def is_paired(self, places: NDArray[np.int64]) -> NDArray[np.bool_]:
+        found: NDArray[np.bool_] = self.rows[places, sum(self.board.fields()[:3])] != 0
+        return found
 
 
 class Batch(NamedTuple):
@@ -20,69 +48,67 @@ class Batch(NamedTuple):
     legal: Tensor
     # The teacher's, as logarithms.
     policy: Tensor
-    # The professional's move, or -1.
+    optimistic: Tensor
+    # True at the professional's move, if there is one.
     played: Tensor
-    # The places of the positions whose next is the same board with the other colour to move.
-    pairs: Tensor
+    # For every two positions, whether they are one board with each colour to move.
+    is_pair: Tensor
     ownership: Tensor
     win: Tensor
     lead: Tensor
     deviation: Tensor
 
 
-def read(path: Path) -> Rows:
+def read(path: Path) -> Chunk:
     with path.open("rb") as file:
         header = file.read(len(FORMAT) + 8)
     if not header.startswith(FORMAT):
-        raise SystemExit(f"{path}: not a file of labels in format 2")
-    width, height = (int(side) for side in np.frombuffer(header, "<u4", 2, len(FORMAT)))
-    row = np.dtype(
-        [
-            ("planes", "<u4", (height, width)),
-            ("chains", "u1", width * height),
-            ("groups", "u1", width * height),
-            ("settings", "<f4", GLOBALS),
-            ("values", "<f4", 3),
-            ("played", "<i2"),
-            ("paired", "?"),
-            ("policy", "u1", width * height + 1),
-            ("ownership", "i1", width * height),
-        ]
-    )
-    return np.fromfile(path, row, offset=len(header))
+        raise SystemExit(f"{path}: not a file of labels in format 3")
+    board = Board(*(int(side) for side in np.frombuffer(header, "<u4", 2, len(FORMAT))))
+    rows = np.fromfile(path, np.uint8, offset=len(header))
+    return Chunk(board, rows.reshape(-1, sum(board.fields())))
 
 
-def batch(rows: Rows, symmetries: NDArray[np.int64], like: Tensor) -> Batch:
-    """The rows, each turned by its symmetry, on the device and in the type of `like`."""
-    count, height, width = rows["planes"].shape
-    grid = np.arange(height * width).reshape(height, width)
+def numbers(field: Tensor, kind: torch.dtype) -> Tensor:
+    return field.clone(memory_format=torch.contiguous_format).view(kind)
+
+
+@functools.cache
+def orders(board: Board, device: torch.device) -> Tensor:
+    """For each of the eight symmetries, where each point and the pass come from."""
+    grid = np.arange(board.area).reshape(board.height, board.width)
     flips = [grid, grid[::-1], grid[:, ::-1], grid[::-1, ::-1]]
-    turns = [flip.T if width == height else flip for flip in flips]
-    orders = np.stack([np.append(order, grid.size) for order in flips + turns])[symmetries]
+    turns = [flip.T if board.width == board.height else flip for flip in flips]
+    return torch.tensor(np.stack([np.append(each, grid.size) for each in flips + turns])).to(device)
 
-    def turned(field: str) -> Tensor:
-        values = rows[field].reshape(count, -1)
-        values = np.take_along_axis(values, orders[:, : values.shape[1]], 1)
-        if field == "planes":
-            values = np.unpackbits(values.view(np.uint8), axis=1, bitorder="little")
-        return torch.from_numpy(values).to(like.device)
 
-    matches = orders == rows["played"][:, None]
-    played = np.where(matches.any(1), matches.argmax(1), -1)
-    pairs = np.flatnonzero(rows["paired"][:-1])
-    policy = turned("policy")
-    win, lead, deviation = torch.tensor(rows["values"].copy(), device=like.device).unbind(1)
+def inputs(board: Board, rows: Tensor, kind: torch.dtype, order: Tensor | None = None) -> Inputs:
+    planes, chains, groups, settings = rows.split(board.input_fields(), 1)
+    points = torch.cat([planes.unflatten(1, (-1, 4)), chains[..., None], groups[..., None]], 2)
+    if order is not None:
+        points = points.gather(1, order[:, :-1, None].expand_as(points))
+    bits = points[..., :4, None] >> torch.arange(8, dtype=torch.uint8, device=rows.device) & 1
+    return Inputs(
+        planes=bits.to(kind).reshape(len(rows), board.height, board.width, 32),
+        segments=points[..., 4:].permute(2, 0, 1).contiguous(),
+        settings=numbers(settings, torch.float32),
+    )
+
+
+def batch(board: Board, rows: Tensor, symmetries: Tensor, kind: torch.dtype) -> Batch:
+    """The rows, each turned by its symmetry."""
+    order = orders(board, rows.device)[symmetries]
+    given, values, played, paired, policy, optimistic, ownership = rows.split(board.fields(), 1)
+    policy = policy.gather(1, order)
+    win, lead, deviation = numbers(values, torch.float32).T.contiguous()
     return Batch(
-        inputs=Inputs(
-            planes=turned("planes").view(count, height, width, 32).to(like.dtype),
-            segments=torch.stack([turned("chains"), turned("groups")]),
-            settings=torch.tensor(rows["settings"].copy(), device=like.device),
-        ),
+        inputs=inputs(board, given, kind, order),
         legal=policy != ILLEGAL,
         policy=policy / -16,
-        played=torch.tensor(played, device=like.device),
-        pairs=torch.tensor(pairs, device=like.device),
-        ownership=turned("ownership") / 127,
+        optimistic=optimistic.gather(1, order) / -16,
+        played=order == numbers(played, torch.int16),
+        is_pair=paired[::2, 0] != 0,
+        ownership=ownership.gather(1, order[:, :-1]).view(torch.int8) / 127,
         win=win,
         lead=lead,
         deviation=deviation,
@@ -94,33 +120,30 @@ class Window:
 
     def __init__(self, folder: Path, most: int) -> None:
         self.folder, self.most = folder, most
-        self.chunks: dict[Path, Rows] = {}
-        self.by_board: defaultdict[np.dtype[np.void], list[Rows]] = defaultdict(list)
-        self.refresh()
+        self.chunks: dict[Path, Chunk] = {}
+        self.boards: list[Board] = []
+        self.by_board: defaultdict[Board, list[Chunk]] = defaultdict(list)
 
     def refresh(self) -> None:
         newest = sorted(self.folder.glob("*.labels"))[-self.most :]
-        old = self.chunks
-        self.chunks = {path: old[path] if path in old else read(path) for path in newest}
+        self.chunks = {path: self.chunks.get(path) or read(path) for path in newest}
+        self.boards = [chunk.board for chunk in self.chunks.values()]
         self.by_board.clear()
-        for rows in self.chunks.values():
-            self.by_board[rows.dtype].append(rows)
+        for chunk in self.chunks.values():
+            self.by_board[chunk.board].append(chunk)
 
     def positions(self) -> int:
-        return sum(map(len, self.chunks.values()))
+        return sum(len(chunk.rows) for chunk in self.chunks.values())
 
-    def draw(self, points: int, random: np.random.Generator) -> Rows:
-        """Positions on one board, with about so many points in all. Pairs stay together."""
-        every = list(self.chunks.values())
-        row = every[random.integers(len(every))].dtype
-        chunks, area = self.by_board[row], row["ownership"].shape[0]
-        drawn = np.empty(points // max(area, 64), row)
-        place = 0
-        while place < len(drawn):
+    def draw(self, points: int, random: np.random.Generator) -> Chunk:
+        """Positions on one board, with about so many points in all. They come in twos, and the
+        first of a pair has the second after it."""
+        board = self.boards[random.integers(len(self.boards))]
+        chunks, drawn = self.by_board[board], list[NDArray[np.uint8]]()
+        twos = max(points // max(board.area, 64) // 2, 1)
+        for share in range(CHUNKS_DRAWN):
             chunk = chunks[random.integers(len(chunks))]
-            index = random.integers(len(chunk))
-            if not chunk["paired"][index - 1]:
-                count = min(1 + int(chunk["paired"][index]), len(drawn) - place)
-                drawn[place : place + count] = chunk[index : index + count]
-                place += count
-        return drawn
+            places = random.integers(len(chunk.rows), size=((twos + share) // CHUNKS_DRAWN, 2))
+            places[:, 1] = np.where(chunk.is_paired(places[:, 0]), places[:, 0] + 1, places[:, 1])
+            drawn.append(chunk.rows[places.ravel()])
+        return Chunk(board, np.concatenate(drawn))

@@ -12,6 +12,7 @@ from typing import NamedTuple
 import kernels
 import torch
 from kernels import POOLED
+from muon import Hidden
 from torch import Tensor, nn
 from torch.nn import functional
 
@@ -28,7 +29,8 @@ CHAINS, GROUPS, BOARD = range(3)
 POOLINGS = CHAINS, BOARD, GROUPS
 HEAD = 32
 HIDDEN = 64
-Means = dict[nn.Parameter, Tensor]
+# Of the rate of learning, for the matrices that write to the trunk.
+LAST_SHARE = 0.3
 
 
 @dataclass(frozen=True)
@@ -56,9 +58,10 @@ class Inputs(NamedTuple):
 
 
 class Outputs(NamedTuple):
-    """The first four are logits, and the rest but for the error in win - loss are in points."""
+    """The first five are logits, and the rest but for the error in win - loss are in points."""
 
     policy: Tensor
+    optimistic: Tensor
     soft_policy: Tensor
     ownership: Tensor
     win: Tensor
@@ -119,17 +122,22 @@ def pool(points: Tensor, for_value: bool) -> Tensor:
     """Each channel's mean, that mean scaled by the board's size, and its maximum or a second one."""
     flat = points.flatten(1, 2)
     width = (math.sqrt(flat.shape[1]) - 14) / 10
-    mean = flat.mean(1).float()
+    mean = flat.mean(1, dtype=torch.float32)
     third = mean * (width * width - 0.1) if for_value else flat.max(1).values.float()
     return torch.cat([mean, mean * width, third], 1)
 
 
-def watched(points: Tensor, means: Means | None, *readers: nn.Parameter) -> Tensor:
-    """For each matrix that reads the ReLU of `points`, `means` follows the mean of each channel."""
-    if means is not None:
-        mean = points.detach()[:3].relu().float().mean((0, 1, 2))
-        means.update({reader: means.get(reader, mean).lerp(mean, 0.1) for reader in readers})
-    return points
+class Watch(nn.Module):
+    """Follows the mean of the ReLU of each channel, for the optimiser."""
+
+    def __init__(self, channels: int) -> None:
+        super().__init__()
+        self.mean = nn.Buffer(torch.zeros(channels), persistent=False)
+
+    def forward(self, points: Tensor) -> Tensor:
+        if self.training:
+            self.mean.lerp_(points.detach()[:4].relu().float().mean(2).mean((0, 1)), 0.1)
+        return points
 
 
 class Block(nn.Module):
@@ -145,18 +153,17 @@ class Block(nn.Module):
         self.middle_bias = zeros(channels)
         self.from_pool = matrix(self.middle, 3 * POOLED, 0.3) if self.over == BOARD else None
         self.second = matrix(channels, 9 * self.middle, 0.0)
+        self.before_first, self.before_second = Watch(channels), Watch(self.middle)
 
-    def forward(
-        self, trunk: Tensor, segments: Tensor, next_bias: Tensor, means: Means | None
-    ) -> Tensor:
+    def forward(self, trunk: Tensor, segments: Tensor, next_bias: Tensor) -> Tensor:
         """`trunk` comes with this block's bias in it, and leaves with the next one's."""
-        middle, trunk = convolve(watched(trunk, means, self.first), self.first, self.middle_bias)
+        middle, trunk = convolve(self.before_first(trunk), self.first, self.middle_bias)
         if self.from_pool is None:
             middle = pooled(middle, segments[self.over])
         else:
             middle, wide = middle.split([self.middle, POOLED], 3)
             middle = middle + spread(mix(pool(wide.relu(), False), self.from_pool), middle)
-        middle = watched(middle, means, self.second)
+        middle = self.before_second(middle)
         return convolve(middle, self.second, next_bias - self.entry_bias, trunk)[0]
 
 
@@ -167,22 +174,33 @@ class Student(nn.Module):
         self.stem = matrix(channels, 9 * (PLANES - len(PRIOR) + 1))
         self.from_globals = matrix(channels, GLOBALS, 0.3)
         self.from_globals.data[:, UNREAD] = 0
+        is_read = [index not in UNREAD for index in range(GLOBALS)]
+        self.is_read = nn.Buffer(torch.tensor(is_read), persistent=False)
         self.blocks = [Block(channels, index) for index in range(shape.blocks)]
         self.registered = nn.ModuleList(self.blocks)
-        self.tip_bias = zeros(channels)
+        self.tip_bias, self.before_heads = zeros(channels), Watch(channels)
 
         self.to_policy, self.policy_bias = matrix(HEAD, channels), zeros(HEAD)
         self.to_pooled, self.pooled_bias = matrix(POOLED, channels), zeros(POOLED)
         self.from_pool = matrix(HEAD, 3 * POOLED, 0.3)
         self.to_pass, self.pass_bias = matrix(HEAD, 3 * POOLED), zeros(HEAD)
-        # The second row of each learns a flattened policy, which only helps the training.
-        self.out_policy, self.out_pass = matrix(2, HEAD, 0.3), matrix(2, HEAD, 0.3)
+        # The policy, the optimistic one, and a flattened one that only helps the training.
+        self.out_policy, self.out_pass = matrix(3, HEAD, 0.3), matrix(3, HEAD, 0.3)
 
         self.to_value, self.value_bias = matrix(HEAD, channels), zeros(HEAD)
         self.to_hidden, self.hidden_bias = matrix(HIDDEN, 3 * HEAD), zeros(HIDDEN)
         self.out_score, self.score_bias = matrix(6, HIDDEN, 0.1), zeros(6)
         self.out_turn, self.turn_bias = matrix(1, HIDDEN, 0.1), zeros(1)
         self.out_ownership = matrix(1, HEAD, 0.01)
+
+    def hidden(self) -> list[Hidden]:
+        heads = self.to_policy, self.to_pooled, self.to_value
+        found = [Hidden(each, self.before_heads.mean, 1.0) for each in heads]
+        found += [Hidden(each, each.new_zeros(1), 1.0) for each in (self.to_pass, self.to_hidden)]
+        for block in self.blocks:
+            found.append(Hidden(block.first, block.before_first.mean, 1.0))
+            found.append(Hidden(block.second, block.before_second.mean, LAST_SHARE))
+        return found
 
     def stem_for_bits(self) -> Tensor:
         """The stem's weights as (output, tap, plane), with a plane for each binary digit."""
@@ -191,16 +209,16 @@ class Student(nn.Module):
         digits = 2.0 ** torch.arange(len(PRIOR), device=taps.device)
         return torch.cat([before, prior * digits / 16, after], 2)
 
-    def forward(self, inputs: Inputs, means: Means | None = None, pull: float = 1.0) -> Outputs:
+    def forward(self, inputs: Inputs, pull: Tensor | float = 1.0) -> Outputs:
         """`pull` is the share of the lead's gradient that reaches the ownership which it counts."""
         biases = [block.entry_bias for block in self.blocks] + [self.tip_bias]
         planes, segments, settings = inputs
-        settings = settings.index_fill(1, torch.tensor(UNREAD, device=settings.device), 0)
+        settings = settings * self.is_read
         trunk, _ = convolve(planes, self.stem_for_bits().flatten(1), biases[0])
         trunk = trunk + spread(mix(settings, self.from_globals), trunk)
         for block, next_bias in zip(self.blocks, biases[1:], strict=True):
-            trunk = block(trunk, segments, next_bias, means)
-        trunk = watched(trunk, means, self.to_policy, self.to_pooled, self.to_value).relu()
+            trunk = block(trunk, segments, next_bias)
+        trunk = self.before_heads(trunk).relu()
 
         whole = pool(mix(trunk, self.to_pooled, self.pooled_bias).relu(), False)
         local = mix(trunk, self.to_policy) + spread(
@@ -208,7 +226,7 @@ class Student(nn.Module):
         )
         moves = mix(local.relu(), self.out_policy).flatten(1, 2).float()
         passes = mix(mix(whole, self.to_pass, self.pass_bias).relu(), self.out_pass)
-        policy, soft_policy = torch.cat([moves, passes[:, None]], 1).unbind(2)
+        policy, optimistic, soft_policy = torch.cat([moves, passes[:, None]], 1).unbind(2)
 
         # `NetOutput::counted` reads the value head in the same way.
         value = mix(trunk, self.to_value, self.value_bias).relu()
@@ -222,6 +240,7 @@ class Student(nn.Module):
         doubt = (win.sigmoid() * (-win).sigmoid()).detach().sqrt()
         return Outputs(
             policy=policy,
+            optimistic=optimistic,
             soft_policy=soft_policy,
             ownership=2 * ownership,
             win=win,

@@ -61,7 +61,6 @@ class Layout:
     def __init__(self, net: Student) -> None:
         self.net = net
         self.stem = net.stem_for_bits().flatten(1)
-        self.policy, self.passes = net.out_policy[[0, 0]], net.out_pass[[0, 0]]
         # Channels that are pooled have had their bias by then.
         self.middle_biases = [
             torch.cat([block.middle_bias[:-POOLED], torch.zeros(POOLED)]) for block in net.blocks
@@ -86,10 +85,10 @@ class Layout:
         yield from norm("pooled", net.pooled_bias)
         yield from dense("from_pool", net.from_pool)
         yield from norm("policy", net.policy_bias)
-        yield from convolution("moves", self.policy, 1)
+        yield from convolution("moves", net.out_policy[:2], 1)
         yield from dense("to_pass", net.to_pass, net.pass_bias)
         yield "to_pass/activation ACTIVATION_RELU"
-        yield from dense("pass", self.passes)
+        yield from dense("pass", net.out_pass[:2])
 
         yield "value"
         yield from convolution("to_value", net.to_value, 1)
@@ -109,8 +108,8 @@ class Layout:
         net.stem.copy_(taps.flatten(1))
         for block, bias in zip(net.blocks, self.middle_biases, strict=True):
             block.middle_bias[:-POOLED] = bias[:-POOLED]
-        for weights, stored in ((net.out_policy, self.policy), (net.out_pass, self.passes)):
-            weights.copy_(stored * torch.tensor([[1.0], [0.4]]))
+        for weights in net.out_policy, net.out_pass:
+            weights[2] = 0.4 * weights[0]
         net.out_turn.copy_(self.turn[:1])
         net.turn_bias.copy_(self.turn_bias[:1])
 

@@ -2,14 +2,14 @@
 """Makes Yose's built-in net: labels positions with a teacher, and trains a student on them.
 
 Each round labels some new chunks, from games that the student plays, and then learns from the
-newest labels. All is kept in the --work folder, and the same command resumes.
+newest labels. All is kept in the --work folder, and the same command resumes. With a GPU, tutor.py
+does the labelling.
 """
 
 import argparse
 import copy
 import csv
 import ctypes
-import lzma
 import os
 import platform
 import subprocess
@@ -18,19 +18,20 @@ from dataclasses import asdict, dataclass, field
 from datetime import datetime
 from pathlib import Path
 
+import labeller
 import netfile
 import numpy as np
 import torch
+from device import DEVICE, HAS_CUDA
 from labels import Window, read
-from learner import Learner, working_tensor
+from learner import Learner
 from model import Shape, Student, grown
 from netfile import Schooling
 
-PROJECT = Path(__file__).resolve().parents[2]
-CHECKPOINT_FORMAT = 2
-KEPT_OUT_POSITIONS = 2000
+CHECKPOINT_FORMAT = 3
+STATES = "net", "average", "adam"
 # The last share of a run, over which the rate of learning falls to nearly nothing.
-COOLING = 0.6
+COOLING = 0.7
 
 
 @dataclass
@@ -57,43 +58,29 @@ class Progress:
 
 def arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
+    labeller.add_options(parser)
     add = parser.add_argument
-    add("--teacher", type=Path, required=True, help="a KataGo model file")
-    add("--games", type=Path, required=True, help="one SGF game to a line; may be .xz")
-    add("--work", type=Path, required=True, help="for labels, checkpoints and net.bin")
     add("--hours", type=float, default=24, help="of one core, after which the run ends")
     add("--until", type=datetime.fromisoformat, help="when it ends at the latest: 2030-01-31T18:00")
     add("--start", type=Path, help="a net to go on from, such as data/net.bin")
-    add("--shape", type=Shape.parse, help="b10c64 by default; a net to --start from may grow")
-    add("--rate", type=float, default=0.0055, help="of learning, at its highest")
+    add("--shape", type=Shape.parse, help="b12c96 by default; a net to --start from may grow")
+    add("--rate", type=float, default=0.004, help="of learning, at its highest")
     add("--chunks", type=int, default=22, help="labelled each round; 0 uses only those in labels/")
     add("--steps", type=int, default=1000, help="each round")
     add("--parts", type=int, default=2, help="of a batch, each on one size of board")
     add("--points", type=int, default=18_100, help="in a part")
-    add("--window", type=int, default=2000, help="the chunks in memory, of 3.3 MB each")
+    add("--window", type=int, default=2000, help="the chunks in memory, of 3.7 MB each")
     add("--threads", type=int, default=1, help="that share the labelling, and each batch's parts")
-    add(
-        "--labeller", type=os.path.abspath, help="the `label` example, if Cargo should not build it"
-    )
+    add("--eager", action="store_true", help="on a GPU, start at once and compile nothing")
     return parser.parse_args()
 
 
 def label(options: argparse.Namespace, shards: int, *flags: object) -> float:
     """Runs so many labellers at once, and returns the seconds that it took."""
-    games = options.games
-    if games.suffix == ".xz":
-        games = options.work / "games.sgf"
-        if not games.exists():
-            games.with_suffix(".partial").write_bytes(lzma.decompress(options.games.read_bytes()))
-            games.with_suffix(".partial").replace(games)
-    cargo = ["cargo", "run", "-q", "--release", "--manifest-path", PROJECT / "Cargo.toml"]
-    command = [options.labeller] if options.labeller else [*cargo, "--example", "label", "--"]
-    command += ["--teacher", options.teacher, "--games", games, "--out", options.work / "labels"]
-    command += ["--student", options.work / "net.bin", *flags]
-    start, words = clock(), [str(word) for word in command]
+    start, words = clock(), labeller.command(options, *flags)
     shares = [["--shard", f"{index + 1}/{shards}"] for index in range(shards)]
     running = [subprocess.Popen(words + share, stdout=subprocess.DEVNULL) for share in shares]
-    statuses = [labeller.wait() for labeller in running]
+    statuses = [process.wait() for process in running]
     if any(statuses):
         raise SystemExit("the labeller failed")
     return clock() - start
@@ -102,14 +89,14 @@ def label(options: argparse.Namespace, shards: int, *flags: object) -> float:
 def clock() -> float:
     """Processor time with that of children; the wall's where that would miss a GPU's or theirs."""
     times = os.times()
-    if os.name == "nt" or working_tensor().device.type != "cpu":
+    if os.name == "nt" or DEVICE.type != "cpu":
         return time.monotonic()
     return times.user + times.system + times.children_user + times.children_system
 
 
 def first_net(options: argparse.Namespace) -> tuple[Student, Schooling]:
     if not options.start:
-        return Student(options.shape or Shape(10, 64)), Schooling()
+        return Student(options.shape or Shape(12, 96)), Schooling()
     old, schooling = netfile.load(options.start)
     shape = options.shape or old.shape
     if shape.channels < old.shape.channels or shape.blocks < old.shape.blocks:
@@ -118,23 +105,25 @@ def first_net(options: argparse.Namespace) -> tuple[Student, Schooling]:
 
 
 def resume(options: argparse.Namespace, checkpoint: Path) -> tuple[Learner, Progress]:
+    compiles = HAS_CUDA and not options.eager
     if not checkpoint.exists():
         net, schooling = first_net(options)
-        return Learner(net, options.threads), Progress(schooling.hours, schooling.samples)
+        return Learner(net, options.threads, compiles), Progress(schooling.hours, schooling.samples)
     state = torch.load(checkpoint, map_location="cpu")
     if state["format"] != CHECKPOINT_FORMAT:
         raise SystemExit(f"{checkpoint}: format {state['format']} is not {CHECKPOINT_FORMAT}")
-    learner = Learner(Student(Shape.parse(state["shape"])), options.threads)
-    for name in ("net", "average", "muon", "adam"):
+    learner = Learner(Student(Shape.parse(state["shape"])), options.threads, compiles)
+    for name in STATES:
         getattr(learner, name).load_state_dict(state[name])
+    for speed, kept in zip(learner.muon.speeds, state["muon"], strict=True):
+        speed.copy_(kept)
     return learner, Progress(**state["progress"])
 
 
 def keep(learner: Learner, progress: Progress, checkpoint: Path) -> None:
-    state = {
-        name: getattr(learner, name).state_dict() for name in ("net", "average", "muon", "adam")
-    }
+    state = {name: getattr(learner, name).state_dict() for name in STATES}
     state |= {"format": CHECKPOINT_FORMAT, "shape": str(learner.net.shape)}
+    state |= {"muon": learner.muon.speeds}
     torch.save(state | {"progress": asdict(progress)}, checkpoint.with_suffix(".partial"))
     checkpoint.with_suffix(".partial").replace(checkpoint)
     net = copy.deepcopy(learner.average).cpu()
@@ -164,16 +153,25 @@ def learn(
     options: argparse.Namespace, learner: Learner, progress: Progress, window: Window
 ) -> float:
     """Takes one round's steps, and returns their mean loss."""
-    random, losses = np.random.default_rng(progress.samples), list[float]()
+    random, losses = np.random.default_rng(progress.samples), list[torch.Tensor]()
     while not losses or (len(losses) < options.steps and progress.share_left(options) > 0):
         start = clock()
         parts = [window.draw(options.points, random) for _ in range(options.parts)]
         progress.steps += 1
         rate = options.rate * min(0.02 + max(progress.share_left(options), 0) / COOLING, 1)
         losses.append(learner.step(parts, rate, progress.steps, random))
-        progress.samples += sum(map(len, parts))
+        progress.samples += sum(len(part.rows) for part in parts)
         progress.seconds += clock() - start
-    return float(np.mean(losses))
+    loss = float(torch.stack(losses).nanmean())
+    if not np.isfinite(loss):
+        raise SystemExit("the loss is no longer a number; go on with a lower --rate")
+    return loss
+
+
+def wait_for_labels(work: Path) -> None:
+    print(f"waiting for labels in {work / 'labels'}, with some that are kept out", flush=True)
+    while not (labeller.next_chunk(work) and (work / "labels" / "kept-out").exists()):
+        time.sleep(1)
 
 
 def main() -> None:
@@ -181,24 +179,24 @@ def main() -> None:
     keep_freed_memory()
     torch.set_num_threads(1)
     torch.set_flush_denormal(True)
+    torch.backends.cudnn.benchmark = True
     torch.manual_seed(1)
     folder, checkpoint = options.work / "labels", options.work / "checkpoint.pt"
     folder.mkdir(parents=True, exist_ok=True)
     learner, progress = resume(options, checkpoint)
     keep(learner, progress, checkpoint)
-    if not (folder / "kept-out").exists():
-        label(options, 1, "--kept-out", KEPT_OUT_POSITIONS)
+    if options.chunks and not (folder / "kept-out").exists():
+        label(options, 1, "--kept-out", labeller.KEPT_OUT_POSITIONS)
+    if not options.chunks:
+        wait_for_labels(options.work)
     kept_out, window = read(folder / "kept-out"), Window(folder, options.window)
     while progress.share_left(options) > 0:
         if options.chunks:
             # Numbers are seeds, so a run that goes on from a net must not start them again.
-            newest = max((int(path.stem) for path in folder.glob("*.labels")), default=-1)
-            first = newest + 1 if newest >= 0 else progress.samples // 100
+            first = labeller.next_chunk(options.work) or progress.samples // 100
             flags = "--first", first, "--chunks", options.chunks
             progress.seconds += label(options, options.threads, *flags)
         window.refresh()
-        if not window.chunks:
-            raise SystemExit(f"{folder}: there are no labels")
         loss = learn(options, learner, progress, window)
         keep(learner, progress, checkpoint)
         figures = {"hours": progress.schooling().hours, "samples": progress.samples}

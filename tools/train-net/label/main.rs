@@ -1,18 +1,21 @@
 //! Labels positions with a teacher's policy, win rate, lead and ownership, for `train.py`.
 //!
-//! Work comes in numbered chunks, each a file of one board size that its number seeds. Chunks that
+//! Work comes in numbered chunks, each a file of one board size. Chunks that
 //! exist are skipped, so a run resumes, and the folders of several shards can simply be joined.
 
+mod class;
 #[path = "../../games.rs"]
 mod games;
+mod nets;
 mod problems;
 mod school;
 mod sheet;
 mod stories;
 
 use clap::Parser;
+use class::Class;
 use games::Games;
-use school::School;
+use nets::Nets;
 use std::error::Error;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -23,7 +26,7 @@ use yose::internals::random::scatter;
 
 /// The points in one chunk, which make its cost about the same on every board.
 const CHUNK_POINTS: usize = 400_000;
-/// The boards of successive chunks; none stands for one of the [`OTHER_BOARDS`].
+/// The boards of successive stints; none stands for one of the [`OTHER_BOARDS`].
 const SIDES: [Option<usize>; 11] = {
     let (large, small) = (Some(19), Some(9));
     [large, small, large, None, large, Some(13), large, small, large, large, large]
@@ -68,7 +71,13 @@ struct Args {
     /// Make only part I of N
     #[arg(long, value_name = "I/N", default_value = "1/1", value_parser = shard)]
     shard: (usize, usize),
-    /// Instead, label this many positions of the 19x19 games that training never sees
+    /// How many chunks in a row go to one shard, and are of one board
+    #[arg(long, value_name = "CHUNKS", default_value_t = 1, value_parser = clap::value_parser!(u64).range(1..))]
+    stint: u64,
+    /// Play as many games at once as have so many points, and have tutor.py judge them
+    #[arg(long, value_name = "POINTS")]
+    tutored: Option<usize>,
+    /// Instead, label about this many positions of the 19x19 games that training never sees
     #[arg(long, value_name = "POSITIONS")]
     kept_out: Option<usize>,
 }
@@ -78,8 +87,8 @@ fn shard(text: &str) -> Result<(usize, usize), &'static str> {
     parts.filter(|(index, count)| (1..=*count).contains(index)).ok_or("expected I/N, such as 2/8")
 }
 
-fn board_of(chunk: u64) -> Size {
-    let (round, place) = (chunk as usize / SIDES.len(), chunk as usize % SIDES.len());
+fn board_of(stint: u64) -> Size {
+    let (round, place) = (stint as usize / SIDES.len(), stint as usize % SIDES.len());
     let (width, height) =
         SIDES[place].map_or(OTHER_BOARDS[round % OTHER_BOARDS.len()], |side| (side, side));
     Size::new(width, height).expect("the sides are in range")
@@ -94,30 +103,49 @@ fn run(args: &Args) -> Result<(), Box<dyn Error>> {
     let text = std::fs::read(&args.games);
     let text = text.map_err(|cause| format!("{}: {cause}", args.games.display()))?;
     let games = Games::read(&text)?;
-    let school = School::new(evaluator(&args.teacher)?, evaluator(&args.student)?);
-    let mut teller = Teller { school, games: &games };
+    let (games, is_tutored) = (&games, args.tutored.is_some());
+    let (teacher, student) = (evaluator(&args.teacher)?, evaluator(&args.student)?);
+    let mut nets = Nets { teacher, student, is_tutored };
     std::fs::create_dir_all(&args.out)?;
     if let Some(positions) = args.kept_out {
-        teller.examine(positions);
-        return Ok(teller.school.sheet.save(&args.out.join("kept-out"))?);
+        return Ok(examine(games, positions, &mut nets, &args.out.join("kept-out"))?);
     }
     let (index, count) = args.shard;
-    let chunks = args.first..args.first + args.chunks;
-    for chunk in chunks.skip(index - 1).step_by(count) {
-        let path = args.out.join(format!("{chunk:08}.labels"));
-        if path.exists() {
+    let mut last: Option<Class> = None;
+    for chunk in args.first..args.first + args.chunks {
+        let (stint, path) = (chunk / args.stint, args.out.join(format!("{chunk:08}.labels")));
+        if stint as usize % count != index - 1 || path.exists() {
             continue;
         }
-        let size = board_of(chunk);
-        teller.school.begin(size, scatter(chunk));
-        while teller.school.sheet.len() * size.area().max(64) < CHUNK_POINTS {
-            teller.tell(size);
+        // Stories go on into the next chunk while the board stays the same.
+        let size = board_of(stint);
+        let area = size.area().max(64);
+        last.take_if(|class| class.size != size);
+        let class = last.get_or_insert_with(|| {
+            let mut class = Class::new(size, scatter(chunk));
+            for _ in 0..args.tutored.map_or(1, |points| points / area).max(1) {
+                class.add(|school| Teller { school, games }.tell(size));
+            }
+            class
+        });
+        while class.records.borrow().sheet.len() * area < CHUNK_POINTS {
+            class.advance(&mut nets)?;
         }
-        let School { sheet, drills, .. } = &teller.school;
-        sheet.save(&path)?;
-        println!("chunk {chunk}: {} positions on {size}, {drills} of them drills", sheet.len());
+        class.records.borrow_mut().sheet.hand_in(&path)?;
     }
     Ok(())
+}
+
+fn examine(games: &Games, positions: usize, nets: &mut Nets, path: &Path) -> std::io::Result<()> {
+    let all: usize = games.kept_out.iter().map(|game| game.moves.len()).sum();
+    let mut class = Class::new(games.kept_out[0].size, 0);
+    for game in &games.kept_out {
+        class.add(|school| Teller { school, games }.examine(game, all.div_ceil(positions.max(1))));
+    }
+    while !class.is_over() {
+        class.advance(nets)?;
+    }
+    class.records.borrow_mut().sheet.hand_in(path)
 }
 
 fn main() -> std::process::ExitCode {

@@ -1,99 +1,116 @@
 //! Has the teacher judge positions, and drills the student on those that it gets most wrong.
 
+use crate::class::Desk;
+use crate::nets::{Asked, Opinion, Question, Reply};
 use crate::sheet::{Sheet, Source};
+use std::cell::RefCell;
+use std::rc::Rc;
 use yose::internals::board::{Point, Size};
-use yose::internals::net::{Evaluator, NetOutput, NetPosition, Symmetry};
+use yose::internals::net::NetPosition;
 use yose::internals::random::Random;
 
 /// The share of positions that also get a label with the other colour to move.
-const PAIRED: f32 = 0.16;
+const PAIRED: f32 = 0.12;
 /// The share of positions, those with the greatest [`surprise`], that start a drill.
 const DRILLED: f32 = 0.06;
 /// How many moves deep a drill follows a mistake that lasts.
 const DRILL_DEPTH: u32 = 3;
 
-pub struct School {
-    teacher: Evaluator,
-    student: Evaluator,
-    pub random: Random,
+/// What the lines of play on one board share.
+pub struct Records {
     pub sheet: Sheet,
-    /// How many of the sheet's positions are of drills.
-    pub drills: usize,
     /// The surprise that a share of [`DRILLED`] of recent positions have passed.
     bar: f32,
 }
 
-impl School {
-    pub fn new(teacher: Evaluator, student: Evaluator) -> Self {
-        let (random, sheet) = (Random::new(0), Sheet::new(Size::square(19)));
-        Self { teacher, student, random, sheet, drills: 0, bar: 0.0 }
+impl Records {
+    pub fn new(size: Size) -> Self {
+        Self { sheet: Sheet::new(size), bar: 5.0 }
     }
+}
 
-    /// Starts a new sheet, which depends on nothing but the seed and the nets.
-    pub fn begin(&mut self, size: Size, seed: u64) {
-        (self.random, self.sheet) = (Random::new(seed), Sheet::new(size));
-        (self.drills, self.bar) = (0, 5.0);
+/// The nets and the sheet, as one line of play uses them.
+pub struct School {
+    desk: Rc<Desk>,
+    records: Rc<RefCell<Records>>,
+    pub random: Random,
+}
+
+impl School {
+    pub fn new(desk: Rc<Desk>, records: Rc<RefCell<Records>>, random: Random) -> Self {
+        Self { desk, records, random }
     }
 
     /// Labels a position, and some near it if the student misjudges it badly.
-    pub fn teach(&mut self, scene: &NetPosition, played: Option<Point>) -> NetOutput {
+    pub async fn teach(&mut self, scene: &NetPosition, played: Option<Point>) -> Opinion {
         let is_paired = self.chance(PAIRED);
-        let label = self.label(scene, Source { played, is_paired });
-        let (before, answer) = (self.sheet.len(), self.glance(scene));
-        let is_hard = surprise(scene, &label, &answer) > self.bar;
-        self.bar *= 1.0 + 0.1 * (f32::from(is_hard) - DRILLED);
+        let reply = self.record(scene, Asked::Both, Source { played, is_paired }).await;
+        let is_hard = self.is_hard(scene, &reply);
+        self.records.borrow_mut().bar *= 1.0 + 0.05 * (f32::from(is_hard) - DRILLED);
+        let label = reply.teacher.clone();
         if is_hard {
-            self.drill(scene, [&label, &answer], DRILL_DEPTH);
+            self.drill(scene.clone(), reply).await;
         }
-        self.drills += self.sheet.len() - before;
         label
     }
 
+    fn is_hard(&self, scene: &NetPosition, reply: &Reply) -> bool {
+        surprise(scene, &reply.teacher, &reply.student) > self.records.borrow().bar
+    }
+
     /// Labels what follows the first choice of each, and goes on while they still differ.
-    fn drill(&mut self, scene: &NetPosition, judgements: [&NetOutput; 2], depth: u32) {
-        let [right, mut chosen] =
-            judgements.map(|judgement| self.draw(judgement, scene.size(), 0.2));
-        if chosen == right {
-            chosen = self.draw(judgements[1], scene.size(), 2.0);
-        }
-        for point in [Some(right), (chosen != right).then_some(chosen)].into_iter().flatten() {
-            let mut next = scene.clone();
-            next.play(point);
-            if next.passes >= 2 {
-                continue;
+    async fn drill(&mut self, mut scene: NetPosition, mut reply: Reply) {
+        for _ in 0..DRILL_DEPTH {
+            let right = self.draw(&reply.teacher, scene.size(), 0.2);
+            let mut chosen = self.draw(&reply.student, scene.size(), 0.2);
+            if chosen == right {
+                chosen = self.draw(&reply.student, scene.size(), 2.0);
             }
-            let label = self.label(&next, Source { played: None, is_paired: point != right });
-            if point == right && depth > 1 {
-                let answer = self.glance(&next);
-                if surprise(&next, &label, &answer) > self.bar {
-                    self.drill(&next, [&label, &answer], depth - 1);
-                }
+            let mut astray = scene.clone();
+            astray.play(chosen);
+            if chosen != right && astray.passes < 2 {
+                let is_paired = self.chance(0.5);
+                self.label(&astray, Source { played: None, is_paired }).await;
+            }
+            scene.play(right);
+            if scene.passes >= 2 {
+                return;
+            }
+            reply = self.record(&scene, Asked::Both, Source::default()).await;
+            if !self.is_hard(&scene, &reply) {
+                return;
             }
         }
     }
 
-    /// Adds the teacher's judgement to the sheet, and that of the pair if there is to be one.
-    pub fn label(&mut self, scene: &NetPosition, source: Source) -> NetOutput {
-        let (choices, symmetry) = (scene.choices(), Symmetry::new(self.random.bits()));
-        let judgement = self.teacher.judge(scene, &choices, symmetry);
-        self.sheet.add(&self.student.features(scene, &choices), &judgement, source);
+    /// Adds the teacher's opinion to the sheet, and that of the pair if there is to be one.
+    pub async fn label(&mut self, scene: &NetPosition, source: Source) {
+        self.record(scene, Asked::Teacher, source).await;
+    }
+
+    async fn record(&mut self, scene: &NetPosition, asked: Asked, source: Source) -> Reply {
+        let reply = self.desk.ask(Question { position: scene.clone(), asked }).await;
+        let mut pair = None;
         if source.is_paired {
-            let mut other = bare(scene);
-            other.to_move = !scene.to_move;
-            self.label(&other, Source::default());
+            let mut position = bare(scene);
+            position.to_move = !scene.to_move;
+            pair = Some(self.desk.ask(Question { position, asked: Asked::Teacher }).await);
         }
-        judgement
+        let sheet = &mut self.records.borrow_mut().sheet;
+        sheet.add(&reply, source);
+        pair.inspect(|pair| sheet.add(pair, Source::default()));
+        reply
     }
 
-    /// The student's judgement, which costs a third as much.
-    pub fn glance(&mut self, scene: &NetPosition) -> NetOutput {
-        self.student.judge(scene, &scene.choices(), Symmetry::new(self.random.bits()))
+    /// The student's opinion, which costs far less.
+    pub async fn glance(&mut self, scene: &NetPosition) -> Opinion {
+        self.desk.ask(Question { position: scene.clone(), asked: Asked::Student }).await.student
     }
 
     /// A move by a policy, which is flatter with more `heat` than 1.
-    pub fn draw(&mut self, judgement: &NetOutput, size: Size, heat: f32) -> Option<Point> {
+    pub fn draw(&mut self, opinion: &Opinion, size: Size, heat: f32) -> Option<Point> {
         let weights: Vec<f32> =
-            judgement.policy.iter().map(|p| p.max(0.0).powf(heat.recip())).collect();
+            opinion.policy.iter().map(|p| p.max(0.0).powf(heat.recip())).collect();
         size.points().nth(self.random.weighted(weights.iter().copied()))
     }
 
@@ -111,14 +128,13 @@ pub fn bare(scene: &NetPosition) -> NetPosition {
 
 /// About how many points the student has wrong where the teacher is sure. Where the teacher too is
 /// in doubt, the position is merely hard, and more like it would teach little.
-fn surprise(scene: &NetPosition, label: &NetOutput, answer: &NetOutput) -> f32 {
+fn surprise(scene: &NetPosition, label: &Opinion, answer: &Opinion) -> f32 {
     let stones = scene.position().occupied().iter().map(|at| scene.size().reading_order(at));
     let misread = |at: usize| {
         let (due, found) = (label.ownership[at], answer.ownership[at]);
         due * due * ((due - found).abs() - 0.4).max(0.0)
     };
-    let deviation = (label.score_square - label.score.powi(2)).max(0.0).sqrt();
-    let miscounted = (label.lead - answer.lead).abs() / (1.0 + 0.25 * deviation);
+    let miscounted = (label.lead - answer.lead).abs() / (1.0 + 0.25 * label.deviation);
     let policies = label.policy.iter().zip(&answer.policy);
     let overlooked: f32 = policies
         .map(|(due, found)| if *due > 0.3 { due * (due / found.max(1e-4)).ln() } else { 0.0 })

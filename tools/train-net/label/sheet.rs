@@ -11,15 +11,16 @@
 //! | win rate, lead, deviation of the score | `f32` each |
 //! | the professional's move, or -1 | `i16` |
 //! | whether the next position is this one with the other colour to move | `u8` |
-//! | policy | a `u8` for each point and the pass: -16 ln(p), or 255 if illegal |
+//! | policy, then the optimistic one | a `u8` for each point and the pass: -16 ln(p), or 255 if illegal |
 //! | ownership | an `i8` for each point, in 127ths |
 
+use crate::nets::Reply;
 use std::io;
 use std::path::Path;
 use yose::internals::board::{Point, Size};
-use yose::internals::net::{Features, NetOutput, Segmentation, Segments, Symmetry};
+use yose::internals::net::{Features, Segmentation, Segments, Symmetry};
 
-const FORMAT: &[u8; 24] = b"yose labels, format 2  \n";
+const FORMAT: &[u8; 24] = b"yose labels, format 3  \n";
 
 /// What else is known of a position.
 #[derive(Clone, Copy, Default)]
@@ -30,7 +31,22 @@ pub struct Source {
     pub is_paired: bool,
 }
 
+/// The first three fields of a position.
+pub fn inputs(features: &Features) -> Vec<u8> {
+    let (mut planes, mut segments) = (Vec::new(), Segments::default());
+    features.pack(Symmetry::PLAIN, &mut planes);
+    let mut bytes: Vec<u8> = planes.iter().flat_map(|bits| bits.to_le_bytes()).collect();
+    for kind in Segmentation::ALL {
+        segments.find(kind, &planes, features.size.width());
+        // Only a board like a chequerboard has more.
+        bytes.extend(segments.of_points().iter().map(|&segment| segment.min(255) as u8));
+    }
+    bytes.extend(features.globals.into_iter().flat_map(f32::to_le_bytes));
+    bytes
+}
+
 pub struct Sheet {
+    size: Size,
     bytes: Vec<u8>,
     positions: usize,
 }
@@ -38,39 +54,30 @@ pub struct Sheet {
 impl Sheet {
     pub fn new(size: Size) -> Self {
         let sides = [size.width(), size.height()].map(|side| (side as u32).to_le_bytes());
-        Self { bytes: [FORMAT, sides.as_flattened()].concat(), positions: 0 }
+        Self { size, bytes: [FORMAT, sides.as_flattened()].concat(), positions: 0 }
     }
 
     pub fn len(&self) -> usize {
         self.positions
     }
 
-    pub fn add(&mut self, features: &Features, label: &NetOutput, source: Source) {
-        let mut planes = Vec::new();
-        features.pack(Symmetry::PLAIN, &mut planes);
-        self.bytes.extend(planes.iter().flat_map(|bits| bits.to_le_bytes()));
-        for kind in Segmentation::ALL {
-            let mut segments = Segments::default();
-            segments.find(kind, &planes, features.size.width());
-            // Only a board like a chequerboard has more.
-            self.bytes.extend(segments.of_points().iter().map(|&segment| segment.min(255) as u8));
-        }
-        let deviation = (label.score_square - label.score.powi(2)).max(0.0).sqrt();
-        let numbers = features.globals.into_iter().chain([label.winrate(), label.lead, deviation]);
-        self.bytes.extend(numbers.flat_map(f32::to_le_bytes));
-        let played = source.played.map_or(-1, |point| features.size.reading_order(point) as i16);
+    pub fn add(&mut self, Reply { inputs, teacher: label, .. }: &Reply, source: Source) {
+        self.bytes.extend(inputs);
+        let values = [label.winrate, label.lead, label.deviation];
+        self.bytes.extend(values.into_iter().flat_map(f32::to_le_bytes));
+        let played = source.played.map_or(-1, |point| self.size.reading_order(point) as i16);
         self.bytes.extend(played.to_le_bytes());
         self.bytes.push(source.is_paired.into());
         let code = |&p: &f32| if p < 0.0 { 255 } else { (-16.0 * p.ln()).round().min(254.0) as u8 };
-        self.bytes.extend(label.policy.iter().map(code));
+        self.bytes.extend(label.policy.iter().chain(&label.optimistic).map(code));
         self.bytes.extend(label.ownership.iter().map(|owner| (127.0 * owner).round() as i8 as u8));
         self.positions += 1;
     }
 
-    /// Writes the whole file or none of it.
-    pub fn save(&self, path: &Path) -> io::Result<()> {
+    /// Writes the whole file or none of it, and starts an empty sheet.
+    pub fn hand_in(&mut self, path: &Path) -> io::Result<()> {
         let partial = path.with_extension("partial");
-        std::fs::write(&partial, &self.bytes)?;
+        std::fs::write(&partial, std::mem::replace(self, Self::new(self.size)).bytes)?;
         std::fs::rename(partial, path)
     }
 }

@@ -2,12 +2,13 @@
 //! the teacher judges.
 
 use crate::games::{Game, Games};
+use crate::nets::Opinion;
 use crate::problems::{compose, pick};
 use crate::school::{School, bare};
 use crate::sheet::Source;
 use yose::internals::board::{Colour, Point, Points, Position, Size};
 use yose::internals::go::{Rules, Scoring, Tax, free_handicap};
-use yose::internals::net::{NetOutput, NetPosition};
+use yose::internals::net::NetPosition;
 
 /// One position in so many of a professional game is labelled.
 const RECORD_STEP: usize = 16;
@@ -36,7 +37,7 @@ struct Plot {
 
 impl Plot {
     fn new(size: Size, turns: usize) -> Self {
-        Self { turns, step: 2 + size.area() / 150, stage: size.all(), squeezes: 0.0 }
+        Self { turns, step: 2 + size.area() / 200, stage: size.all(), squeezes: 0.0 }
     }
 }
 
@@ -46,50 +47,48 @@ pub struct Teller<'a> {
 }
 
 impl Teller<'_> {
-    /// Adds one story to the sheet.
-    pub fn tell(&mut self, size: Size) {
-        let (Games { large, small, .. }, random) = (self.games, &mut self.school.random);
-        let any = &large[random.below(large.len())];
+    /// Adds one story after another to the sheet.
+    pub async fn tell(mut self, size: Size) {
+        let Games { large, small, .. } = self.games;
         let records: Vec<&Game> = small.iter().filter(|game| game.size == size).collect();
-        let (roll, record) = (random.fraction(), records.get(random.below(records.len())));
-        match (size == any.size, roll, record) {
-            (true, ..0.56, _) => self.follow(any),
-            (true, ..0.68, _) => self.finish(any),
-            (true, ..0.8, _) => self.squeeze(any),
-            (true, ..0.85, _) => self.cut_out(any, size),
-            (true, ..0.95, _) => self.problem(size),
-            (false, ..0.08, Some(record)) => self.follow(record),
-            (false, ..0.12, Some(record)) => self.finish(record),
-            (false, ..0.16, Some(record)) => self.squeeze(record),
-            (false, ..0.34, _) => self.cut_out(any, size),
-            (false, ..0.78, _) => self.problem(size),
-            _ => self.start(size),
-        }
-    }
-
-    /// Labels about `positions` of the games kept out, each with both colours to move.
-    pub fn examine(&mut self, positions: usize) {
-        let games = &self.games.kept_out;
-        let all: usize = games.iter().map(|game| game.moves.len()).sum();
-        let (step, mut seen) = ((all / positions.max(1)).max(1), 0);
-        for game in games {
-            let empty = Position::new(game.size);
-            let mut scene = NetPosition::new(empty, Colour::Black, Rules::JAPANESE, game.komi);
-            for &point in &game.moves {
-                if seen % step == 0 {
-                    self.school.label(&scene, Source { played: Some(point), is_paired: true });
-                }
-                seen += 1;
-                scene.play(Some(point));
+        loop {
+            let random = &mut self.school.random;
+            let any = &large[random.below(large.len())];
+            let (roll, record) = (random.fraction(), records.get(random.below(records.len())));
+            match (size == any.size, roll, record) {
+                (true, ..0.34, _) => self.follow(any).await,
+                (true, ..0.62, _) => self.branch(any).await,
+                (true, ..0.73, _) => self.finish(any).await,
+                (true, ..0.81, _) => self.squeeze(any).await,
+                (true, ..0.87, _) => self.cut_out(any, size).await,
+                (true, ..0.95, _) => self.problem(size).await,
+                (false, ..0.01, Some(record)) => self.follow(record).await,
+                (false, ..0.08, Some(record)) => self.branch(record).await,
+                (false, ..0.1, Some(record)) => self.squeeze(record).await,
+                (false, ..0.28, _) => self.cut_out(any, size).await,
+                (false, ..0.7, _) => self.problem(size).await,
+                _ => self.start(size).await,
             }
         }
     }
 
+    /// Labels one position in `step` of a game that is kept out, with both colours to move.
+    pub async fn examine(mut self, game: &Game, step: usize) {
+        let empty = Position::new(game.size);
+        let mut scene = NetPosition::new(empty, Colour::Black, Rules::JAPANESE, game.komi);
+        for &point in &game.moves {
+            if self.school.random.below(step) == 0 {
+                self.school.label(&scene, Source { played: Some(point), is_paired: true }).await;
+            }
+            scene.play(Some(point));
+        }
+    }
+
     /// A professional game, with detours of a few moves such as a search looks at.
-    fn follow(&mut self, game: &Game) {
+    async fn follow(&mut self, game: &Game) {
         let mut scene = self.scene(Position::new(game.size), Colour::Black);
         if self.school.chance(0.15) {
-            self.label_bare(&scene);
+            self.label_bare(&scene).await;
         }
         for (turn, &point) in game.moves.iter().enumerate() {
             let step = match turn {
@@ -98,29 +97,29 @@ impl Teller<'_> {
                 _ => RECORD_STEP,
             };
             match (self.school.random.below(step), self.school.random.fraction()) {
-                (0, ..0.06) => self.label_bare(&scene),
+                (0, ..0.06) => self.label_bare(&scene).await,
                 (0, ..0.62) => {
-                    let label = self.school.teach(&scene, Some(point));
+                    let label = self.school.teach(&scene, Some(point)).await;
                     self.rebalance(&mut scene, &label);
                 }
-                (0, _) => self.detour(scene.clone()),
+                (0, _) => self.detour(scene.clone()).await,
                 _ => {}
             }
             scene.play(Some(point));
         }
     }
 
-    fn detour(&mut self, mut scene: NetPosition) {
+    async fn detour(&mut self, mut scene: NetPosition) {
         if self.school.chance(0.4) {
             scene.area_komi += self.komi_shift(scene.size());
         }
         for _ in 0..=self.school.random.below(3) {
-            let (heat, judgement) =
-                (1.0 + self.school.random.fraction(), self.school.glance(&scene));
-            scene.play(self.school.draw(&judgement, scene.size(), heat));
+            let (heat, opinion) =
+                (1.0 + self.school.random.fraction(), self.school.glance(&scene).await);
+            scene.play(self.school.draw(&opinion, scene.size(), heat));
         }
         if scene.passes < 2 {
-            self.school.teach(&scene, None);
+            self.school.teach(&scene, None).await;
         }
     }
 
@@ -133,21 +132,27 @@ impl Teller<'_> {
         scene
     }
 
+    /// A professional game from any move, played on as a search would expect.
+    async fn branch(&mut self, game: &Game) {
+        let scene = self.late(game, 1.0);
+        self.play_on(scene, Plot::new(game.size, 36)).await;
+    }
+
     /// The end of a professional game, played on to the last neutral point and the passes.
-    fn finish(&mut self, game: &Game) {
+    async fn finish(&mut self, game: &Game) {
         let scene = self.late(game, 0.1);
-        self.play_on(scene, Plot::new(game.size, 140));
+        self.play_on(scene, Plot::new(game.size, 140)).await;
     }
 
     /// The same, while liberties are filled with no regard for what that threatens.
-    fn squeeze(&mut self, game: &Game) {
+    async fn squeeze(&mut self, game: &Game) {
         let (scene, squeezes) = (self.late(game, 0.1), 0.3 + 0.5 * self.school.random.fraction());
-        self.play_on(scene, Plot { squeezes, step: 2, ..Plot::new(game.size, 44) });
+        self.play_on(scene, Plot { squeezes, step: 2, ..Plot::new(game.size, 44) }).await;
     }
 
     /// A corner of a professional game: as a small board of its own, or on an empty one as in a
     /// textbook.
-    fn cut_out(&mut self, game: &Game, size: Size) {
+    async fn cut_out(&mut self, game: &Game, size: Size) {
         let (whole, is_textbook) = (self.late(game, 0.67), size == game.size);
         let mut reach = |side| if is_textbook { 6 + self.school.random.below(6) } else { side };
         let (width, height) = (reach(size.width()), reach(size.height()));
@@ -157,21 +162,21 @@ impl Teller<'_> {
         }
         position.fill(position.breathless(), None);
         let scene = self.scene(position, whole.to_move);
-        self.play_on(scene, Plot::new(size, if is_textbook { 12 } else { 40 }));
+        self.play_on(scene, Plot::new(size, if is_textbook { 12 } else { 40 })).await;
     }
 
     /// Small groups that are shut in, and the fight for them.
-    fn problem(&mut self, size: Size) {
+    async fn problem(&mut self, size: Size) {
         let lone = size.area() > 150 && self.school.chance(0.25);
         let (position, stage) = compose(size, lone, &mut self.school.random);
         let mover = Colour::BOTH[self.school.random.below(2)];
         let scene = self.scene(position, mover);
         let turns = if lone { 12 } else { 16 + size.area() / 12 };
-        self.play_on(scene, Plot { turns, step: 2, stage, squeezes: 0.12 });
+        self.play_on(scene, Plot { turns, step: 2, stage, squeezes: 0.12 }).await;
     }
 
     /// A game from the empty board, a handicap or a few scattered stones.
-    fn start(&mut self, size: Size) {
+    async fn start(&mut self, size: Size) {
         let (mut position, mut to_move) = (Position::new(size), Colour::Black);
         if self.school.chance(if size.area() > 150 { 0.4 } else { 0.15 }) {
             let count = 2 + self.school.random.below((size.area() / 20).clamp(1, 8));
@@ -186,39 +191,39 @@ impl Teller<'_> {
             scene.play(Some(pick(scene.choices().legal, &mut self.school.random)));
         }
         let turns = if size.area() > 150 && self.school.chance(0.4) { 60 } else { 2 * size.area() };
-        self.play_on(scene, Plot::new(size, turns));
+        self.play_on(scene, Plot::new(size, turns)).await;
     }
 
     /// The student plays both sides, and the teacher judges some positions and all near the end.
-    fn play_on(&mut self, mut scene: NetPosition, plot: Plot) {
+    async fn play_on(&mut self, mut scene: NetPosition, plot: Plot) {
         let heat = 0.6 + 0.5 * self.school.random.fraction();
-        let first = self.school.glance(&scene);
+        let first = self.school.glance(&scene).await;
         self.rebalance(&mut scene, &first);
         let mut is_due = true;
         for _ in 0..plot.turns {
-            let mut judgement = if is_due || self.school.random.below(plot.step) == 0 {
-                let label = self.school.teach(&scene, None);
+            let mut opinion = if is_due || self.school.random.below(plot.step) == 0 {
+                let label = self.school.teach(&scene, None).await;
                 self.rebalance(&mut scene, &label);
                 label
             } else {
-                self.school.glance(&scene)
+                self.school.glance(&scene).await
             };
             if self.school.random.below(20 * plot.step) == 0 {
-                self.label_bare(&scene);
+                self.label_bare(&scene).await;
             }
-            for (point, liking) in scene.size().points().zip(&mut judgement.policy) {
+            for (point, liking) in scene.size().points().zip(&mut opinion.policy) {
                 *liking *= if plot.stage.contains(point) { 1.0 } else { 0.02 };
             }
             let heat = if self.school.chance(0.06) { 2.5 } else { heat };
             let squeezing =
                 self.school.chance(plot.squeezes).then(|| self.squeezing(&scene, plot.stage));
             let point =
-                squeezing.flatten().or_else(|| self.school.draw(&judgement, scene.size(), heat));
+                squeezing.flatten().or_else(|| self.school.draw(&opinion, scene.size(), heat));
             // A search tries passes at any time, and must learn what they lose.
             scene.play(point.filter(|_| !self.school.chance(0.02)));
             if scene.passes >= 2 {
                 scene.resume();
-                self.school.teach(&scene, None);
+                self.school.teach(&scene, None).await;
                 return;
             }
             is_due = scene.passes > 0;
@@ -254,7 +259,7 @@ impl Teller<'_> {
     }
 
     /// Often moves the komi so that the game is close again, where a win rate has most to teach.
-    fn rebalance(&mut self, scene: &mut NetPosition, label: &NetOutput) {
+    fn rebalance(&mut self, scene: &mut NetPosition, label: &Opinion) {
         if label.lead.abs() > 3.0 && self.school.chance(0.45) {
             let noise = 4.0 * (self.school.random.fraction() - self.school.random.fraction());
             let shift = label.lead * scene.to_move.sign() as f32 + noise;
@@ -266,10 +271,10 @@ impl Teller<'_> {
 
     /// Labels the board alone with each colour to move. Its komi is off, or a net would learn that
     /// every komi is fair.
-    fn label_bare(&mut self, scene: &NetPosition) {
+    async fn label_bare(&mut self, scene: &NetPosition) {
         let mut scene = bare(scene);
         scene.area_komi += self.komi_shift(scene.size());
-        self.school.label(&scene, Source { played: None, is_paired: true });
+        self.school.label(&scene, Source { played: None, is_paired: true }).await;
     }
 
     fn komi_shift(&mut self, size: Size) -> f32 {

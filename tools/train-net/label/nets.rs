@@ -1,0 +1,131 @@
+//! The teacher and the student, which answer a batch of questions at a time: here on the processor,
+//! or through `tutor.py` on a GPU.
+//!
+//! The tutor reads four `u32`: the board's width and height, and the numbers of positions for the
+//! teacher and for the student. Then come their [inputs]. It answers each with `f32`s: the logits of
+//! the policy and of the optimistic policy, the ownership, the win rate, the lead and the deviation.
+
+use crate::sheet::inputs;
+use std::io::{self, Read, Write};
+use yose::internals::board::{Points, Size};
+use yose::internals::net::{Choices, Evaluator, NetPosition, Symmetry};
+
+/// What a net makes of a position, for the player to move. Lists are in reading order.
+#[derive(Clone, Default)]
+pub struct Opinion {
+    /// Probabilities, or -1 where a move is illegal. The pass comes last.
+    pub policy: Vec<f32>,
+    pub optimistic: Vec<f32>,
+    pub ownership: Vec<f32>,
+    pub winrate: f32,
+    pub lead: f32,
+    /// Of the final score.
+    pub deviation: f32,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Asked {
+    Teacher,
+    Student,
+    Both,
+}
+
+pub struct Question {
+    pub position: NetPosition,
+    pub asked: Asked,
+}
+
+/// The opinion of a net that was not asked is empty.
+#[derive(Default)]
+pub struct Reply {
+    /// The student's.
+    pub inputs: Vec<u8>,
+    pub teacher: Opinion,
+    pub student: Opinion,
+}
+
+pub struct Nets {
+    pub teacher: Evaluator,
+    pub student: Evaluator,
+    /// Whether the tutor is at the other end of the standard input and output.
+    pub is_tutored: bool,
+}
+
+impl Nets {
+    pub fn answer(&mut self, size: Size, questions: &[Question]) -> io::Result<Vec<Reply>> {
+        let choices: Vec<Choices> = questions.iter().map(|each| each.position.choices()).collect();
+        let cases = || questions.iter().zip(&choices).enumerate();
+        let mut replies: Vec<Reply> = cases()
+            .map(|(_, (question, choices))| self.student.features(&question.position, choices))
+            .map(|features| Reply { inputs: inputs(&features), ..Reply::default() })
+            .collect();
+        let all_but = |asked| cases().filter(move |(_, (question, _))| question.asked != asked);
+        let (taught, tried) = (all_but(Asked::Student), all_but(Asked::Teacher));
+        if !self.is_tutored {
+            for (index, (question, choices)) in taught {
+                replies[index].teacher = opinion(&mut self.teacher, &question.position, choices);
+            }
+            for (index, (question, choices)) in tried {
+                replies[index].student = opinion(&mut self.student, &question.position, choices);
+            }
+            return Ok(replies);
+        }
+
+        let header = [size.width(), size.height(), taught.clone().count(), tried.clone().count()];
+        let mut request = header.map(|number| (number as u32).to_le_bytes()).concat();
+        for (_, (question, choices)) in taught.clone() {
+            request.extend(inputs(&self.teacher.features(&question.position, choices)));
+        }
+        tried.clone().for_each(|(index, _)| request.extend(&replies[index].inputs));
+        io::stdout().write_all(&request)?;
+        io::stdout().flush()?;
+        let each = 3 * size.area() + 5;
+        let mut numbers = vec![0f32; each * (header[2] + header[3])];
+        io::stdin().read_exact(bytemuck::cast_slice_mut(&mut numbers))?;
+        let mut rows = numbers.chunks(each);
+        for ((index, (_, choices)), row) in taught.zip(&mut rows) {
+            replies[index].teacher = tutored(size, choices.legal, row);
+        }
+        for ((index, (_, choices)), row) in tried.zip(rows) {
+            replies[index].student = tutored(size, choices.legal, row);
+        }
+        Ok(replies)
+    }
+}
+
+fn opinion(net: &mut Evaluator, position: &NetPosition, choices: &Choices) -> Opinion {
+    net.optimism = 0.0;
+    let output = net.judge(position, choices, Symmetry::PLAIN);
+    net.optimism = 1.0;
+    Opinion {
+        optimistic: net.reread(position, choices, Symmetry::PLAIN).policy,
+        winrate: output.winrate(),
+        lead: output.lead,
+        deviation: (output.score_square - output.score.powi(2)).max(0.0).sqrt(),
+        policy: output.policy,
+        ownership: output.ownership,
+    }
+}
+
+fn tutored(size: Size, legal: Points, row: &[f32]) -> Opinion {
+    let (policies, rest) = row.split_at(2 * size.area() + 2);
+    let (ownership, values) = rest.split_at(size.area());
+    let is_legal: Vec<bool> = size.points().map(|at| legal.contains(at)).chain([true]).collect();
+    let softmax = |logits: &[f32]| {
+        let moves = || logits.iter().zip(&is_legal).map(|(logit, is)| is.then_some(*logit));
+        let highest = moves().flatten().fold(f32::MIN, f32::max);
+        let mut odds: Vec<f32> =
+            moves().map(|logit| logit.map_or(-1.0, |logit| (logit - highest).exp())).collect();
+        let sum: f32 = odds.iter().map(|odds| odds.max(0.0)).sum();
+        odds.iter_mut().filter(|odds| **odds > 0.0).for_each(|odds| *odds /= sum);
+        odds
+    };
+    Opinion {
+        policy: softmax(&policies[..=size.area()]),
+        optimistic: softmax(&policies[size.area() + 1..]),
+        ownership: ownership.to_vec(),
+        winrate: values[0],
+        lead: values[1],
+        deviation: values[2],
+    }
+}

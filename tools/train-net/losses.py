@@ -1,0 +1,87 @@
+"""How far the student's outputs are from the teacher's labels."""
+
+import torch
+from labels import Batch
+from model import Outputs
+from torch import Tensor
+from torch.nn import functional
+
+# The share of the policy's target that is the professional's own move, where there is one.
+HUMAN_SHARE = 0.12
+SOFTENING = 2.5
+WEIGHTS = {
+    "policy": 0.7,
+    "optimistic": 0.4,
+    "soft": 1.5,
+    "ownership": 8.0,
+    "win": 1.5,
+    "lead": 0.35,
+    "pair": 1.4,
+    "deviation": 0.2,
+    "turn": 0.6,
+    "errors": 0.1,
+}
+
+
+def divergence(logits: Tensor, target: Tensor, legal: Tensor) -> Tensor:
+    logs = logits.masked_fill(~legal, -1e4).log_softmax(1)
+    return (target * (target.clamp(min=1e-12).log() - logs)).sum(1).mean()
+
+
+def binary_divergence(logits: Tensor, target: Tensor) -> Tensor:
+    floor = -(torch.xlogy(target, target) + torch.xlogy(1 - target, 1 - target)).mean()
+    return functional.binary_cross_entropy_with_logits(logits, target) - floor
+
+
+def turns(side: Outputs | Batch) -> Tensor:
+    """The two leads of a pair add up to what the turn is worth."""
+    return side.lead.view(-1, 2).sum(1)
+
+
+def turn_loss(found: Tensor, labels: Batch) -> Tensor:
+    """`found` has a row for every two positions."""
+    due = turns(labels)[:, None]
+    error = labels.is_pair[:, None] * (found - due) / (1.0 + 0.15 * due.abs())
+    total = functional.smooth_l1_loss(error, torch.zeros_like(error), reduction="sum")
+    return total / len(labels.lead)
+
+
+def errors(out: Outputs, labels: Batch) -> tuple[Tensor, Tensor]:
+    """How far the student is from the teacher, in win - loss and in the lead."""
+    return 2 * (out.win.sigmoid() - labels.win).abs(), (out.lead - labels.lead).abs()
+
+
+def error_loss(foreseen: Tensor, error: Tensor, least: float) -> Tensor:
+    """Least where the mean error is foreseen, as for a Laplace distribution."""
+    ratio = (error.detach() + least) / (foreseen + least)
+    return (ratio - ratio.log() - 1).mean()
+
+
+def losses(out: Outputs, labels: Batch, human_share: float) -> dict[str, Tensor]:
+    legal = labels.legal
+    logs, hopes = (each.masked_fill(~legal, -200) for each in (labels.policy, labels.optimistic))
+    human = human_share * (labels.played & legal)
+    policy = logs.softmax(1) * (1 - human.sum(1, keepdim=True)) + human
+    # An error counts for less where the score is still in doubt.
+    error = (out.lead - labels.lead) / (1.0 + 0.18 * labels.deviation)
+    doubts = [(1 + side.deviation).log() for side in (out, labels)]
+    winloss_error, lead_error = errors(out, labels)
+    return {
+        "policy": divergence(out.policy, policy, legal),
+        "optimistic": divergence(out.optimistic, hopes.softmax(1), legal),
+        "soft": divergence(out.soft_policy, (logs / SOFTENING).softmax(1), legal),
+        "ownership": binary_divergence(out.ownership, ((1 + labels.ownership) / 2).clamp(0, 1)),
+        "win": binary_divergence(out.win, labels.win.clamp(0, 1)),
+        "lead": functional.smooth_l1_loss(error, torch.zeros_like(error)),
+        # In single leads the turn is small beside the errors that a pair shares, and learnt late.
+        "pair": turn_loss(turns(out)[:, None], labels),
+        "turn": turn_loss(out.turn.view(-1, 2), labels),
+        "errors": error_loss(out.winloss_error, winloss_error, 0.01)
+        + error_loss(out.lead_error, lead_error, 0.1),
+        "deviation": functional.smooth_l1_loss(doubts[0], doubts[1]),
+    }
+
+
+def total_loss(out: Outputs, labels: Batch) -> Tensor:
+    parts = losses(out, labels, HUMAN_SHARE)
+    return torch.stack([WEIGHTS[name] * part for name, part in parts.items()]).sum()
