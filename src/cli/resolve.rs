@@ -58,7 +58,8 @@ impl Shared {
         settings.keeps_rules = self.names_rules();
         settings.net = self.load_net()?;
         let variant = self.variant()?;
-        if let Some(net) = settings.net.as_ref().filter(|_| variant.takes_a_net())
+        if let Some(net) =
+            settings.net.as_ref().filter(|net| !net.is_own() && variant.takes_a_net())
             && let Ok(size) = variant.options.get("size")
         {
             // A large net takes seconds over this, which its first move could not spare.

@@ -8,7 +8,7 @@ use crate::go::Go;
 use crate::net::{Net, NetOutput, NetPosition, NetService, NetView, RawReport, Symmetry};
 use std::sync::Arc;
 
-/// What a net needs beside its weights: the kernels' code, and the file if it is built in.
+/// What a net needs beside its weights: the kernels' code.
 const NET_OVERHEAD_MB: usize = 2;
 /// One thread's working memory for a small net. A large one's weights dwarf its own.
 const THREAD_MB: usize = 1;
@@ -48,6 +48,7 @@ impl Resources {
         let memory_mb = (free - cache_mb).max(Self::LEAST_MEMORY_MB);
         let service = NetService::of(net);
         service.limit_cache(cache_mb << 20);
+        service.allow_cores(self.threads);
         (Self { memory_mb, ..self }, GoEvaluator::by_net(service, self.seed))
     }
 }

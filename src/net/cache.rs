@@ -52,15 +52,18 @@ impl Cache {
         self.shards[key as usize % SHARDS].lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// The output under `key`, made by `compute` if it is not there. No lock is held meanwhile.
-    pub fn get_or(&self, key: u64, compute: impl FnOnce() -> NetOutput) -> Arc<NetOutput> {
+    pub fn get(&self, key: u64) -> Option<Arc<NetOutput>> {
         let mut shard = self.shard(key);
         if let Some(known) = shard.young.get(&key) {
-            return Arc::clone(known);
+            return Some(Arc::clone(known));
         }
-        let aged = shard.old.remove(&key);
-        drop(shard);
-        let output = aged.unwrap_or_else(|| Arc::new(compute()));
+        let aged = shard.old.remove(&key)?;
+        shard.insert(key, Arc::clone(&aged), self.limit.load(Relaxed));
+        Some(aged)
+    }
+
+    pub fn put(&self, key: u64, output: NetOutput) -> Arc<NetOutput> {
+        let output = Arc::new(output);
         self.shard(key).insert(key, Arc::clone(&output), self.limit.load(Relaxed));
         output
     }
@@ -74,9 +77,9 @@ mod tests {
     fn what_is_used_stays_and_the_rest_makes_room() {
         let (cache, mut computed) = (Cache::new(1 << 20), 0);
         let mut ask = |key| {
-            cache.get_or(key, || {
+            cache.get(key).unwrap_or_else(|| {
                 computed += 1;
-                NetOutput { policy: vec![0.0; 1000], ..NetOutput::default() }
+                cache.put(key, NetOutput { policy: vec![0.0; 1000], ..NetOutput::default() })
             })
         };
         let first = Arc::downgrade(&ask(1));

@@ -1,15 +1,16 @@
 //! From a position to the net's judgement of it, in any orientation.
 
 use super::features::{Features, Observer};
-use super::forward::{Forward, Raw};
-use super::model::{Maker, softplus};
+use super::forward::{Forward, Raw, Slot};
+use super::kernels::softplus;
+use super::model::Maker;
 use super::position::{Choices, NetPosition};
 use super::{Net, Profile};
 use crate::board::{Point, Points, Size};
 use crate::go::{Ko, Scoring, Tax};
 use std::fmt;
-use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
+use std::sync::{Arc, LazyLock};
 
 /// One of the eight ways to turn a board over, numbered as in KataGo: bit 0 swaps top and bottom,
 /// bit 1 left and right, and bit 2 then swaps rows and columns if the board is square.
@@ -106,12 +107,26 @@ impl NetOutput {
 pub struct Evaluator {
     /// From 0 to 1: the share of the [optimistic](Raw::optimistic) policy in a judgement's.
     pub optimism: f32,
+    /// How many cores share a pass through the net.
+    pub cores: usize,
     net: Arc<Net>,
     observer: Observer,
     forward: Forward,
-    planes: Vec<u32>,
-    raw: Raw,
+    slots: Vec<Slot>,
 }
+
+/// One position of a batch, with its [choices](NetPosition::choices).
+#[derive(Clone, Copy)]
+pub struct Request<'a> {
+    pub position: &'a NetPosition,
+    pub choices: &'a Choices,
+    pub symmetry: Symmetry,
+    /// As [`Evaluator::optimism`].
+    pub optimism: f32,
+}
+
+static CORES: LazyLock<Option<rayon::ThreadPool>> =
+    LazyLock::new(|| rayon::ThreadPoolBuilder::new().build().ok());
 
 impl Evaluator {
     /// What KataGo uses at the root, and so shows in `kata-raw-nn`.
@@ -120,14 +135,7 @@ impl Evaluator {
     pub fn new(net: Arc<Net>) -> Self {
         let (observer, forward) =
             (Observer::new(net.model.maker, net.model.assumes_suicide), Forward::new(net.kernels));
-        Self {
-            optimism: Self::USUAL_OPTIMISM,
-            net,
-            observer,
-            forward,
-            planes: Vec::new(),
-            raw: Raw::default(),
-        }
+        Self { optimism: Self::USUAL_OPTIMISM, cores: 1, net, observer, forward, slots: Vec::new() }
     }
 
     pub fn net(&self) -> &Arc<Net> {
@@ -145,36 +153,77 @@ impl Evaluator {
     }
 
     /// The net's outputs for the turned board, as they come.
+    #[cfg(feature = "internals")]
     pub fn raw(&mut self, features: &Features, symmetry: Symmetry) -> &Raw {
-        let size = features.size;
-        features.pack(symmetry, &mut self.planes);
-        self.net.evaluations.fetch_add(1, Relaxed);
-        self.forward.run(&self.net.model, size, &self.planes, &features.globals, &mut self.raw);
-        &self.raw
+        self.fill(0, features, symmetry);
+        self.run(features.size, 1);
+        &self.slots[0].raw
     }
 
-    /// Judges `scene`, whose [choices](NetPosition::choices) are given.
+    fn fill(&mut self, index: usize, features: &Features, symmetry: Symmetry) -> &mut Slot {
+        self.slots.resize_with(self.slots.len().max(index + 1), Slot::default);
+        let slot = &mut self.slots[index];
+        features.pack(symmetry, &mut slot.planes);
+        features.globals[..].clone_into(&mut slot.globals);
+        slot
+    }
+
+    fn run(&mut self, size: Size, count: usize) {
+        let Self { net, forward, slots, cores, .. } = self;
+        net.evaluations.fetch_add(count as u64, Relaxed);
+        let mut run = |cores| forward.run(&net.model, size, &mut slots[..count], cores);
+        match (*cores > 1).then(|| CORES.as_ref()).flatten() {
+            Some(pool) => pool.install(|| run(*cores)),
+            None => run(1),
+        }
+    }
+
+    /// Judges `position`, whose [choices](NetPosition::choices) are given.
     pub fn judge(
         &mut self,
-        scene: &NetPosition,
+        position: &NetPosition,
         choices: &Choices,
         symmetry: Symmetry,
     ) -> NetOutput {
-        let mut features = self.features(scene, choices);
-        if self.net.model.maker == Maker::Yose1 {
-            features.add_playouts(scene, symmetry.0.into());
+        let request = Request { position, choices, symmetry, optimism: self.optimism };
+        self.judge_all(&[request]).remove(0)
+    }
+
+    /// Judges positions on one board in a single pass, which reads the weights only once. Each
+    /// output is exactly what it would be alone.
+    pub fn judge_all(&mut self, requests: &[Request]) -> Vec<NetOutput> {
+        let Some(size) = requests.first().map(|first| first.position.size()) else { return vec![] };
+        for (index, &Request { position, choices, symmetry, .. }) in requests.iter().enumerate() {
+            assert_eq!(position.size(), size, "a batch is of one board");
+            let mut features = self.features(position, choices);
+            if self.net.model.maker == Maker::Yose1 {
+                features.add_playouts(position, symmetry.0.into());
+            }
+            let bias = self.net.profile_bias(position.to_move, size);
+            self.fill(index, &features, symmetry).stem_bias = bias;
         }
-        self.forward.stem_bias = self.net.profile_bias(scene.to_move, scene.size());
-        self.raw(&features, symmetry);
-        self.reread(scene, choices, symmetry)
+        self.run(size, requests.len());
+        requests.iter().zip(&self.slots).map(|(it, slot)| self.read(it, &slot.raw)).collect()
     }
 
     /// What [`judge`](Self::judge) has just returned for these, with the present `optimism`.
-    pub fn reread(&self, scene: &NetPosition, choices: &Choices, symmetry: Symmetry) -> NetOutput {
-        let (raw, size, model) = (&self.raw, scene.size(), &self.net.model);
+    #[cfg(feature = "internals")]
+    pub fn reread(
+        &self,
+        position: &NetPosition,
+        choices: &Choices,
+        symmetry: Symmetry,
+    ) -> NetOutput {
+        let request = Request { position, choices, symmetry, optimism: self.optimism };
+        self.read(&request, &self.slots[0].raw)
+    }
+
+    fn read(&self, request: &Request, raw: &Raw) -> NetOutput {
+        let Request { position: scene, choices, symmetry, optimism } = *request;
+        let (size, model) = (scene.size(), &self.net.model);
 
         // What people would play owes nothing to optimism.
-        let optimism = if self.net.human_profile().is_some() { 0.0 } else { self.optimism };
+        let optimism = if self.net.human_profile().is_some() { 0.0 } else { optimism };
         let logit = |place: usize| {
             tame(raw.policy[place] + optimism * (raw.optimistic[place] - raw.policy[place]))
         };

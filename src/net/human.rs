@@ -117,8 +117,7 @@ impl Net {
 
     /// The same weights, playing like `profile`.
     pub fn imitating(&self, profile: HumanProfile) -> Self {
-        let (model, kernels) = (Arc::clone(&self.model), self.kernels);
-        Self { model, kernels, profile, evaluations: 0.into(), service: Default::default() }
+        Self { profile, ..Self::of(Arc::clone(&self.model), self.kernels) }
     }
 
     /// What its profile adds to each channel of the stem; nothing in other nets.

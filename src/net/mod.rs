@@ -4,7 +4,6 @@
 //! of this processor; the [`Evaluator`] does all that and returns a [`NetOutput`]. The rest of the
 //! program asks the net's [`NetService`].
 
-mod attention;
 mod cache;
 mod evaluator;
 mod features;
@@ -19,7 +18,7 @@ mod segments;
 mod service;
 mod tensor;
 
-pub use evaluator::{Evaluator, NetOutput, Symmetry};
+pub use evaluator::{Evaluator, NetOutput, Request, Symmetry};
 #[cfg(feature = "internals")]
 pub use features::{Features, GLOBALS, PLANES};
 pub use file::BadNet;
@@ -34,7 +33,7 @@ pub use segments::{Segmentation, Segments};
 pub use service::{NetService, NetView};
 
 use crate::board::Size;
-use kernels::Tile;
+use kernels::{Column, Tile};
 use std::fmt;
 use std::fs::File;
 use std::io::{BufRead, BufReader};
@@ -63,7 +62,12 @@ impl Net {
     /// Yose's own net, which `tools/train-net` makes.
     pub fn builtin(kernels: Kernels) -> Self {
         static FILE: &[u8] = include_bytes!("../../data/net.bin");
-        Self::read(FILE, kernels).expect("the built-in net is sound")
+        Self::of(Arc::new(file::read_resident(FILE).expect("the built-in net is sound")), kernels)
+    }
+
+    fn of(model: Arc<model::Model>, kernels: Kernels) -> Self {
+        let (evaluations, service) = Default::default();
+        Self { model, kernels, profile: HumanProfile::USUAL, evaluations, service }
     }
 
     /// Whether it is one of Yose's small nets, and not one of KataGo's.
@@ -83,14 +87,7 @@ impl Net {
 
     /// Reads the content of a model file, gzipped or not.
     pub fn read(mut input: impl BufRead, kernels: Kernels) -> Result<Self, BadNet> {
-        let model = Arc::new(file::read(&mut input)?);
-        Ok(Self {
-            model,
-            kernels,
-            profile: HumanProfile::USUAL,
-            evaluations: 0.into(),
-            service: Mutex::default(),
-        })
+        Ok(Self::of(Arc::new(file::read(&mut input)?), kernels))
     }
 
     pub fn name(&self) -> &str {
@@ -109,7 +106,7 @@ impl Net {
 
     /// Whether it has an optimistic policy beside the plain one.
     fn is_optimistic(&self) -> bool {
-        !self.is_own() && self.model.version >= 12
+        self.model.maker != model::Maker::Yose1 && self.model.version >= 12
     }
 
     pub fn kernels(&self) -> Kernels {
@@ -125,11 +122,12 @@ impl Net {
 
     /// About the memory that the weights take once they are packed for 19×19.
     pub fn bytes(&self) -> usize {
-        let (mut bytes, each) =
-            (4 * self.model.weights, if self.kernels.is_integer() { 2 } else { 4 });
-        self.model.for_each_layer(&mut |layer| {
-            let growth = if layer.filter.side == 3 { 4 } else { 1 };
-            bytes += tensor::floats(&layer.filter.weights).len() * growth * each;
+        let mut bytes = 0;
+        self.model.for_each_layer(&mut |model::Layer { filter, .. }| {
+            let frequencies = if filter.side == 3 { Tile::Four.frequencies() } else { 1 };
+            let words = frequencies * filter.depth * self.kernels.precision(filter).words();
+            bytes += filter.columns.iter().map(Column::bytes).sum::<usize>();
+            bytes += filter.blocks() * words * size_of::<tensor::Block>();
         });
         bytes
     }

@@ -4,9 +4,10 @@
 //! moves and the view. So a seeded search repeats exactly, whatever else uses the service.
 
 use super::cache::Cache;
-use super::{Choices, Evaluator, Net, NetOutput, NetPosition, Symmetry};
+use super::{Choices, Evaluator, Net, NetOutput, NetPosition, Request, Symmetry};
 use crate::board::Size;
 use crate::random::scatter;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 /// How a position is shown to the net, and which of its policies is read.
@@ -27,6 +28,9 @@ pub struct NetService {
     cache: Cache,
     /// Working memory that no thread is using.
     idle: Mutex<Vec<Evaluator>>,
+    /// How many passes through the net are under way.
+    busy: AtomicUsize,
+    cores: AtomicUsize,
 }
 
 impl NetService {
@@ -37,7 +41,8 @@ impl NetService {
         let mut known = net.service.lock().unwrap_or_else(PoisonError::into_inner);
         known.upgrade().unwrap_or_else(|| {
             let cache = Cache::new(Self::USUAL_CACHE_BYTES);
-            let made = Arc::new(Self { net: Arc::clone(net), cache, idle: Mutex::default() });
+            let (idle, busy, cores) = Default::default();
+            let made = Arc::new(Self { net: Arc::clone(net), cache, idle, busy, cores });
             *known = Arc::downgrade(&made);
             made
         })
@@ -56,6 +61,20 @@ impl NetService {
         self.cache.set_limit(bytes);
     }
 
+    /// Lets so many cores share an evaluation while it is the only one.
+    pub fn allow_cores(&self, cores: usize) {
+        // The layers of a smaller net are over before another core could join in.
+        const WORTH_SHARING: usize = 5_000_000;
+        let cores = cores.min(std::thread::available_parallelism().map_or(1, usize::from));
+        self.cores.store(if self.net.model.weights >= WORTH_SHARING { cores } else { 1 }, Relaxed);
+    }
+
+    /// How many positions on this board are best [evaluated together](Self::evaluate_all). On a
+    /// small board one alone waits for the weights to come from memory.
+    pub fn batch(size: Size) -> usize {
+        (361 / size.area()).clamp(1, 4)
+    }
+
     pub fn clear_cache(&self) {
         self.cache.clear();
     }
@@ -72,17 +91,37 @@ impl NetService {
         choices: &Choices,
         view: NetView,
     ) -> Arc<NetOutput> {
-        let optimism = if self.net.is_optimistic() { view.optimism } else { 0.0 };
-        let manner = u64::from(optimism.to_bits()) << 8 | u64::from(view.symmetry.number());
-        let key = scatter(scatter(position.key(choices) ^ position.history_key()) ^ manner);
-        self.cache.get_or(key, || {
+        let NetView { symmetry, optimism } = view;
+        self.evaluate_all(&[Request { position, choices, symmetry, optimism }]).remove(0)
+    }
+
+    /// The outputs for positions on one board, each just what it would be alone.
+    pub fn evaluate_all(&self, requests: &[Request]) -> Vec<Arc<NetOutput>> {
+        let (mut outputs, mut missing, mut places) = (Vec::new(), Vec::new(), Vec::new());
+        for (place, &request @ Request { position, choices, .. }) in requests.iter().enumerate() {
+            let optimism = if self.net.is_optimistic() { request.optimism } else { 0.0 };
+            let manner = u64::from(optimism.to_bits()) << 8 | u64::from(request.symmetry.number());
+            let key = scatter(scatter(position.key(choices) ^ position.history_key()) ^ manner);
+            outputs.push(self.cache.get(key));
+            if outputs[place].is_none() {
+                missing.push(Request { optimism, ..request });
+                places.push((place, key));
+            }
+        }
+        if let Some(first) = missing.first() {
             let idle = self.idle().pop();
             let mut evaluator = idle.unwrap_or_else(|| Evaluator::new(Arc::clone(&self.net)));
-            evaluator.optimism = optimism;
-            let output = evaluator.judge(position, choices, view.symmetry);
+            let is_alone = self.busy.fetch_add(1, Relaxed) == 0;
+            evaluator.cores = if is_alone { self.cores.load(Relaxed) } else { 1 };
+            let batches = missing.chunks(Self::batch(first.position.size()));
+            for (output, (place, key)) in batches.flat_map(|it| evaluator.judge_all(it)).zip(places)
+            {
+                outputs[place] = Some(self.cache.put(key, output));
+            }
+            self.busy.fetch_sub(1, Relaxed);
             self.idle().push(evaluator);
-            output
-        })
+        }
+        outputs.into_iter().flatten().collect()
     }
 
     /// The mean over the first `count` of the eight symmetries, in each of which a net errs
@@ -91,8 +130,9 @@ impl NetService {
         let choices = position.choices();
         // Any first few of these differ in as many ways as they can.
         let symmetries = [0, 7, 3, 4, 5, 2, 6, 1].into_iter().take(count.max(1).into());
-        let views = symmetries.map(|at| NetView { symmetry: Symmetry::new(at), ..NetView::PLAIN });
-        mean(&views.map(|view| self.evaluate_as(position, &choices, view)).collect::<Vec<_>>())
+        let (choices, optimism) = (&choices, Evaluator::USUAL_OPTIMISM);
+        let request = |at| Request { position, choices, symmetry: Symmetry::new(at), optimism };
+        mean(&self.evaluate_all(&symmetries.map(request).collect::<Vec<_>>()))
     }
 
     fn idle(&self) -> MutexGuard<'_, Vec<Evaluator>> {

@@ -1,10 +1,24 @@
 //! How numbers lie in memory.
 //!
 //! Channels come in blocks of sixteen, the last one padded with zeros. A tensor is a slice of
-//! [`Block`]s: the first sixteen channels of every point in reading order, then the next sixteen.
-//! So a range of channels is a subslice, and the layout is the same for every instruction set.
+//! [`Block`]s: the first sixteen channels of every point in reading order, board after board, then
+//! the next sixteen. So a range of channels is a subslice, and the layout is the same for every instruction set.
 
+use crate::board::Size;
 use bytemuck::{Pod, Zeroable};
+
+/// The boards that go through a net together.
+#[derive(Clone, Copy)]
+pub struct Batch {
+    pub size: Size,
+    pub count: usize,
+}
+
+impl Batch {
+    pub fn points(self) -> usize {
+        self.count * self.size.area()
+    }
+}
 
 /// Sixteen channels: one cache line.
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]

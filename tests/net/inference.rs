@@ -4,7 +4,7 @@ use crate::twin::{Kind::*, Shape};
 use crate::{evaluator, features, file, middle_game};
 use yose::internals::board::Point;
 use yose::internals::go::Go;
-use yose::internals::net::{Kernels, NetPosition, Raw, Symmetry};
+use yose::internals::net::{Kernels, NetPosition, Raw, Request, Symmetry};
 
 fn numbers(raw: &Raw) -> Vec<f32> {
     [&raw.policy[..], &raw.optimistic, &raw.ownership, &raw.outcome, &raw.score].concat()
@@ -23,7 +23,9 @@ fn agrees(shape: Shape, sizes: &[&str]) {
             let found = numbers(evaluator.raw(features, Symmetry::PLAIN));
             assert_eq!(found.len(), expected.len());
             let largest = expected.iter().fold(0f32, |most, value| most.max(value.abs()));
-            let limit = largest * if kernels.is_integer() { 1e-2 } else { 5e-5 };
+            let takes_bytes = kernels.name().ends_with("i8") && shape.channels >= 128;
+            let share = if kernels.is_integer() { 1e-2 } else { 5e-5 };
+            let limit = largest * if takes_bytes { 4e-2 } else { share };
             for (found, expected) in found.iter().zip(expected) {
                 let size = features.size;
                 assert!((found - expected).abs() < limit, "{kernels:?} {size}: {found} {expected}");
@@ -63,6 +65,45 @@ fn transformers_agree() {
     for rms_tip in [None, Some(false), Some(true)] {
         let shape = Shape { version: 17, activation: "SILU", blocks, rms_tip, ..Shape::SMALL };
         agrees(Shape { channels: 20, stem_side: 1, ..shape }, &["9x7", "4", "5"]);
+    }
+}
+
+const WIDE: Shape = Shape {
+    version: 17,
+    channels: 128,
+    stem_side: 1,
+    activation: "SILU",
+    blocks: &[Attention { learnt: true }, FeedForward, Nested(&[FeedForward])],
+    ..Shape::SMALL
+};
+
+#[test]
+fn layers_wide_enough_for_eight_bits_agree() {
+    agrees(WIDE, &["5x3", "11x10"]);
+}
+
+#[test]
+fn an_output_depends_neither_on_its_batch_nor_on_the_cores_that_share_it() {
+    let blocks = &[Pooling, Nested(&[Attention { learnt: true }, FeedForward]), Ordinary];
+    let narrow = Shape { channels: 40, blocks, rms_tip: Some(true), ..WIDE };
+    let mut position = NetPosition::of(&middle_game("7x6"));
+    let positions = [(); 3].map(|()| {
+        position.play(position.choices().legal.first());
+        (position.clone(), position.choices())
+    });
+    let requests = positions.each_ref().map(|(position, choices)| Request {
+        position,
+        choices,
+        symmetry: Symmetry::new(position.position().occupied().len() as u64),
+        optimism: 0.5,
+    });
+    for file in [file(narrow), file(WIDE), include_bytes!("../formats/2/net.bin").to_vec()] {
+        let mut evaluator = evaluator(&file, Kernels::fastest());
+        let alone = requests.map(|request| evaluator.judge_all(&[request]).remove(0));
+        assert_ne!(alone[0], alone[1]);
+        assert_eq!(evaluator.judge_all(&requests), alone);
+        evaluator.cores = 3;
+        assert_eq!(evaluator.judge_all(&requests), alone);
     }
 }
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
@@ -13,7 +14,16 @@ from torch import Tensor
 
 TITLE = "yose-net 2\n"
 BLOCKS = "chain_block", "group_block", "gpool_block"
-Parts = Iterator[str | Tensor]
+
+
+@dataclass
+class Halves:
+    """Weights that are stored in half precision."""
+
+    weights: Tensor
+
+
+Parts = Iterator[str | Tensor | Halves]
 
 
 class Schooling(NamedTuple):
@@ -32,7 +42,9 @@ def norm(name: str, bias: Tensor) -> Parts:
 
 def convolution(name: str, weights: Tensor, side: int) -> Parts:
     yield f"{name} {side} {side} {weights.shape[1] // side**2} {len(weights)} 1 1"
-    yield weights.T
+    # The stem is read at each evaluation, and the others only to be packed.
+    is_halves = side == 3 and name != "stem"
+    yield Halves(weights.unflatten(0, (-1, 16)).mT) if is_halves else weights.T
 
 
 def dense(name: str, weights: Tensor, bias: Tensor | None = None) -> Parts:
@@ -114,15 +126,22 @@ class Layout:
         net.turn_bias.copy_(self.turn_bias[:1])
 
 
+def notation(part: Tensor | Halves) -> tuple[bytes, np.dtype[np.floating], Tensor]:
+    if isinstance(part, Halves):
+        return b"@F16@", np.dtype("<f2"), part.weights
+    return b"@BIN@", np.dtype("<f4"), part
+
+
 def save(net: Student, schooling: Schooling, path: Path) -> None:
-    """Writes the whole file or none. Weights keep 11 bits, so that the file compresses by half."""
+    """Writes the whole file or none."""
     pieces = [f"{TITLE}yose-{net.shape}-s{schooling.samples}-h{schooling.hours:.2f}\n".encode()]
     with torch.no_grad():
         for part in Layout(net).parts():
             if isinstance(part, str):
                 pieces.append(f"{part}\n".encode())
             else:
-                pieces.append(b"@BIN@" + part.half().numpy().astype("<f4").tobytes() + b"\n")
+                mark, kind, weights = notation(part)
+                pieces.append(mark + weights.numpy().astype(kind).tobytes() + b"\n")
     partial = path.with_suffix(".partial")
     partial.write_bytes(b"".join(pieces))
     partial.replace(path)
@@ -138,14 +157,16 @@ def load(path: Path) -> tuple[Student, Schooling]:
     with torch.no_grad():
         layout = Layout(net)
         for part in layout.parts():
-            mark = f"{part}\n".encode() if isinstance(part, str) else b"@BIN@"
-            size = 0 if isinstance(part, str) else 4 * part.numel() + 1
+            mark, size = f"{part}\n".encode() if isinstance(part, str) else b"", 0
+            if not isinstance(part, str):
+                mark, kind, weights = notation(part)
+                size = kind.itemsize * weights.numel() + 1
             if not data.startswith(mark, place) or place + len(mark) + size > len(data):
                 raise SystemExit(f"{path}: damaged at byte {place}")
             place += len(mark)
-            if isinstance(part, Tensor):
-                values = np.frombuffer(data, "<f4", part.numel(), place)
-                part.copy_(torch.tensor(values).view(part.shape))
+            if size:
+                values = np.frombuffer(data, kind, weights.numel(), place)
+                weights.copy_(torch.tensor(values).view(weights.shape))
             place += size
         layout.restore()
     return net, Schooling(int(found[2]), float(found[3]))

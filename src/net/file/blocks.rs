@@ -1,9 +1,8 @@
 //! The residual blocks of a model file.
 
 use super::{BadNet, MOST_BLOCKS, MOST_CHANNELS, Read, Reader};
-use crate::net::model::{
-    Activation, Attention, Channels, Dense, Layer, Maker, Norm, Residual, Rms,
-};
+use crate::net::kernels::{Activation, Channels, Filter, Heads, Rms};
+use crate::net::model::{Attention, Dense, Layer, Maker, Norm, Residual};
 use crate::net::segments::Segmentation;
 use crate::net::tensor::Block;
 
@@ -11,6 +10,12 @@ use crate::net::tensor::Block;
 const SIDES: &[usize] = &[1, 3];
 const DEEPEST_NESTING: usize = 4;
 const MOST_HEADS: usize = 128;
+
+/// Marks a filter within the trunk's blocks, where rounding to 8 bits changes the outputs little.
+fn coarse(mut filter: Filter) -> Filter {
+    filter.is_coarse = true;
+    filter
+}
 
 impl Reader<'_> {
     pub(super) fn blocks(
@@ -51,6 +56,8 @@ impl Reader<'_> {
                 let (narrow, middle) = self.layer(SIDES, channels, None)?;
                 let blocks = self.blocks(count, middle, nesting + 1)?;
                 let (widen, _) = self.layer(SIDES, middle, Some(channels))?;
+                let narrow = Layer { filter: coarse(narrow.filter), ..narrow };
+                let widen = Layer { filter: coarse(widen.filter), ..widen };
                 Ok(Residual::Nested { narrow, blocks, widen })
             }
             "transformer_attention_block" => self.attention(channels).map(Residual::Attention),
@@ -96,32 +103,45 @@ impl Reader<'_> {
             return Err(self.words.corrupt("its heads or channels do not divide evenly"));
         }
         let (rms, norm) = self.scaled_rms(channels)?;
-        let mut project = |groups, each| self.matrix(channels.into(), Channels { groups, each });
-        let filter = project(heads, key_channels)?
-            .scaled((key_channels as f32).sqrt().recip())
-            .beside(project(shared_heads, key_channels)?)
-            .beside(project(shared_heads, value_channels)?);
-        let project = Layer { norm, filter };
+        let queries = self.keys(channels, heads, key_channels, rotary)?;
+        let key_blocks = queries.blocks() / heads;
+        let values = Channels { groups: shared_heads, each: value_channels };
+        let filter = queries
+            .beside(self.keys(channels, shared_heads, key_channels, rotary)?)
+            .beside(self.matrix(channels.into(), values)?);
+        let project = Layer { norm, filter: coarse(filter) };
         let mixed = Channels { groups: heads, each: value_channels };
         let combine = Layer {
             norm: Norm::bare(mixed.blocks() * Block::LANES, Activation::Identity),
-            filter: self.matrix(mixed, channels.into())?,
+            filter: coarse(self.matrix(mixed, channels.into())?),
         };
-        let rotation = if rotary {
-            self.rotation(learnt, shared_heads, key_channels / 2)?
-        } else {
-            Vec::new()
-        };
-        Ok(Attention {
-            rms,
-            project,
-            heads,
-            shared_heads,
-            key_channels,
-            value_channels,
+        let mut rotation = Vec::new();
+        if rotary {
+            let angles = self.rotation(learnt, shared_heads, key_channels / 2)?;
+            let blocks = angles.chunks(key_channels / 2).flat_map(|it| it.chunks(Block::LANES));
+            rotation.extend(blocks.map(Heads::tabulate));
+        }
+        let heads = Heads {
+            count: heads,
+            shared: shared_heads,
+            key_blocks,
+            value_blocks: Block::count(value_channels),
+            sharpness: (key_channels as f32).sqrt().recip(),
             rotation,
-            combine,
-        })
+        };
+        Ok(Attention { rms, project, heads, combine })
+    }
+
+    /// The matrix that yields queries or keys. Pairs of channels that turn are parted, so that a
+    /// turn works on whole blocks.
+    fn keys(&mut self, inputs: usize, heads: usize, each: usize, rotary: bool) -> Read<Filter> {
+        let values = self.matrix_values(inputs, heads * each)?;
+        let parts = 1 + usize::from(rotary);
+        let parted = values.chunks(each).flat_map(|head| {
+            (0..parts).flat_map(move |part| head[part..].iter().step_by(parts).copied())
+        });
+        let outputs = Channels { groups: parts * heads, each: each / parts };
+        Ok(Filter::new(1, inputs.into(), outputs, &parted.collect::<Vec<_>>()))
     }
 
     fn rotation(&mut self, learnt: bool, heads: usize, pairs: usize) -> Read<Vec<[f32; 2]>> {
@@ -153,9 +173,11 @@ impl Reader<'_> {
         }
         let (rms, norm) = self.scaled_rms(channels)?;
         let values = self.matrix(channels.into(), wide.into())?;
-        let expand =
-            Layer { norm, filter: values.beside(self.matrix(channels.into(), wide.into())?) };
-        let filter = self.matrix(wide.into(), channels.into())?;
+        let expand = Layer {
+            norm,
+            filter: coarse(values.interleaved(self.matrix(channels.into(), wide.into())?)),
+        };
+        let filter = coarse(self.matrix(wide.into(), channels.into())?);
         let contract = Layer { norm: Norm::bare(wide, Activation::Identity), filter };
         Ok(Residual::FeedForward { rms, expand, contract })
     }

@@ -1,7 +1,9 @@
 //! Single layers in a model file. Each is checked against the channels that reach it.
 
+use super::words::Notation;
 use super::{BadNet, MOST_CHANNELS, Read, Reader};
-use crate::net::model::{Activation, Channels, Dense, Filter, Layer, Norm, Rms};
+use crate::net::kernels::{Activation, Channels, Column, Filter, Rms};
+use crate::net::model::{Dense, Layer, Maker, Norm};
 use crate::net::tensor::Block;
 
 impl Reader<'_> {
@@ -31,15 +33,27 @@ impl Reader<'_> {
                 "{place} is a {kind}{side}x{height} convolution"
             )));
         }
-        let values = self.words.floats(side * side * inputs * outputs)?;
+        let each = side * side * inputs;
+        let notation = self.words.start_weights(each * outputs)?;
+        let is_whole = [inputs, outputs].iter().all(|count| count.is_multiple_of(Block::LANES));
+        if notation == Notation::Halves && is_whole && self.maker == Maker::Yose2 {
+            let column = |_| self.words.halves(each * Block::LANES).map(Column::Halves);
+            let columns = (0..Block::count(outputs)).map(column).collect::<Read<_>>()?;
+            return Ok((Filter::of_columns(side, Block::count(inputs), columns), outputs));
+        }
+        let values = self.words.floats_in(notation, each * outputs)?;
         Ok((Filter::new(side, inputs.into(), outputs.into(), &values), outputs))
     }
 
     pub(super) fn matrix(&mut self, inputs: Channels, outputs: Channels) -> Read<Filter> {
+        Ok(Filter::new(1, inputs, outputs, &self.matrix_values(inputs.total(), outputs.total())?))
+    }
+
+    pub(super) fn matrix_values(&mut self, inputs: usize, outputs: usize) -> Read<Vec<f32>> {
         self.words.name()?;
-        self.words.expect("input channels", inputs.total())?;
-        self.words.expect("output channels", outputs.total())?;
-        Ok(Filter::new(1, inputs, outputs, &self.words.floats(inputs.total() * outputs.total())?))
+        self.words.expect("input channels", inputs)?;
+        self.words.expect("output channels", outputs)?;
+        self.words.floats(inputs * outputs)
     }
 
     /// A matrix with any number of outputs, and that number.
@@ -93,7 +107,7 @@ impl Reader<'_> {
     pub(super) fn rms(&mut self, channels: usize) -> Read<Rms> {
         self.words.name()?;
         self.words.expect("channels", channels)?;
-        Ok(Rms { channels, epsilon: self.words.positive("an epsilon")?, whole_board: false })
+        Ok(Rms { channels, epsilon: self.words.positive("an epsilon")? })
     }
 
     /// A normalisation, an activation and a convolution, and the number of its outputs.

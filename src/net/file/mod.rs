@@ -5,7 +5,8 @@
 //! shows in the content, so the file's name does not matter.
 //!
 //! Yose's own nets have the same layout, after a first line such as `yose-net 2`, with more input
-//! planes and two more kinds of block.
+//! planes and two more kinds of block. A convolution of theirs with whole blocks of channels may have
+//! `@F16@` and halves instead: for each sixteen outputs, by tap, then input, then output.
 
 mod blocks;
 mod layers;
@@ -13,7 +14,8 @@ mod words;
 
 use super::features::{GLOBALS, OWN_PLANES, PLANES};
 use super::human::GAME_FACTS;
-use super::model::{Channels, Dense, Heads, Layer, Maker, Model, Norm, Rms, Units};
+use super::kernels::Channels;
+use super::model::{Dense, Heads, Layer, Maker, Model, Norm, Tip, Units};
 use flate2::bufread::MultiGzDecoder;
 use std::io::{self, BufRead, BufReader};
 use std::ops::RangeInclusive;
@@ -45,12 +47,17 @@ pub enum BadNet {
 
 type Read<T> = Result<T, BadNet>;
 
+/// Reads a file that stays in memory, without copying its halves.
+pub fn read_resident(file: &'static [u8]) -> Read<Model> {
+    Reader::start(Words::new(&mut &*file, Some(file)))?.model()
+}
+
 pub fn read(input: &mut dyn BufRead) -> Read<Model> {
     if input.fill_buf()?.starts_with(&[0x1f, 0x8b]) {
         let mut unzipped = BufReader::with_capacity(1 << 16, MultiGzDecoder::new(input));
-        Reader::start(&mut unzipped)?.model()
+        Reader::start(Words::new(&mut unzipped, None))?.model()
     } else {
-        Reader::start(input)?.model()
+        Reader::start(Words::new(input, None))?.model()
     }
 }
 
@@ -63,8 +70,7 @@ struct Reader<'a> {
 }
 
 impl<'a> Reader<'a> {
-    fn start(input: &'a mut dyn BufRead) -> Read<Self> {
-        let mut words = Words::new(input);
+    fn start(mut words: Words<'a>) -> Read<Self> {
         let (mut name, mut version) = words.title()?;
         let maker = match (name.as_str(), version) {
             (OWN_TITLE, 1) => Maker::Yose1,
@@ -160,7 +166,7 @@ impl<'a> Reader<'a> {
         Ok(Units { score, stdev, lead, variance_time, value_error, score_error })
     }
 
-    fn tip(&mut self, rms: bool, channels: usize) -> Read<(Option<Rms>, Norm)> {
+    fn tip(&mut self, rms: bool, channels: usize) -> Read<(Option<Tip>, Norm)> {
         if !rms {
             return Ok((None, self.norm(channels)?));
         }
@@ -168,7 +174,7 @@ impl<'a> Reader<'a> {
         let whole_board = self.words.flag("the extent of the normalisation")?;
         self.words.reserved(1)?;
         let (scale, bias) = (self.words.floats(channels)?, self.words.floats(channels)?);
-        Ok((Some(Rms { whole_board, ..rms }), Norm::new(&scale, &bias, self.activation()?)))
+        Ok((Some(Tip { rms, whole_board }), Norm::new(&scale, &bias, self.activation()?)))
     }
 
     fn heads(&mut self, norm: Norm, trunk: usize) -> Read<Heads> {

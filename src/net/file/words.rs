@@ -1,6 +1,7 @@
 //! The words and runs of floats that a model file is made of, and where reading has got to.
 
 use super::{BadNet, MOST_WEIGHTS, Read};
+use std::borrow::Cow;
 use std::io::{self, BufRead, ErrorKind};
 
 /// The most bytes in a word, or in the space before one.
@@ -8,8 +9,18 @@ const LONGEST: usize = 4096;
 /// No trained weight comes near this, and squares of larger ones would soon overflow.
 const LARGEST_WEIGHT: f32 = 1e12;
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Notation {
+    Text,
+    Floats,
+    Halves,
+    Unknown,
+}
+
 pub struct Words<'a> {
     input: &'a mut dyn BufRead,
+    /// All of the input, if that is a slice which stays in memory.
+    resident: Option<&'static [u8]>,
     word: Vec<u8>,
     /// The name of the layer being read.
     layer: Option<String>,
@@ -18,8 +29,8 @@ pub struct Words<'a> {
 }
 
 impl<'a> Words<'a> {
-    pub fn new(input: &'a mut dyn BufRead) -> Self {
-        Self { input, word: Vec::new(), layer: None, weights: 0, in_weights: false }
+    pub fn new(input: &'a mut dyn BufRead, resident: Option<&'static [u8]>) -> Self {
+        Self { input, resident, word: Vec::new(), layer: None, weights: 0, in_weights: false }
     }
 
     pub fn place(&self) -> String {
@@ -170,17 +181,51 @@ impl<'a> Words<'a> {
         }
     }
 
-    /// A run of weights. Memory grows with what is really there, not with what `count` promises.
-    pub fn floats(&mut self, count: usize) -> Read<Vec<f32>> {
+    /// Counts the weights that come next, and reads how they are written.
+    pub fn start_weights(&mut self, count: usize) -> Read<Notation> {
         self.weights += count;
         if self.weights > MOST_WEIGHTS {
             return Err(self.oversized(format!("Yose takes {MOST_WEIGHTS} weights in all")));
         }
+        if self.peek()? != b'@' {
+            return Ok(Notation::Text);
+        }
+        let mut mark = [0; 5];
+        self.input.read_exact(&mut mark).map_err(|error| self.failure(error))?;
+        Ok(match &mark {
+            b"@BIN@" => Notation::Floats,
+            b"@F16@" => Notation::Halves,
+            _ => Notation::Unknown,
+        })
+    }
+
+    /// So many of the weights that have been started, as they are.
+    pub fn halves(&mut self, count: usize) -> Read<Cow<'static, [u8]>> {
+        if let Some(file) = self.resident {
+            let rest = &file[file.len() - self.input.fill_buf()?.len()..];
+            let halves = rest.get(..2 * count).ok_or(BadNet::CutOff { place: self.place() })?;
+            self.input.consume(2 * count);
+            return Ok(Cow::Borrowed(halves));
+        }
+        let mut bytes = vec![0; 2 * count];
+        self.input.read_exact(&mut bytes).map_err(|error| self.failure(error))?;
+        match bytes.as_chunks().0.iter().all(|&pair| half::f16::from_le_bytes(pair).is_finite()) {
+            true => Ok(Cow::Owned(bytes)),
+            false => Err(self.corrupt("a weight is no number")),
+        }
+    }
+
+    pub fn floats(&mut self, count: usize) -> Read<Vec<f32>> {
+        let notation = self.start_weights(count)?;
+        self.floats_in(notation, count)
+    }
+
+    /// The weights that have been started. Memory grows with what is really there, not with what
+    /// `count` promises.
+    pub fn floats_in(&mut self, notation: Notation, count: usize) -> Read<Vec<f32>> {
         let mut values: Vec<f32> = Vec::new();
-        if self.peek()? == b'@' {
-            let mut mark = [0; 5];
-            self.input.read_exact(&mut mark).map_err(|error| self.failure(error))?;
-            if &mark != b"@BIN@" {
+        if notation != Notation::Text {
+            if notation != Notation::Floats {
                 return Err(self.corrupt("expected @BIN@ before its weights"));
             }
             while values.len() < count {

@@ -1,4 +1,4 @@
-//! AVX2 with FMA: floats, or 16-bit integers with or without AVX-VNNI.
+//! AVX2 with FMA: floats, 16-bit integers and, with AVX-VNNI, 8-bit ones.
 
 use super::simd::{Simd, block_access, intrinsics};
 use super::{Kernels, entry_points};
@@ -44,11 +44,20 @@ fn pinned(mut sum: __m256i) -> __m256i {
     sum
 }
 
+/// Rounds to 16-bit integers.
+#[target_feature(enable = "avx2")]
+#[inline]
+fn shorts(value: Vector) -> __m128i {
+    let wide = _mm256_cvtps_epi32(value);
+    _mm_packs_epi32(_mm256_castsi256_si128(wide), _mm256_extracti128_si256::<1>(wide))
+}
+
 impl<const INTEGER: bool, const VNNI: bool> Simd for Avx2<INTEGER, VNNI> {
     type Vector = Vector;
     const LANES: usize = 8;
     const ROWS: usize = 5;
     const INTEGER: bool = INTEGER;
+    const HAS_BYTES: bool = VNNI;
 
     block_access!();
 
@@ -62,7 +71,17 @@ impl<const INTEGER: bool, const VNNI: bool> Simd for Avx2<INTEGER, VNNI> {
         min(a: Vector, b: Vector) -> Vector = _mm256_min_ps(a, b);
         mul_add(a: Vector, b: Vector, c: Vector) -> Vector = _mm256_fmadd_ps(a, b, c);
         low_bits_to_exponent(value: Vector) -> Vector = cast(_mm256_slli_epi32::<23>(cast(value)));
-        total(sum: Vector) -> Vector = if INTEGER { _mm256_cvtepi32_ps(cast(sum)) } else { sum };
+        integer_to_float(bits: Vector) -> Vector = _mm256_cvtepi32_ps(cast(bits));
+        pair(low: Vector, high: Vector) -> Vector = {
+            let high = _mm256_slli_epi32::<16>(_mm256_cvtps_epi32(high));
+            cast(_mm256_blend_epi16::<0xaa>(_mm256_cvtps_epi32(low), high))
+        };
+        accumulate_bytes(sum: Vector, weights: Vector, word: Vector) -> Vector =
+            cast(_mm256_dpbusd_avx_epi32(cast(sum), cast(word), cast(weights)));
+        store_bytes(words: &mut [f32], part: usize, value: Vector) -> () = {
+            let shorts = shorts(value);
+            words.as_chunks_mut::<2>().0[part] = cast(_mm_cvtsi128_si64(_mm_packus_epi16(shorts, shorts)));
+        };
         prefetch(block: *const Block) -> () = _mm_prefetch::<_MM_HINT_T0>(block.cast());
         sum_lanes(value: Vector) -> f32 = {
             let four = _mm_add_ps(_mm256_castps256_ps128(value), _mm256_extractf128_ps::<1>(value));
@@ -78,9 +97,7 @@ impl<const INTEGER: bool, const VNNI: bool> Simd for Avx2<INTEGER, VNNI> {
             (false, _) => _mm256_fmadd_ps(weights, word, sum),
         };
         store_operands(words: &mut [f32], part: usize, value: Vector) -> () = if INTEGER {
-            let wide = _mm256_cvtps_epi32(value);
-            let (low, high) = (_mm256_castsi256_si128(wide), _mm256_extracti128_si256::<1>(wide));
-            words.as_chunks_mut::<4>().0[part] = cast(_mm_packs_epi32(low, high));
+            words.as_chunks_mut::<4>().0[part] = cast(shorts(value));
         } else {
             words.as_chunks_mut::<8>().0[part] = cast(value);
         };

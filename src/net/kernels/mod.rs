@@ -1,31 +1,34 @@
 //! The arithmetic of a net, written once over [`Simd`] and compiled for each instruction set.
 
+mod attention;
 #[cfg(target_arch = "x86_64")]
 mod avx2;
 #[cfg(target_arch = "x86_64")]
 mod avx512;
 mod convolve;
+mod filter;
 #[cfg(target_arch = "aarch64")]
 mod neon;
 mod pack;
 mod pointwise;
 mod product;
 mod profile;
+mod rows;
 mod simd;
 mod stem;
 mod winograd;
+mod workspace;
 
-pub use convolve::{Convolution, Workspace};
-pub use pack::Packed;
-pub use pointwise::{Affine, Normalisation};
-pub use product::Product;
+pub use attention::Heads;
+pub use convolve::Convolution;
+pub use filter::{Channels, Column, Filter};
+pub use pointwise::{Activation, Affine, Normalisation, softplus};
 pub use profile::{Profile, Stage};
+pub use rows::Rms;
 pub use stem::Stem;
 pub use winograd::Tile;
+pub use workspace::Workspace;
 
-use super::tensor::Block;
-use crate::board::Size;
-use pointwise::Extent;
 use simd::{Plain, Simd};
 use std::fmt;
 use std::str::FromStr;
@@ -39,6 +42,8 @@ macro_rules! kernels {
         pub struct Kernels {
             name: &'static str,
             integer: bool,
+            /// Whether [coarse](Filter::is_coarse) filters are rounded to 8 bits.
+            uses_bytes: bool,
             /// The blocks of outputs that one product can fill.
             panel: usize,
             $($name: unsafe fn($($type),*) $(-> $result)?,)*
@@ -53,6 +58,7 @@ macro_rules! kernels {
 
         /// Each kernel in its generic form.
         mod generic {
+            use super::signatures::*;
             use super::*;
             $(
                 #[inline(always)]
@@ -70,7 +76,7 @@ macro_rules! kernels {
                     }
                 )*
                 let (integer, panel) = $crate::net::kernels::shape($d set);
-                Kernels { name: $d title, integer, panel, $($name),* }
+                Kernels { name: $d title, integer, uses_bytes: false, panel, $($name),* }
             }};
         }
     };
@@ -78,14 +84,20 @@ macro_rules! kernels {
 
 /// The types that the kernels' signatures name.
 mod signatures {
+    pub(super) use super::attention::Head;
+    pub(super) use super::pointwise::Extent;
+    pub(super) use super::product::{Outputs, Product};
+    pub(super) use super::rows::{self, Rows};
     pub(super) use super::stem::Sums;
-    pub(super) use super::{Affine, Block, Extent, Normalisation, Product, Size, Tile};
+    pub(super) use super::{Affine, Normalisation, Tile};
+    pub(super) use crate::board::Size;
+    pub(super) use crate::net::tensor::{Block, Buffer};
 }
-use signatures::Sums;
+use signatures::{Block, Buffer, Extent, Head, Outputs, Product, Rows, Size, Sums};
 
 kernels! { $ simd;
-    fn multiply(product: &Product, output: &mut [Block]) {
-        product::multiply(simd, product, output);
+    fn multiply(product: &Product, outputs: Outputs) {
+        product::multiply(simd, product, outputs);
     }
     fn spread(tile: Tile, framed: &[Block], size: Size, operands: &mut [f32], pitch: usize) {
         match tile {
@@ -93,20 +105,20 @@ kernels! { $ simd;
             Tile::Four => winograd::spread::<S, 4>(simd, framed, size, operands, pitch),
         }
     }
-    fn gather(tile: Tile, products: &[Block], pitch: usize, size: Size, add: bool, output: &mut [Block]) {
+    fn gather(tile: Tile, products: (&[Block], usize), size: Size, factor: f32, add: bool, output: &mut [Block]) {
         match tile {
-            Tile::Three => winograd::gather::<S, 3>(simd, products, pitch, size, add, output),
-            Tile::Four => winograd::gather::<S, 4>(simd, products, pitch, size, add, output),
+            Tile::Three => winograd::gather::<S, 3>(simd, products, size, factor, add, output),
+            Tile::Four => winograd::gather::<S, 4>(simd, products, size, factor, add, output),
         }
     }
-    fn measure(input: &[Block], area: usize, affine: Affine) -> Extent {
-        pointwise::measure(simd, input, area, affine)
+    fn measure(input: &[Block], area: usize, pitch: usize, affine: Affine) -> Extent {
+        pointwise::measure(simd, input, area, pitch, affine)
     }
     fn normalise(job: &Normalisation, output: &mut [Block]) {
         pointwise::normalise(simd, job, output);
     }
-    fn make_operands(input: &[Block], operands: &mut [f32]) {
-        convolve::make_operands(simd, input, operands);
+    fn make_rows(job: &Rows, normalised: &mut [[Block; rows::TOGETHER]], operands: &mut [f32], factors: &mut [f32]) {
+        rows::make(simd, job, normalised, operands, factors);
     }
     fn add_taps(job: &Sums, table: &mut [Block], output: &mut [Block]) {
         stem::add_taps(simd, job, table, output);
@@ -117,12 +129,12 @@ kernels! { $ simd;
     fn gate(values: &[Block], gates: &mut [Block]) {
         pointwise::gate(simd, values, gates);
     }
-    fn softmax(scores: &mut [Block], channels: usize) {
-        pointwise::softmax(simd, scores, channels);
+    fn attend_head(head: &Head, buffers: &mut [Buffer; 6], output: &mut [Block]) {
+        attention::attend(simd, head, buffers, output);
     }
 }
 #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
-use entry_points;
+pub(crate) use entry_points;
 
 const fn shape<S: Simd>(_: S) -> (bool, usize) {
     (S::INTEGER, S::PANEL)
@@ -142,14 +154,20 @@ impl Kernels {
         let mut all = Vec::new();
         #[cfg(target_arch = "x86_64")]
         all.extend([
+            avx512::integers().map(|it| Self { name: "avx512-i8", uses_bytes: true, ..it }),
             avx512::integers(),
+            avx2::integers_with_vnni().map(|it| Self {
+                name: "avxvnni-i8",
+                uses_bytes: true,
+                ..it
+            }),
             avx2::integers_with_vnni(),
             avx512::floats(),
             avx2::integers(),
             avx2::floats(),
         ]);
         #[cfg(target_arch = "aarch64")]
-        all.extend([neon::floats()]);
+        all.extend([neon::bytes(), neon::floats()]);
         all.into_iter().flatten().chain([entry_points!("plain", Plain)]).collect()
     }
 
@@ -159,8 +177,8 @@ impl Kernels {
 
     /// These kernels if they use floats, or else those of the same width that do.
     pub fn in_floats(self) -> Self {
-        let same = |other: &Self| !other.integer && other.panel == self.panel;
-        let floats = self.integer.then(|| Self::available().into_iter().find(same));
+        let same = |other: &Self| !other.is_integer() && other.panel == self.panel;
+        let floats = self.is_integer().then(|| Self::available().into_iter().find(same));
         floats.flatten().unwrap_or(self)
     }
 
@@ -168,29 +186,9 @@ impl Kernels {
         self.name
     }
 
-    /// Whether convolutions are rounded to 16-bit integers.
+    /// Whether convolutions are rounded to integers, all or some.
     pub fn is_integer(&self) -> bool {
-        self.integer
-    }
-
-    /// Float `operands` of so many `rows` times `weights`: for each block of the output, a block
-    /// for each channel of the operands.
-    pub(super) fn multiply_floats(
-        &self,
-        operands: &[Block],
-        rows: usize,
-        weights: &[Block],
-        output: &mut [Block],
-    ) {
-        assert!(!self.integer, "these kernels multiply integers");
-        let (depth, operands) = (operands.len() / rows, super::tensor::floats(operands));
-        let column = depth * Block::LANES;
-        let panels = weights.chunks(self.panel * column).zip(output.chunks_mut(self.panel * rows));
-        for (weights, output) in panels {
-            let weights = [&weights[..column], &weights[weights.len() - column..]];
-            let (scales, factor, add) = ([&Block::ZERO; 2], 1.0, false);
-            self.multiply(&Product { operands, rows, depth, weights, scales, factor, add }, output);
-        }
+        self.integer || self.uses_bytes
     }
 }
 

@@ -1,8 +1,41 @@
-//! Kernels that treat each number or each row alone: normalisation, activation and softmax.
+//! Kernels that treat each number alone: normalisation and activation.
 
 use super::simd::Simd;
-use crate::net::model::Activation;
 use crate::net::tensor::Block;
+use std::f32::consts::LOG2_E;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Activation {
+    Identity,
+    Relu,
+    Mish,
+    Silu,
+}
+
+impl Activation {
+    pub fn apply(self, x: f32) -> f32 {
+        match self {
+            Self::Identity => x,
+            Self::Relu => x.max(0.0),
+            Self::Mish => x * softplus(x).tanh(),
+            Self::Silu => x / (1.0 + (-x).exp()),
+        }
+    }
+
+    /// A value that it never falls below.
+    #[inline(always)]
+    pub fn floor(self) -> f32 {
+        match self {
+            Self::Identity => f32::MIN,
+            Self::Relu => 0.0,
+            Self::Mish | Self::Silu => -0.31,
+        }
+    }
+}
+
+pub fn softplus(x: f32) -> f32 {
+    if x > 20.0 { x } else { x.exp().ln_1p() }
+}
 
 /// A scale and a bias for each channel, then an activation.
 #[derive(Clone, Copy)]
@@ -24,10 +57,9 @@ pub struct Normalisation<'a> {
 }
 
 impl<'a> Normalisation<'a> {
-    /// One block of `tensor`, with no factor and no gaps in the output.
-    pub fn plain(tensor: &'a [Block], area: usize, affine: Affine<'a>, block: usize) -> Self {
-        let input = &tensor[block * area..][..area];
-        Self { input, affine, block, factor: 1.0, width: area, pitch: area }
+    /// With no factor, and no gaps in the output.
+    pub fn plain(input: &'a [Block], affine: Affine<'a>, block: usize) -> Self {
+        Self { input, affine, block, factor: 1.0, width: input.len(), pitch: input.len() }
     }
 }
 
@@ -40,6 +72,9 @@ pub struct Extent {
     pub length: f32,
 }
 
+/// Of two. Its square is still a float.
+const HIGHEST_POWER: f32 = 58.0;
+
 #[inline(always)]
 pub fn activated<S: Simd>(simd: S, activation: Activation, x: S::Vector) -> S::Vector {
     match activation {
@@ -47,19 +82,27 @@ pub fn activated<S: Simd>(simd: S, activation: Activation, x: S::Vector) -> S::V
         Activation::Relu => simd.max(x, simd.splat(0.0)),
         Activation::Mish => {
             // tanh(ln(1 + e)) = n / (n + 2), where n = e(e + 2).
-            let (e, two) = (simd.exp(x), simd.splat(2.0));
+            let power = simd.min(simd.mul(x, simd.splat(LOG2_E)), simd.splat(HIGHEST_POWER));
+            let (e, two) = (simd.exp2(power), simd.splat(2.0));
             let n = simd.mul(e, simd.add(e, two));
             simd.mul(x, simd.div(n, simd.add(n, two)))
         }
         Activation::Silu => {
-            simd.div(x, simd.add(simd.splat(1.0), simd.exp(simd.sub(simd.splat(0.0), x))))
+            let power = simd.min(simd.mul(x, simd.splat(-LOG2_E)), simd.splat(HIGHEST_POWER));
+            simd.div(x, simd.add(simd.splat(1.0), simd.exp2(power)))
         }
     }
 }
 
-/// Bounds what [`normalise`] would make of `input`.
+/// Bounds what [`normalise`] would make of `area` points, whose blocks lie `pitch` apart.
 #[inline(always)]
-pub fn measure<S: Simd>(simd: S, input: &[Block], area: usize, affine: Affine) -> Extent {
+pub fn measure<S: Simd>(
+    simd: S,
+    input: &[Block],
+    area: usize,
+    pitch: usize,
+    affine: Affine,
+) -> Extent {
     // Four points at a time share each load of scale and bias. No board has fewer.
     const POINTS: usize = 4;
     let zero = simd.splat(0.0);
@@ -67,7 +110,7 @@ pub fn measure<S: Simd>(simd: S, input: &[Block], area: usize, affine: Affine) -
     for first in (0..area).step_by(POINTS) {
         let (first, mut squares) = (first.min(area - POINTS), [zero; POINTS]);
         for (block, (scale, bias)) in affine.scale.iter().zip(affine.bias).enumerate() {
-            let points = &input[block * area + first..][..POINTS];
+            let points = &input[block * pitch + first..][..POINTS];
             for part in 0..S::PARTS {
                 let (scale, bias) = (simd.load(scale, part), simd.load(bias, part));
                 for point in 0..POINTS {
@@ -127,41 +170,6 @@ pub fn gate<S: Simd>(simd: S, values: &[Block], gates: &mut [Block]) {
         for part in 0..S::PARTS {
             let value = activated(simd, Activation::Silu, simd.load(value, part));
             simd.store(gate, part, simd.mul(value, simd.load(gate, part)));
-        }
-    }
-}
-
-/// Turns the first `channels` channels of each row into probabilities, and the rest into nearly 0.
-#[inline(always)]
-pub fn softmax<S: Simd>(simd: S, scores: &mut [Block], channels: usize) {
-    let blocks = Block::count(channels);
-    let rows = scores.len() / blocks;
-    for row in 0..rows {
-        scores[(blocks - 1) * rows + row].0[channels - (blocks - 1) * Block::LANES..]
-            .fill(f32::MIN);
-    }
-    for row in 0..rows {
-        let (mut highest, mut sum) = (simd.splat(f32::MIN), simd.splat(0.0));
-        for block in 0..blocks {
-            for part in 0..S::PARTS {
-                highest = simd.max(highest, simd.load(&scores[block * rows + row], part));
-            }
-        }
-        let highest = simd.splat(simd.max_lane(highest));
-        for block in 0..blocks {
-            let scores = &mut scores[block * rows + row];
-            for part in 0..S::PARTS {
-                let weight = simd.exp(simd.sub(simd.load(scores, part), highest));
-                simd.store(scores, part, weight);
-                sum = simd.add(sum, weight);
-            }
-        }
-        let share = simd.splat(1.0 / simd.sum_lanes(sum));
-        for block in 0..blocks {
-            let scores = &mut scores[block * rows + row];
-            for part in 0..S::PARTS {
-                simd.store(scores, part, simd.mul(simd.load(scores, part), share));
-            }
         }
     }
 }

@@ -13,7 +13,7 @@ pub enum Stage {
     /// Normalisation, activation, and the transform of tiles or points into operands.
     Input,
     Product,
-    /// The transform of products into points.
+    /// The transform of products into points, and the gates of transformers.
     Output,
     Attention,
     /// Features, pooling, dense layers and all that the caller does.

@@ -1,6 +1,7 @@
 //! The vector operations that the kernels are written in, and their portable form.
 
 use crate::net::tensor::Block;
+use std::f32::consts::LN_2;
 
 /// One instruction set. A value of the type proves that the processor has it.
 ///
@@ -16,6 +17,8 @@ pub trait Simd: Copy {
     const PANEL: usize = 1;
     /// Whether products take pairs of 16-bit integers rather than floats.
     const INTEGER: bool = false;
+    /// Whether it can also multiply four 8-bit integers in each lane.
+    const HAS_BYTES: bool = false;
     /// The 32-bit words that sixteen operands of a product fill.
     const WORDS: usize = if Self::INTEGER { 8 } else { 16 };
 
@@ -51,7 +54,27 @@ pub trait Simd: Copy {
     /// The value of what [`accumulate`](Self::accumulate) has gathered.
     #[inline(always)]
     fn total(self, sum: Self::Vector) -> Self::Vector {
-        sum
+        if Self::INTEGER { self.integer_to_float(sum) } else { sum }
+    }
+
+    /// For a set that has integers of either length.
+    fn integer_to_float(self, _bits: Self::Vector) -> Self::Vector {
+        unreachable!("these kernels have no integers")
+    }
+
+    /// Rounds both to 16 bits, and lays them side by side in each lane.
+    fn pair(self, _low: Self::Vector, _high: Self::Vector) -> Self::Vector {
+        unreachable!("these kernels have no integers")
+    }
+
+    /// As [`store_operands`](Self::store_operands), into four words.
+    fn store_bytes(self, _words: &mut [f32], _part: usize, _value: Self::Vector) {
+        unreachable!("these kernels have no bytes")
+    }
+
+    /// As [`accumulate`](Self::accumulate), with four operands in each lane.
+    fn accumulate_bytes(self, _: Self::Vector, _: Self::Vector, _: Self::Vector) -> Self::Vector {
+        unreachable!("these kernels have no bytes")
     }
 
     /// Starts to fetch a block that will soon be read. The address need not be valid.
@@ -71,22 +94,43 @@ pub trait Simd: Copy {
         lanes.0[..Self::LANES].iter().copied().fold(f32::MIN, f32::max)
     }
 
-    /// e to the `power`, which is first clamped to ±40 so that the result can be squared.
+    /// Two to a `power` under 128, or to -58 if it is less.
     #[inline(always)]
-    fn exp(self, power: Self::Vector) -> Self::Vector {
-        use std::f32::consts::{LN_2, LOG2_E};
-        /// Adding this rounds to an integer and leaves it, as a biased exponent, in the low bits.
-        const ROUNDER: f32 = (3 << 22) as f32 + 127.0;
-        let power = self.min(self.max(power, self.splat(-40.0)), self.splat(40.0));
-        let biased = self.scale_add(power, LOG2_E, self.splat(ROUNDER));
-        let rest = self.scale_add(self.sub(biased, self.splat(ROUNDER)), -LN_2, power);
-        let mut series = self.splat(1.0 / 720.0);
-        for term in [1.0 / 120.0, 1.0 / 24.0, 1.0 / 6.0, 0.5, 1.0, 1.0] {
-            series = self.mul_add(series, rest, self.splat(term));
-        }
+    fn exp2(self, power: Self::Vector) -> Self::Vector {
+        self.exp2_by_bits(power)
+    }
+
+    /// The same for a set that has no instruction to scale by a power of two.
+    #[inline(always)]
+    fn exp2_by_bits(self, power: Self::Vector) -> Self::Vector {
+        let power = self.max(power, self.splat(-58.0));
+        let biased = self.add(power, self.splat(ROUNDER));
+        let rest = self.sub(power, self.sub(biased, self.splat(ROUNDER)));
+        let series = if Self::INTEGER {
+            // Within 0.008%, as 16 bits are.
+            self.series(rest, [0.055_171_67, 0.242_611_12, 0.693_261, 0.999_928_1])
+        } else {
+            self.series(
+                rest,
+                [1.540_353e-4, 1.333_355_8e-3, 9.618_129e-3, 0.055_504_11, 0.240_226_5, LN_2, 1.0],
+            )
+        };
         self.mul(series, self.low_bits_to_exponent(biased))
     }
+
+    /// A polynomial in `x`, given from its highest term.
+    #[inline(always)]
+    fn series<const COUNT: usize>(self, x: Self::Vector, terms: [f32; COUNT]) -> Self::Vector {
+        let mut sum = self.splat(terms[0]);
+        for &term in &terms[1..] {
+            sum = self.mul_add(sum, x, self.splat(term));
+        }
+        sum
+    }
 }
+
+/// Adding this rounds to an integer and leaves it, as a biased exponent, in the low bits.
+const ROUNDER: f32 = (3 << 22) as f32 + 127.0;
 
 /// Ordinary arithmetic, four lanes at a time so that the compiler can use what any processor has.
 #[derive(Clone, Copy)]

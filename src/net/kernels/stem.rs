@@ -4,9 +4,9 @@
 //! once, and a point then costs one addition for each tap.
 
 use super::Kernels;
+use super::filter::Filter;
 use super::simd::Simd;
 use crate::board::Size;
-use crate::net::model::Filter;
 use crate::net::tensor::{Block, Buffer};
 
 #[derive(Default)]
@@ -19,15 +19,16 @@ pub struct Stem {
 }
 
 impl Stem {
-    /// Convolves `features`, a bit for each input channel of each point, and adds `bias`.
-    pub fn run(
+    /// Convolves `features`, a bit for each input channel of each point, and adds `bias`. The
+    /// `outputs` are the board's points in each block.
+    pub fn run<'a>(
         &mut self,
         kernels: &Kernels,
         features: &[u32],
         size: Size,
         filter: &Filter,
         bias: &[Block],
-        output: &mut [Block],
+        outputs: impl Iterator<Item = &'a mut [Block]>,
     ) {
         let (side, width) = (filter.side, size.width() + filter.side - 1);
         self.sets.clear();
@@ -43,8 +44,8 @@ impl Stem {
             }
         }
         let table = self.table.take(self.sets.len() * side * side);
-        let weights = filter.weights.chunks(side * side * filter.inputs());
-        for ((weights, bias), output) in weights.zip(bias).zip(output.chunks_mut(size.area())) {
+        for ((column, bias), output) in filter.columns.iter().zip(bias).zip(outputs) {
+            let weights = &*column.floats();
             let job = Sums { sets: &self.sets, starts: &self.starts, size, side, weights, bias };
             kernels.add_taps(&job, table, output);
         }

@@ -17,9 +17,11 @@ pub enum Tile {
 }
 
 impl Tile {
-    /// The one that needs fewer multiplications on this board.
+    /// The one that takes less time on this board.
     pub fn for_board(size: Size) -> Self {
-        let cost = |tile: Self| tile.count(size) * tile.frequencies();
+        // Reading the weights takes as long as multiplying so many tiles by them.
+        const LEAST_TILES: usize = 10;
+        let cost = |tile: Self| tile.count(size).max(LEAST_TILES) * tile.frequencies();
         if cost(Self::Three) <= cost(Self::Four) { Self::Three } else { Self::Four }
     }
 
@@ -174,14 +176,14 @@ pub fn spread<S: Simd, const SIDE: usize>(
 }
 
 /// Turns the products for one block of channels, whose frequencies lie `pitch` blocks apart, into
-/// points, and stores them in `output` or adds them to it.
+/// points, and stores them times `factor` in `output` or adds them to it.
 #[inline(always)]
 #[expect(clippy::needless_range_loop, reason = "constant indices keep a tile in registers")]
 pub fn gather<S: Simd, const SIDE: usize>(
     simd: S,
-    products: &[Block],
-    pitch: usize,
+    (products, pitch): (&[Block], usize),
     size: Size,
+    factor: f32,
     add: bool,
     output: &mut [Block],
 ) {
@@ -207,12 +209,8 @@ pub fn gather<S: Simd, const SIDE: usize>(
                     for x in 0..SIDE {
                         if top + y < height && left + x < width {
                             let point = &mut output[(top + y) * width + left + x];
-                            let value = if add {
-                                simd.add(line[x], simd.load(point, part))
-                            } else {
-                                line[x]
-                            };
-                            simd.store(point, part, value);
+                            let old = if add { simd.load(point, part) } else { zero };
+                            simd.store(point, part, simd.scale_add(line[x], factor, old));
                         }
                     }
                 }
