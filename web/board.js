@@ -3,7 +3,7 @@
 import {attempt, h, picture, refill, s} from './dom.js'
 import {t} from './words.js'
 
-const COLUMNS = 'ABCDEFGHJKLMNOPQRSTUVWXYZ'
+export const COLUMNS = 'ABCDEFGHJKLMNOPQRSTUVWXYZ'
 /** Where points are closer than this many pixels, a finger aims with one tap and plays with a second. */
 const FINGER = 30
 /** @type {Record<string, [number, number] | undefined>} */
@@ -40,6 +40,8 @@ export class Board {
   #drawn = ''
   /** @type {Map<string, Element>} The parts of the picture, by the SVG that they came as. */
   #parts = new Map()
+  /** @type {Map<string | null, string | null>} The colour on each point that has a stone. */
+  #stones = new Map()
   #grid = {width: 0, height: 0, margin: 0, pitch: 1, turned: 0}
   #wood = h('div')
   #layer = s('svg', {class: 'layer', 'aria-hidden': 'true'})
@@ -80,6 +82,10 @@ export class Board {
     this.element.style.setProperty('--wide', String(box.width))
     this.element.style.setProperty('--high', String(box.height))
     this.#layer.setAttribute('viewBox', `0 0 ${box.width} ${box.height}`)
+    const stones = [...drawing.querySelectorAll('[data-stone]')]
+    this.#stones = new Map(
+      stones.map(it => [it.getAttribute('data-at'), it.getAttribute('data-stone')]),
+    )
     this.#replace(drawing)
     this.cursor &&= this.name(...place(this.cursor))
     return this.paint()
@@ -189,6 +195,20 @@ export class Board {
     return s('rect', {x: x - side / 2, y: y - side / 2, width: side, height: side, class: kind})
   }
 
+  /**
+   * @param {string} point
+   * @param {string | number} text
+   * @param {string} kind
+   */
+  text(point, text, kind) {
+    return s('text', {...this.at(point), dy: '.35em', class: kind, 'data-at': point}, text)
+  }
+
+  /** @param {string} point */
+  stoneAt(point) {
+    return this.#stones.get(point)
+  }
+
   /** The pixels between two lines. */
   #step() {
     const {width, margin, pitch} = this.#grid
@@ -252,8 +272,7 @@ export class Board {
 
   /** @param {string} point */
   #speak(point) {
-    const stone = this.#wood.querySelector(`[data-at="${point}"][data-stone]`)
-    const colour = COLOURS[stone?.getAttribute('data-stone') ?? '']
+    const colour = COLOURS[this.stoneAt(point) ?? '']
     this.#voice.textContent = this.user.describe?.(point) ?? `${point} ${t(colour ?? 'empty')}`
   }
 }

@@ -122,12 +122,40 @@ export function chip(colour) {
   return h('i', {class: `chip ${colour}`})
 }
 
+/** @type {Node | null} What a pointer is pressing. */
+let pressed = null
+let releaseTimer = 0
+/** @type {Map<Element, Child[]>} What waits for the end of that press. */
+const deferred = new Map()
+
+function release() {
+  pressed = null
+  for (const [element, children] of deferred) refill(element, ...children)
+}
+
+/** @param {PointerEvent} event */
+function press({target, button: which}) {
+  clearTimeout(releaseTimer)
+  // A menu takes the pointer, and tells nobody when it is let go.
+  pressed =
+    which === 0 && target instanceof Node && !(target instanceof HTMLSelectElement) ? target : null
+}
+
+addEventListener('pointerdown', press, true)
+addEventListener('pointercancel', release, true)
+addEventListener('click', release, true)
+// A press may end with no click.
+addEventListener('pointerup', () => (releaseTimer = setTimeout(release, 150)), true)
+
 /**
- * Replaces an element's children, and leaves the focus on the control with the same key.
+ * Replaces an element's children, and leaves the focus on the control with the same key. One that is
+ * being pressed stays until it is let go, or the click would be lost.
  * @param {Element} element
  * @param {Child[]} children
  */
 export function refill(element, ...children) {
+  if (element.contains(pressed)) return void deferred.set(element, children)
+  deferred.delete(element)
   const focused = element.contains(document.activeElement) ? document.activeElement : null
   element.replaceChildren(...nodes(children))
   const key = focused?.getAttribute('data-key')

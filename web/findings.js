@@ -43,7 +43,7 @@ function letter(region) {
  * @param {Step[]} steps
  * @param {{key: string, show: (key: string, steps: Step[]) => void}} lines
  */
-function line(key, label, steps, lines) {
+export function line(key, label, steps, lines) {
   const face = [h('b', {}, label), ...sequence(steps.slice(0, 8)), steps.length > 8 && '…']
   const pressed = {class: 'line', 'aria-pressed': String(lines.key === key)}
   return steps.length > 0 && button(key, face, () => lines.show(key, steps), pressed)
@@ -52,18 +52,23 @@ function line(key, label, steps, lines) {
 /**
  * @param {Analysis} analysis
  * @param {Parameters<typeof line>[3]} lines
+ * @param {boolean} isRedrawn Whether the user has drawn a region.
  */
-export function result({play, regions, unsolved, is_open: isOpen}, lines) {
+export function result({play, regions, unsolved, is_open: isOpen}, lines, isRedrawn) {
   const best = play.best.slice(0, 3).map(action => t(action))
   const stones = (play.line ?? []).filter(step => /\d/.test(step.action))
   return [
     h(
       'p',
       {class: 'verdict'},
-      play.value === null
-        ? t('The result is not known.')
-        : h('b', {}, lead(play.value, play.certainty)),
-      play.certainty && gradeTag(play.certainty),
+      // With open space left out, the sum of the regions is no score.
+      play.value !== null && play.certainty && !isOpen
+        ? [h('b', {}, lead(play.value, play.certainty)), gradeTag(play.certainty)]
+        : isRedrawn
+          ? t('With a region redrawn, there is no result for the whole board.')
+          : isOpen
+            ? t('The board is still open.')
+            : t('The result is not known.'),
       best.length > 0 && h('span', {class: 'grow'}),
       best.length > 0 &&
         button('line-all', t('Best: {}', best.join(', ')), () => lines.show('line-all', stones), {
@@ -123,7 +128,7 @@ export function table(regions, chosen, coupon, choose) {
   const headings = [t('Region'), t('A move gains'), t('Count'), t('Kind'), t('Grade')]
   return h(
     'table',
-    {class: 'regions'},
+    {class: 'listing regions'},
     h(
       'thead',
       {},

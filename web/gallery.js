@@ -3,7 +3,7 @@
 import {Refusal, catalogue, send} from './api.js'
 import {button, h, picture, refill} from './dom.js'
 import {forgetGame, rememberedGames} from './memory.js'
-import {gameTitle, isChinese, summary, t} from './words.js'
+import {dateText, gameTitle, isChinese, summary, t} from './words.js'
 
 /** @import {Game, Remembered, View} from './types.js' */
 
@@ -43,13 +43,6 @@ function row(game, games, redraw) {
     forgetGame(game.tokens)
     redraw()
   }
-  const locale = document.documentElement.lang
-  const when = new Date(game.when).toLocaleString(locale, {
-    month: 'short',
-    day: 'numeric',
-    hour: 'numeric',
-    minute: 'numeric',
-  })
   return h(
     'li',
     {},
@@ -57,7 +50,11 @@ function row(game, games, redraw) {
       'a',
       {href: `#/play/${game.tokens.join('+')}`},
       h('b', {}, gameTitle(games.find(own => own.name === game.game) ?? game)),
-      h('small', {}, `${game.over ? t('Finished') : t('Move {}', game.moves)} · ${when}`),
+      h(
+        'small',
+        {},
+        `${game.over ? t('Finished') : t('Move {}', game.moves)} · ${dateText(game.when)}`,
+      ),
     ),
     button('remove', '×', remove, {class: 'quiet', 'aria-label': t('Remove'), title: t('Remove')}),
   )

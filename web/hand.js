@@ -3,6 +3,7 @@
 import {Board, place} from './board.js'
 import {button, h, s, toast} from './dom.js'
 import {recall} from './memory.js'
+import {hasChineseNotation} from './news.js'
 import {claim} from './presses.js'
 import {capital, seatName, t} from './words.js'
 
@@ -202,6 +203,31 @@ export class Hand {
 
   /** @param {string | null} cursor @param {string | null} pressed */
   marks(cursor, pressed) {
+    return [...this.#files(), ...this.#aids(cursor, pressed)]
+  }
+
+  /** Chinese notation counts each side's files from its own right. */
+  #files() {
+    const {board, state} = this
+    const isNumbered = state !== null && hasChineseNotation(state) && board.name(8, 9) !== null
+    board.element.classList.toggle('numbered', isNumbered)
+    return [...(isNumbered ? 'ABCDEFGHJ' : '')].flatMap((column, index) =>
+      [
+        [`${column}1`, '九八七六五四三二一'[index]],
+        [`${column}10`, String(index + 1)],
+      ].map(([point, name]) => {
+        const {x, y} = board.at(point)
+        return s(
+          'text',
+          {x, y: y + (y > board.at('A5').y ? 27 : -27), dy: '.35em', class: 'file'},
+          name,
+        )
+      }),
+    )
+  }
+
+  /** @param {string | null} cursor @param {string | null} pressed */
+  #aids(cursor, pressed) {
     const {board, state} = this
     if (!state?.seat) return []
     const colour = state.game === 'one-colour' && state.veiled ? 'W' : state.seat.charAt(0)
@@ -210,7 +236,7 @@ export class Hand {
     const showsLegal = recall('legal', false)
     const dot = (/** @type {string} */ point) => board.circle(point, 3.6, 'legal')
     const [, lesson] = state.lessons?.at(-1) ?? []
-    const missed = lesson?.reason !== 'best' && lesson?.best?.kind ? lesson.best.action : null
+    const missed = lesson?.reason !== 'best' && /\d/.exec(lesson?.best?.action ?? '')?.input
     const advised = [this.advice?.from, this.advice?.to]
     const marks = advised.flatMap(point => (point ? [board.circle(point, 13, 'advice')] : []))
     if (missed) marks.push(board.circle(missed, 14, 'missed'))

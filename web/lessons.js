@@ -1,10 +1,19 @@
 // What the coach says of a practice game.
 
 import {button, h} from './dom.js'
-import {gradeTag, kindName, number, sequence, shown, thermograph} from './values.js'
+import {
+  colourChip,
+  gradeTag,
+  kindName,
+  lead,
+  number,
+  sequence,
+  shown,
+  thermograph,
+} from './values.js'
 import {amount, t} from './words.js'
 
-/** @import {Lesson} from './types.js' */
+/** @import {Account, Lesson, State} from './types.js' */
 
 /** @param {Lesson} lesson */
 function why({reason, played, best, certainty}) {
@@ -19,7 +28,14 @@ function why({reason, played, best, certainty}) {
         ? t('A move there gains {} ({}).', gain(played), kindName(played.kind))
         : ''
     case 'danger':
-      return t('A group seems to be at stake, and a search prefers {}.', name(best))
+      return t('More is at stake than the values show: {} is urgent.', name(best))
+    case 'life':
+    case 'search':
+      return t('{} is better.', name(best))
+    case 'misjudged':
+      return t('That showed only after the move: Yose had misjudged the position.')
+    case 'defence':
+      return t('No defence is needed there, while {} gains {}.', name(best), gain(best))
     case 'point':
       return t('The right place, but the wrong point: {} is better.', name(best))
     case 'idle':
@@ -45,33 +61,83 @@ function why({reason, played, best, certainty}) {
 }
 
 /** @param {Lesson} lesson */
-function headline({played, loss, certainty}) {
+function headline({played, loss, certainty, fate, reason}) {
   const name =
     played.action === 'coupon'
       ? t('The coupon')
       : played.action === 'pass'
         ? t('The pass')
         : played.action
+  if (fate) {
+    const fates = {
+      alive: t('The group lives.'),
+      dead: t('The group dies.'),
+      ko: t('It becomes a ko.'),
+    }
+    const result = fates[/** @type {'ko'} */ (fate)] ?? t('It becomes a seki.')
+    return `${reason === 'best' ? t('{} is right.', name) : t('{} fails.', name)} ${result}`
+  }
   if (loss === null) return name
-  return number(loss) === 0
-    ? t('{} loses nothing.', name)
-    : t('{} loses {}.', name, shown(loss, certainty))
+  if (number(loss) > 0) return t('{} loses {}.', name, shown(loss, certainty))
+  return certainty === 'estimated' ? t('{} has no clear loss.', name) : t('{} loses nothing.', name)
+}
+
+/** @param {Account} account */
+function sum({first, range, certainty, lost, regained}) {
+  const about = certainty === 'estimated' ? '≈' : ''
+  return [
+    t(
+      'With best play from the start: {}',
+      lead(String(first), certainty) + (range ? ` (±${range.toFixed(1)})` : ''),
+    ),
+    t('You lost: {}', about + amount(lost)),
+    regained > 0 && t('Yose gave back, or had misjudged: {}', about + amount(regained)),
+  ].flatMap(text => (text ? [h('p', {}, text)] : []))
 }
 
 /**
- * The latest lesson in full, and the total.
- * @param {[number, Lesson][]} lessons
+ * The whole game: its account, and each move that lost something.
+ * @param {State} state
+ * @param {(move: number) => unknown} study
+ */
+function summary({lessons, account, seat}, study) {
+  const slips = (lessons ?? []).filter(([, lesson]) => number(lesson.loss ?? '0') > 0)
+  const row = (/** @type {[number, Lesson]} */ [move, lesson]) =>
+    h(
+      'li',
+      {class: 'row tight'},
+      h(
+        'span',
+        {class: 'grow'},
+        colourChip(seat ?? 'B'),
+        h('strong', {}, headline(lesson)),
+        ' ',
+        why(lesson),
+      ),
+      button(`study-${move}`, t('Study'), () => study(move - 1)),
+    )
+  const all = lessons?.length ?? 0
+  return h(
+    'div',
+    {class: `lesson summary ${slips.length > 0 ? 'loss' : ''}`},
+    h('b', {}, t('Moves that lost nothing: {} of {}', all - slips.length, all)),
+    account && sum(account),
+    slips.length > 0 && h('ul', {}, slips.map(row)),
+  )
+}
+
+/**
+ * The latest lesson in full, and the account; at the end, the summary.
+ * @param {State} state
  * @param {(move: number) => unknown} study Opens the position before a move.
  */
-export function coach(lessons, study) {
-  const latest = lessons.at(-1)
-  if (!latest) return null
+export function coach(state, study) {
+  const [latest, {account}] = [state.lessons?.at(-1), state]
+  if (state.phase === 'over' && !state.problem) return summary(state, study)
+  if (!latest) return account && h('div', {class: 'aside'}, sum(account)[0])
   const [move, lesson] = latest
-  const isLoss = number(lesson.loss ?? '0') > 0
-  const total = lessons.reduce((sum, [, own]) => sum + number(own.loss ?? '0'), 0)
-  const isRough = lessons.some(
-    ([, own]) => own.certainty !== 'exact' && own.certainty !== 'assumed',
-  )
+  const isLoss = number(lesson.loss ?? '0') > 0 || lesson.reason === 'life'
+  const range = isLoss && lesson.range?.map(points => points.toFixed(1))
   return h(
     'div',
     {class: `lesson ${isLoss ? 'loss' : ''}`, 'aria-live': 'polite'},
@@ -80,9 +146,12 @@ export function coach(lessons, study) {
       {class: 'row'},
       h('b', {}, headline(lesson)),
       lesson.certainty && gradeTag(lesson.certainty),
+      range && h('small', {}, t('likely {} to {}', range[0], range[1])),
     ),
     h('p', {}, why(lesson)),
-    isLoss && h('p', {class: 'row'}, h('small', {}, t('Best play')), sequence(lesson.line)),
+    isLoss &&
+      lesson.line.length > 0 &&
+      h('p', {class: 'row'}, h('small', {}, t('Best play')), sequence(lesson.line)),
     isLoss &&
       lesson.svg &&
       h(
@@ -92,9 +161,9 @@ export function coach(lessons, study) {
         thermograph(lesson.svg, 0, lesson.certainty),
       ),
     h(
-      'p',
-      {class: 'row'},
-      h('small', {class: 'grow'}, t('Lost so far: {}', (isRough ? '≈' : '') + amount(total))),
+      'div',
+      {class: 'row tight'},
+      h('small', {class: 'grow'}, account && sum(account)),
       button('study', t('Study this move'), () => study(move - 1)),
     ),
   )

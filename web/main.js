@@ -5,7 +5,7 @@ import {gallery} from './gallery.js'
 import {keep, recall} from './memory.js'
 import {play} from './play.js'
 import {setup} from './setup.js'
-import {acceptRecords, practise} from './shelf.js'
+import {acceptRecords, practise} from './sources.js'
 import {study} from './study.js'
 import {isChinese, switchLanguage, t} from './words.js'
 

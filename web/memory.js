@@ -1,4 +1,4 @@
-// What this browser remembers: preferences, and the links of its games. The server lists no games,
+// What this browser remembers: preferences, and the links of its games and studies. The server lists no games,
 // since whoever has a link has its seat.
 
 /** @import {Remembered} from './types.js' */
@@ -32,6 +32,16 @@ export function keep(key, value) {
     fallback.delete(key)
   } catch {
     fallback.set(key, value)
+  }
+}
+
+/** @param {string} key */
+export function drop(key) {
+  fallback.delete(key)
+  try {
+    localStorage.removeItem(PREFIX + key)
+  } catch {
+    // Then it was never kept there.
   }
 }
 
@@ -74,4 +84,14 @@ export function forgetGame(tokens) {
 export function rememberGame(game) {
   const others = rememberedGames().filter(other => other.tokens[0] !== game.tokens[0])
   keep('games', [{...game, when: Date.now()}, ...others])
+}
+
+/** Under each study's token, the user's place in its tree. */
+export function rememberedStudies() {
+  return recall('studies', /** @type {Record<string, number | null | undefined>} */ ({}))
+}
+
+/** @param {string} token @param {number | null | undefined} place With none, the study is forgotten. */
+export function rememberStudy(token, place) {
+  keep('studies', {...rememberedStudies(), [token]: place})
 }

@@ -2,7 +2,7 @@
 
 import {amount, capital, isChinese, t} from './words.js'
 
-/** @import {News} from './types.js' */
+/** @import {News, State} from './types.js' */
 
 /** @type {Record<string, string | undefined>} Why the referee has refused a stone. */
 const REFUSALS = {
@@ -42,6 +42,11 @@ const clauses = parts => parts.filter(Boolean).join(isChinese() ? '；' : '; ')
 const list = points => points.replaceAll(',', isChinese() ? '、' : ', ')
 /** @param {string} letter */
 const colour = letter => (letter === 'B' ? t('Black') : t('White'))
+
+/** Whether a game is shown as Chinese records of xiangqi have it. @param {State} state */
+export function hasChineseNotation({game}) {
+  return isChinese() && game.endsWith('xiangqi')
+}
 
 /** @param {string} name */
 export function cardName(name) {

@@ -14,6 +14,7 @@ const REASONS = {
   capture: '{0} has captured enough stones.',
   captures: 'Both passed, and the captures were counted.',
   'nothing left to gain': 'No move gains anything more.',
+  'broken off': 'The practice was broken off. This is the result with best play from here.',
   mate: '{1} is checkmated.',
   'no move': '{1} has no legal move.',
   'perpetual check': '{1} gave perpetual check.',
@@ -40,8 +41,9 @@ function sides(seats) {
  * Who wins, or in a count who leads.
  * @param {State} state
  */
-export function verdict({result, seats, phase, pieces}) {
+export function verdict({result, seats, phase, pieces, problem}) {
   if (!result) return ''
+  if (problem) return result.winners.includes('B') ? t('Solved') : t('Not solved')
   const names = sides(seats.filter(seat => result.winners.includes(seat.name)))
   const about = result.certainty === 'estimated' ? '≈' : ''
   const margin =
@@ -56,8 +58,8 @@ export function verdict({result, seats, phase, pieces}) {
  * Why the game has ended so.
  * @param {State} state
  */
-export function reason({result, seats}) {
-  if (!result) return ''
+export function reason({result, seats, problem}) {
+  if (!result || problem) return ''
   const hasWon = (/** @type {Seat} */ seat) => result.winners.includes(seat.name)
   // Where having no move draws or counts, the one without it need not be the loser.
   if (result.reason === 'no move' && (result.score !== 0 || !seats.some(hasWon)))

@@ -1,7 +1,7 @@
 // What stands beside the board in a game: players, coupons, the die, the count and the moves.
 
 import {button, chip, h, s, toast} from './dom.js'
-import {cardName, spoken} from './news.js'
+import {cardName, hasChineseNotation, spoken} from './news.js'
 import {amount, capital, isChinese, seatName, t} from './words.js'
 
 /** @import {Link, Seat, State} from './types.js' */
@@ -221,17 +221,24 @@ export function voice({veiled, news, seats, details}) {
 }
 
 /** @param {State} state */
-export function moves({news, seats, moves: count}) {
+export function moves(state) {
+  const {news, seats, moves: count} = state
+  // A round of xiangqi has one number, before Red's move.
+  const byRounds = hasChineseNotation(state) && state.game === 'xiangqi'
+  const skipped = Number(byRounds && news[0]?.seat === 'W')
   const shown = news.slice(-MOST_NEWS)
   return shown.map((line, index) => {
     const seat = seats.find(own => own.name === line.seat)
     const words = spoken(line)
-    const number = h('small', {}, count - shown.length + index + 1)
+    const place = count - shown.length + index + skipped
+    const number = h('small', {}, !byRounds ? place + 1 : place % 2 === 0 && `${place / 2 + 1}.`)
     return h(
       'li',
       {
         title: seat ? seatName(seat) : t('Chance'),
-        class: words.length > (isChinese() ? 9 : 17) && 'long',
+        class: byRounds
+          ? place % 2 === 1 && 'second'
+          : words.length > (isChinese() ? 9 : 17) && 'long',
       },
       number,
       chip(seat?.colour ?? 'chance'),

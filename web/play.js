@@ -2,7 +2,7 @@
 // one seat's view at a time.
 
 import {Refusal, catalogue, get, post, send} from './api.js'
-import {attempt, button, complaint, download, h, refill, toast} from './dom.js'
+import {attempt, button, complaint, download, h, refill, select, toast} from './dom.js'
 import {Hand} from './hand.js'
 import {coach} from './lessons.js'
 import {keep, recall, rememberGame, rememberedGame} from './memory.js'
@@ -10,13 +10,15 @@ import {spoken} from './news.js'
 import * as outcome from './outcome.js'
 import * as panels from './panels.js'
 import * as rulebook from './rulebook.js'
-import {query, study} from './shelf.js'
-import {gameTitle, seatName, t, told} from './words.js'
+import {practiseFrom, study} from './sources.js'
+import {dateText, gameTitle, seatName, t, told} from './words.js'
 
 /** @import {Game, Seat, State, View} from './types.js' */
 
 /** The games whose records have endgame values. */
 const STUDIED = ['go', 'coupon', 'rengo', 'blind', 'one-colour']
+/** The games whose positions other programs read. */
+const WITH_FEN = ['xiangqi', 'janggi']
 /** The milliseconds that it takes to notice that someone else has changed the dead stones. */
 const GLANCE = 1500
 
@@ -288,6 +290,8 @@ class Sitting {
     const {state} = this
     if (state.phase !== 'play') return outcome.verdict(state) || t('Counting…')
     const own = state.seats.find(seat => seat.name === state.seat)
+    if (own?.due && state.problem)
+      return state.problem === 'live' ? t('Black to play and live.') : t('Black to play and kill.')
     if (own?.due) return (this.links.size > 1 ? t('{}: ', seatName(own)) : '') + this.hand.prompt()
     const due = state.seats.find(seat => seat.due)
     return due?.level ? t('Yose is thinking…') : t('Waiting for {}…', due ? seatName(due) : '')
@@ -321,7 +325,7 @@ class Sitting {
             ),
           ]
         : this.#ending()),
-      state.lessons && coach(state.lessons, move => this.#study(move)),
+      state.lessons && coach(state, move => this.#study(move)),
       outcome.match(state),
       ...offers.map(seat => h('p', {}, t('{} wishes to resign.', seatName(seat)))),
       ...leavers.map(seat => h('p', {class: 'fault'}, t('{} has left the game.', seatName(seat)))),
@@ -347,6 +351,7 @@ class Sitting {
           button('return', state.next ? t('Go to the next game') : label, () => this.#playAgain(), {
             class: 'primary',
           }),
+          state.problem && button('another', t('Another problem'), () => practiseFrom('life')),
         ),
       ]
     }
@@ -413,9 +418,34 @@ class Sitting {
     download(await response.blob(), `yose-${this.state.game}.sgf`)
   }
 
+  #pgn() {
+    const save = async (/** @type {string} */ notation) => {
+      menu.value = ''
+      const response = await send('GET', `${this.#path('record')}&pgn=${notation}`)
+      download(await response.blob(), `yose-${this.state.game}.pgn`)
+    }
+    /** @type {[string, string][]} */
+    const choices = [
+      ['', t('Save PGN')],
+      ['chinese', '炮二平五'],
+      ['wxf', 'WXF: C2.5'],
+      ['iccs', 'ICCS: H2-E2'],
+    ]
+    const menu = select(choices, '', save, {'data-key': 'pgn', 'aria-label': t('Save PGN')})
+    return menu
+  }
+
+  /** Browsers keep the clipboard from pages that are neither local nor encrypted. @param {string} fen */
+  async #copy(fen) {
+    if (!navigator.clipboard) return prompt('FEN', fen)
+    await navigator.clipboard.writeText(fen)
+    return toast(t('Copied'))
+  }
+
   /** @param {number | null} move */
   async #study(move) {
-    study(query(await (await send('GET', this.#path('record'))).text(), move))
+    const record = await (await send('GET', this.#path('record'))).blob()
+    await study(record, {name: `${gameTitle(this.state)}, ${dateText(Date.now())}`, at: move})
   }
 
   #tools() {
@@ -434,6 +464,7 @@ class Sitting {
       this.isTurned = !this.isTurned
       return this.#sit(state.seat)
     }
+    const fen = state.pieces?.fen
     const hasSecrets = state.veiled && !state.blindfolded
     const mayUndo = state.undo !== null && this.links.has(state.undo)
     return [
@@ -452,9 +483,16 @@ class Sitting {
       state.pieces && button('flip', t('Flip'), turnBoard),
       state.svg.includes('class="letter"') && toggle('letters', t('Letters')),
       !state.veiled && button('save', t('Save SGF'), () => this.#save()),
+      state.game === 'xiangqi' && this.#pgn(),
+      fen && WITH_FEN.includes(state.game)
+        ? button('fen', t('Copy FEN'), () => this.#copy(fen))
+        : null,
       state.phase === 'over' &&
         STUDIED.includes(state.game) &&
         button('review', t('Study'), () => this.#study(null)),
+      isPlaying &&
+        state.account &&
+        button('finish', t('Finish'), () => this.#ask('resign', undefined, undefined, null)),
       isPlaying && !state.lessons && button('resign', t('Resign'), () => this.#resign()),
     ].flat()
   }

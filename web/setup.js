@@ -1,7 +1,7 @@
 // A new game: its options, who takes each seat, and its rules.
 
 import {catalogue, post} from './api.js'
-import {chip, complaint, field, h, once, picture, refill, select} from './dom.js'
+import {attempt, chip, complaint, field, h, once, picture, refill, select} from './dom.js'
 import {draft, keep, recall, rememberGame} from './memory.js'
 import * as rulebook from './rulebook.js'
 import {capital, gameTitle, isChinese, seatName, summary, t} from './words.js'
@@ -83,6 +83,49 @@ function control(option, value, choose) {
   return field(label, h('span', {class: 'row tight'}, input, usual), t(option.help))
 }
 
+/** A record that the next form starts from. */
+let handed = ''
+
+/** Opens a game's form with a record to go on from. @param {string} game @param {string} record */
+export function continueGame(game, record) {
+  handed = record
+  if (location.hash === `#/new/${game}`) dispatchEvent(new HashChangeEvent('hashchange'))
+  else location.hash = `#/new/${game}`
+}
+
+/**
+ * The fields for a record or a position to go on from.
+ * @param {{record: string, at: number | undefined}} order
+ * @param {() => unknown} changed
+ */
+function recordFields(order, changed) {
+  const text = h('textarea', {name: 'record', rows: 2, spellcheck: 'false'}, order.record)
+  const moves = h('input', {
+    name: 'at',
+    value: order.at,
+    inputmode: 'numeric',
+    placeholder: t('all'),
+  })
+  const file = h('input', {type: 'file', name: 'file'})
+  const read = () => {
+    order.record = text.value
+    order.at = /^\d+$/.test(plain(moves.value)) ? Number(plain(moves.value)) : undefined
+    return changed()
+  }
+  const load = async () => {
+    text.value = (await post('study/read', file.files?.[0])).record
+    return read()
+  }
+  text.addEventListener('input', read)
+  moves.addEventListener('input', read)
+  file.addEventListener('change', () => attempt(load))
+  return [
+    field(t('Go on from a PGN record or a FEN'), text),
+    field(t('Choose a file'), file),
+    field(t('Moves of it to play'), moves),
+  ]
+}
+
 /** @type {View} */
 export async function setup(main, signal, argument) {
   const game = (await catalogue()).find(own => own.name === decodeURIComponent(argument))
@@ -92,11 +135,14 @@ export async function setup(main, signal, argument) {
       game: game.name,
       options: /** @type {Record<string, string>} */ ({}),
       handicap: 0,
+      record: handed,
+      at: /** @type {number | undefined} */ (undefined),
       clock: /** @type {(typeof CLOCKS)[0] | undefined} */ (undefined),
     },
     /** For each seat `here`, `link` or the engine's level. */
     sitters: ['here'],
   })
+  handed = ''
   const {options} = order
   const book = h('div', {class: 'rulebook'})
   const sitter = (/** @type {number} */ index) => sitters[index] ?? recall('level', '5')
@@ -203,6 +249,7 @@ export async function setup(main, signal, argument) {
       ),
     )
   }
+  if (game.name === 'xiangqi') controls.push(...recordFields(order, refresh))
   const submit = (/** @type {Event} */ event) => {
     event.preventDefault()
     return once('start', start)

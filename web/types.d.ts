@@ -132,6 +132,7 @@ export interface State {
   pieces: {
     board: Record<string, Man | undefined>
     in_hand: Man[]
+    fen: string | null
     check: boolean
     steps: number | null
     removals: number | null
@@ -159,6 +160,8 @@ export interface State {
   /** The result of the match of Coupon Go that this game has ended. */
   match: {winners: string[]; score: number} | null
   lessons: [number, Lesson][] | null
+  account: Account | null
+  problem: 'live' | 'kill' | null
   next: string | null
   fault: string | null
   unsaved: string | null
@@ -186,7 +189,28 @@ export interface Query {
   at: number | null
   coupons: string | null
   line: string[]
-  marks: {within: string[]; alive: string[]; dead: string[]}
+  marks?: Corrections
+}
+
+export interface Corrections {
+  within: string[]
+  alive: string[]
+  dead: string[]
+  regions: string[][]
+}
+
+/** A kept study, less its record. */
+export interface Heading {
+  token: string
+  name: string
+  version: number
+}
+
+export interface Draft {
+  name: string
+  record: string
+  version: number
+  writer: string
 }
 
 export interface Example {
@@ -207,6 +231,7 @@ export interface Position {
   to_move: 'B' | 'W'
   legal: string[]
   chains: string[][]
+  size: [number, number]
   komi: number
   details: Details
 }
@@ -245,15 +270,71 @@ export interface Analysis {
   }
 }
 
+/** Leads and ownership are Black's. */
+export interface Search {
+  visits: number
+  lead: number
+  is_endgame: boolean
+  moves: Choice[]
+  ownership: Record<string, number>
+}
+
+export interface Choice {
+  action: string
+  lead: number
+  loss: number
+  visits: number
+  line: Step[]
+}
+
+export interface Group {
+  colour: string
+  stones: string[]
+  certainty: Grade
+  attacker_first: Outcome
+  defender_first: Outcome
+}
+
+export interface Outcome {
+  result: string
+  best: string[]
+  steps: Step[]
+}
+
 export interface Review {
   length: number
-  moves: {temperature: number; lost: number; better: string | null}[]
+  totals: Record<'B' | 'W', {lost: number}>
+  moves: ReviewedMove[]
+}
+
+export interface ReviewedMove {
+  number: number
+  colour: string
+  played: string
+  lost: number
+  lost_range: [number, number]
+  is_mistake: boolean
+  kind: 'point' | 'danger' | 'defence' | 'idle' | 'sente' | 'smaller' | 'local' | 'order' | null
+  better: string | null
+  better_line: string[]
+}
+
+/** A practice game's first result, as Black's lead with half its range, and what has changed it. */
+export interface Account {
+  first: number
+  range: number
+  certainty: Grade
+  lost: number
+  regained: number
 }
 
 export interface Lesson {
   played: {action: string; gain: string; kind: string | null}
   best: {action: string; gain: string; kind: string | null} | null
   loss: string | null
+  range: [number, number] | null
+  regained: number
+  fate: string | null
   certainty: Grade | null
   reason: string
   line: Step[]

@@ -98,3 +98,8 @@ export function thermograph(svg, tax, grade) {
   }
   return drawing
 }
+
+/** @param {string} result Of life and death. */
+export function fateName(result) {
+  return {alive: t('alive'), dead: t('dead'), seki: t('seki'), ko: t('ko')}[result] ?? result
+}

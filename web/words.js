@@ -73,3 +73,13 @@ export function summary(game) {
   const text = t(game.description)
   return game.family === 'go' ? capital(text.replace(/^[^:]*: /, '')) : text
 }
+
+/** @param {number} time In milliseconds since 1970. */
+export function dateText(time) {
+  return new Date(time).toLocaleString(document.documentElement.lang, {
+    month: 'short',
+    day: 'numeric',
+    hour: 'numeric',
+    minute: 'numeric',
+  })
+}

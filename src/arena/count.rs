@@ -143,7 +143,7 @@ impl Referee<'_, '_> {
         let mut judge = self.seat(engine, Seat(0), TimeControl::Unlimited)?;
         let fault = match judge.dead_stones() {
             Ok(Some(dead)) => {
-                self.stable.put_back(engine, judge);
+                self.pool.put_back(engine, judge);
                 return Ok(self.whole_chains(dead));
             }
             Ok(None) => Fault::Nonsense("gave no list for final_status_list dead".into()),

@@ -7,6 +7,7 @@
 
 mod config;
 mod count;
+mod engine_pool;
 mod folder;
 mod inventory;
 mod manifest;
@@ -21,7 +22,6 @@ mod run;
 mod schedule;
 mod score_sheet;
 mod seats;
-mod stable;
 pub mod stats;
 mod summary;
 mod tally;

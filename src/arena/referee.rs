@@ -2,11 +2,11 @@
 
 use std::time::Duration;
 
+use super::engine_pool::EnginePool;
 use super::outcome::{Ending, Outcome, SideOutcome};
 use super::schedule::Fixture;
 use super::score_sheet::{self, ScoreSheet};
 use super::seats::{Contestant, Fault, Request, Start, awake, random};
-use super::stable::Stable;
 use super::time_control::Timer;
 use super::{Error, Plan};
 use crate::engine::clock::TimeControl;
@@ -47,7 +47,7 @@ pub struct Referee<'a, 'b> {
     pub contestants: Vec<Option<Box<dyn Contestant>>>,
     /// Tries since the opening.
     pub tries: u32,
-    pub stable: &'a mut Stable<'b>,
+    pub pool: &'a mut EnginePool<'b>,
     fixture: &'a Fixture,
     names: &'a [String],
     seating: Vec<usize>,
@@ -64,7 +64,7 @@ pub fn play(
     plan: &Plan,
     names: &[String],
     fixture: Fixture,
-    stable: &mut Stable,
+    pool: &mut EnginePool,
 ) -> Result<Played, Error> {
     let seating = plan.seating(&fixture);
     let timer = |&engine: &usize| Timer::new(plan.engines[engine].control, plan.lag);
@@ -74,7 +74,7 @@ pub fn play(
         sheet: ScoreSheet::new(Record::new(plan.variant.clone())),
         contestants: Vec::new(),
         tries: 0,
-        stable,
+        pool,
         fixture: &fixture,
         names,
         timers: seating.iter().map(timer).collect(),
@@ -93,13 +93,13 @@ pub fn play(
             referee.outcome(Some((ending, standing, reason)))
         }
     };
-    let Referee { sheet, contestants, seating, stable, log, .. } = referee;
+    let Referee { sheet, contestants, seating, pool, log, .. } = referee;
     for (engine, contestant) in seating.into_iter().zip(contestants) {
         // Each hears the last move. One that fails now has finished its game, and is only replaced.
         if let Some(mut contestant) = contestant
             && contestant.catch_up().is_ok()
         {
-            stable.put_back(engine, contestant);
+            pool.put_back(engine, contestant);
         }
     }
     let sgf = sheet.write(plan, names, &fixture, &outcome)?;
@@ -158,12 +158,12 @@ impl Referee<'_, '_> {
             contestant.catch_up()
         };
         // A process may have died since its last game, which costs it nothing.
-        if let Some(mut used) = self.stable.reuse(engine)
+        if let Some(mut used) = self.pool.reuse(engine)
             && brief(&mut *used).is_ok()
         {
             return Ok(used);
         }
-        let mut fresh = self.stable.start(engine, seed)?;
+        let mut fresh = self.pool.start(engine, seed)?;
         match brief(&mut *fresh) {
             Ok(()) => Ok(fresh),
             Err(fault) => {

@@ -6,11 +6,11 @@ use std::sync::{Mutex, PoisonError};
 use std::thread;
 use std::time::{Duration, Instant};
 
+use super::engine_pool::EnginePool;
 use super::folder::{Folder, log_file};
 use super::inventory::{self, Inventory};
 use super::manifest::Manifest;
 use super::referee::{self, Played};
-use super::stable::Stable;
 use super::tally::Tally;
 use super::{Error, Plan, Summary, Surroundings, names, report};
 
@@ -67,9 +67,9 @@ pub fn run(
     let found = folder.continued_by(&plan.manifest)?;
     let found = found.filter(|found| found.names.len() == plan.entrants.len());
     let mut inventory = Inventory::take(&plan.engines);
-    let mut first_stable = Stable::new(plan, around);
+    let mut first_pool = EnginePool::new(plan, around);
     let mut introduce = || {
-        introduce(plan, &mut first_stable).map_err(|error| match around.stop.load(Relaxed) {
+        introduce(plan, &mut first_pool).map_err(|error| match around.stop.load(Relaxed) {
             true => Error::new("interrupted before the first game"),
             false => error,
         })
@@ -114,14 +114,14 @@ pub fn run(
     let next = || fixtures.lock().unwrap_or_else(PoisonError::into_inner).next();
     let ending = thread::scope(|scope| {
         let (results, inbox) = mpsc::sync_channel(plan.concurrency);
-        let stables = std::iter::repeat_with(|| Stable::new(plan, around));
+        let pools = std::iter::repeat_with(|| EnginePool::new(plan, around));
         let workers = missing.min(plan.concurrency as u64) as usize;
-        for mut stable in [first_stable].into_iter().chain(stables).take(workers) {
-            stable.inventory = Some(&inventory).filter(|_| !plan.allows_changes);
+        for mut pool in [first_pool].into_iter().chain(pools).take(workers) {
+            pool.inventory = Some(&inventory).filter(|_| !plan.allows_changes);
             let (results, names) = (results.clone(), &manifest.names);
             scope.spawn(move || {
                 while let Some(fixture) = next().filter(|_| !around.stop.load(Relaxed)) {
-                    let result = referee::play(plan, names, fixture, &mut stable);
+                    let result = referee::play(plan, names, fixture, &mut pool);
                     // Once the match is stopping, an error is only the sound of that.
                     let is_echo = result.is_err() && around.stop.swap(true, Relaxed);
                     if is_echo || results.send(result).is_err() {
@@ -194,12 +194,12 @@ fn collect(
 }
 
 /// Starts every engine once, so that a fault shows before any game, and gives the entrants' names.
-fn introduce(plan: &Plan, stable: &mut Stable) -> Result<Vec<String>, Error> {
+fn introduce(plan: &Plan, pool: &mut EnginePool) -> Result<Vec<String>, Error> {
     let mut names = Vec::new();
     for (index, engine) in plan.engines.iter().enumerate() {
-        let contestant = stable.start(index, 1)?;
+        let contestant = pool.start(index, 1)?;
         names.push(engine.config.name.clone().unwrap_or_else(|| contestant.name()));
-        stable.put_back(index, contestant);
+        pool.put_back(index, contestant);
     }
     Ok(names::entrants(plan, &names))
 }

@@ -15,6 +15,8 @@ pub struct Diagram<'a> {
     pub numbered: Vec<(Point, Colour, usize)>,
     /// Points to single out, such as the best moves.
     pub ringed: Points,
+    /// A move that was a mistake, which SVG shows as a faint stone with a cross.
+    pub crossed: Option<(Point, Colour)>,
     /// Stones that are taken to be dead, which SVG draws faint.
     pub dead: Points,
 }
@@ -27,7 +29,7 @@ pub fn tint(index: usize) -> &'static str {
 impl<'a> Diagram<'a> {
     pub fn new(position: &'a Position) -> Self {
         let (ringed, dead) = (Points::EMPTY, Points::EMPTY);
-        Self { position, areas: Vec::new(), numbered: Vec::new(), ringed, dead }
+        Self { position, areas: Vec::new(), numbered: Vec::new(), ringed, crossed: None, dead }
     }
 
     /// Stones as `X` and `O`. In an area they are in lower case, and empty points bear its name.
@@ -65,11 +67,24 @@ impl<'a> Diagram<'a> {
             (stones - self.dead).iter().for_each(|at| board.stone(at, colour.letter()));
             (stones & self.dead).iter().for_each(|at| board.faint_stone(at, colour.letter()));
         }
+        if let Some((point, colour)) = self.crossed {
+            board.faint_stone(point, colour.letter());
+            let cross = "<path d=\"M-7 -7L7 7M-7 7L7 -7\" stroke-linecap=\"round\" stroke=";
+            let cross = format!(
+                "{cross}\"#fff\" stroke-width=\"6\"/>{cross}\"#d1242f\" stroke-width=\"3.5\"/>"
+            );
+            board.put(point, "crossed", &cross);
+            board.disc(point, 17.0, "fill=\"none\" stroke=\"#d1242f\" stroke-width=\"3\"");
+        }
         for &(point, colour, number) in &self.numbered {
             board.stone(point, colour.letter());
             board.label(point, &number.to_string(), ink_on(colour.letter()));
         }
         for point in self.ringed.iter() {
+            if self.numbered.iter().any(|stone| stone.0 == point) {
+                board.disc(point, 17.0, "fill=\"none\" stroke=\"#12803c\" stroke-width=\"4\"");
+                continue;
+            }
             board.disc(point, 11.0, "fill=\"none\" stroke=\"#fff\" stroke-width=\"8\"");
             board.disc(point, 11.0, "fill=\"none\" stroke=\"#12803c\" stroke-width=\"5\"");
         }

@@ -10,13 +10,7 @@ const LEGEND: &str = "A region's label stands on the point to play, and shows wh
 
 /// A whole page around `body`, which is HTML.
 pub fn frame(title: &str, body: &str) -> String {
-    let (title, style) = (escape(title), include_str!("page.css"));
-    format!(
-        "<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n\
-         <meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n\
-         <title>{title}</title>\n<style>\n{style}</style>\n</head>\n<body>\n<h1>{title}</h1>\n\
-         {body}</body>\n</html>\n"
-    )
+    super::document(title, include_str!("page.css"), body)
 }
 
 pub fn endgame(analysis: &Analysis, title: &str) -> String {

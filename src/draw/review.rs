@@ -3,35 +3,33 @@
 use super::board::Diagram;
 use super::page::frame;
 use super::{curves, endgame, escape};
-use crate::board::{Colour, Points};
+use crate::board::Colour;
 use crate::engine::record::Record;
 use crate::game::Action;
-use crate::review::{Lesson, Review, Verdict, action_name, lead_text};
+use crate::review::{Lesson, Review, ReviewedMove, action_name, lead_text};
+use std::collections::HashSet;
 
-/// The rows of the table of mistakes.
-const WORST: usize = 10;
+/// The most diagrams of mistakes before the endgame, and in it.
+const DIAGRAMS: usize = 8;
 
 /// `name` is the game's file.
 pub fn page(review: &Review, record: &Record, name: &str) -> String {
-    let worst = Review::worst(&review.moves, WORST, Verdict::MISTAKE);
-    let worst =
-        if worst.is_empty() { "<p>No move lost a point.</p>\n".into() } else { moves(worst) };
+    let [wide, narrow] = [curves::WIDE, curves::NARROW].map(|it| curves::all(review, it).concat());
     let body = format!(
-        "<p>{}</p>\n{}<p class=\"aside\">Every figure is an estimate, from {}. A loss under a point \
-         is within the noise, and that noise is in the totals too.</p>\n<h2>The course of the \
-         game</h2>\n<div class=\"scroll\">\n{}{}{}</div>\n\
-         <p class=\"aside\">The temperature is what a move gains where nothing is \
-         urgent. Point at a chart for a move's figures.</p>\n<h2>The biggest endgame mistakes</h2>\n\
-         {}<h2>The biggest mistakes of the whole game</h2>\n{worst}<h2>Every move</h2>\n<details>\
-         <summary>Show the table</summary>\n{}</details>\n",
+        "<p>{}</p>\n{}<p class=\"aside\">Every figure is an estimate, from {}. Each loss has a range. \
+         A move is a mistake if it loses a point even at the low end, and a total counts only the \
+         losses whose range is above zero.</p>\n<h2>The course of the game</h2>\n\
+         <div class=\"wide\">\n{wide}</div>\n<div class=\"narrow\">\n{narrow}</div>\n\
+         <p class=\"aside\">Faint bars are too small or too unsure to be mistakes. The temperature is \
+         what a move gains where nothing is urgent.</p>\n<h2>The mistakes</h2>\n{}{}{}\
+         <h2>Every move</h2>\n<details><summary>Show the table</summary>\n{}</details>\n",
         escape(&particulars(review, record)),
         totals(review, record),
         escape(&review.method()),
-        curves::temperature(review),
-        curves::score(review),
-        curves::losses(review),
-        lessons(review),
-        moves(&review.moves),
+        mistakes(review),
+        section("Before the endgame", early_diagrams(review)),
+        section("In the endgame", late_diagrams(review)),
+        moves(review),
     );
     frame(&format!("Review: {name}"), &body)
 }
@@ -44,7 +42,11 @@ fn particulars(review: &Review, record: &Record) -> String {
     let mut parts: Vec<_> = ["EV", "DT"].iter().filter_map(|name| info(record, name)).collect();
     let options = record.variant.options.iter();
     let options = options.filter(|option| ["size", "komi", "rules", "coupons"].contains(&option.0));
-    parts.push(format!("{} moves", review.length));
+    let (numbers, length) = (&review.numbers, review.length);
+    parts.push(match numbers.len() == length {
+        true => format!("{length} moves"),
+        false => format!("moves {} to {} of {length}", numbers.start, numbers.end - 1),
+    });
     parts.extend(options.map(|(name, value)| format!("{name} {value}")));
     parts.extend(record.result.iter().map(|result| format!("result {result}")));
     parts.join(" · ")
@@ -57,7 +59,7 @@ fn table(head: &[&str], rows: impl Iterator<Item = Vec<String>>) -> String {
         format!("<tr>{cells}</tr>\n")
     };
     let rows: String = rows.map(row).collect();
-    format!("<div class=\"scroll\"><table>\n<tr>{head}</tr>\n{rows}</table></div>\n")
+    format!("<table class=\"fitted\">\n<tr>{head}</tr>\n{rows}</table>\n")
 }
 
 fn totals(review: &Review, record: &Record) -> String {
@@ -71,51 +73,97 @@ fn totals(review: &Review, record: &Record) -> String {
             totals.mistakes.to_string(),
         ]
     };
-    let head = ["Player", "Points lost", "Per move", "In the endgame", "Moves that lost a point"];
+    let head = ["Player", "Points lost", "Per move", "In the endgame", "Mistakes"];
     table(&head, Colour::BOTH.into_iter().map(row))
 }
 
-fn moves<'a>(verdicts: impl IntoIterator<Item = &'a Verdict>) -> String {
-    let row = |verdict: &Verdict| {
-        let line: Vec<String> = verdict.better.iter().copied().map(action_name).collect();
-        vec![
-            verdict.number.to_string(),
-            format!("{} {}", verdict.colour, action_name(verdict.played)),
-            format!("{:.1}", verdict.lost),
-            format!("{:.1}", verdict.temperature),
-            lead_text(verdict.score),
-            line.join(" "),
-        ]
-    };
-    let head = ["Move", "Played", "Lost", "Temperature", "Score", "Better, and the play after it"];
-    table(&head, verdicts.into_iter().map(row))
+fn played(it: &ReviewedMove) -> String {
+    format!("{} {}", it.colour, action_name(it.played))
 }
 
-fn lessons(review: &Review) -> String {
-    if review.endgame().is_empty() {
-        "<p>The game stops before its endgame.</p>\n".into()
-    } else if review.lessons.is_empty() {
-        "<p>None was found.</p>\n".into()
+fn better(it: &ReviewedMove) -> String {
+    it.better.first().map_or(String::new(), |&action| action_name(action))
+}
+
+fn mistakes(review: &Review) -> String {
+    let row = |it: &ReviewedMove| {
+        let kind = it.kind.map_or(String::new(), |kind| kind.words().into());
+        vec![it.number.to_string(), played(it), it.loss_text(), better(it), kind]
+    };
+    let mut rows = review.moves.iter().filter(|it| it.is_mistake()).map(row).peekable();
+    if rows.peek().is_none() {
+        return "<p>No move clearly lost a point.</p>\n".into();
+    }
+    let kind = if review.lessons.is_empty() { "" } else { "Kind" };
+    table(&["Move", "Played", "Lost", "Better", kind], rows)
+        + "<p class=\"aside\">In a diagram, the move played has a red ring. The better one has a green \
+           ring, and the play after it is numbered. Shading shows the regions of the two moves, and \
+           faint stones are taken to be dead.</p>\n"
+}
+
+fn moves(review: &Review) -> String {
+    let row = |it: &ReviewedMove| {
+        let (score, temperature) = (lead_text(it.score), format!("{:.1}", it.temperature));
+        vec![it.number.to_string(), played(it), it.loss_text(), better(it), score, temperature]
+    };
+    table(&["Move", "Played", "Lost", "Better", "Score", "Temp."], review.moves.iter().map(row))
+}
+
+/// The worst mistakes in the order of play. A move that both sides overlook for a while is shown once.
+fn chosen(moves: &[ReviewedMove]) -> Vec<&ReviewedMove> {
+    let (mut worst, mut shown) = (Review::worst(moves), HashSet::new());
+    worst.retain(|it| it.better[0].point().is_none_or(|point| shown.insert(point)));
+    worst.truncate(DIAGRAMS);
+    worst.sort_by_key(|it| it.number);
+    worst
+}
+
+fn section(heading: &str, diagrams: String) -> String {
+    if diagrams.is_empty() { diagrams } else { format!("<h2>{heading}</h2>\n{diagrams}") }
+}
+
+fn early_diagrams(review: &Review) -> String {
+    let early = &review.moves[..review.moves.len() - review.endgame().len()];
+    let diagrams: String = chosen(early).into_iter().map(|it| mistake(it, None)).collect();
+    if diagrams.is_empty() {
+        diagrams
     } else {
-        let legend = "<p class=\"aside\">Shading shows the regions of the two moves, and faint \
-            stones are taken to be dead. <code>yose endgame FILE --move N</code> values the whole \
-            board before move N.</p>\n";
-        [legend.to_owned()].into_iter().chain(review.lessons.iter().map(lesson)).collect()
+        format!("<div class=\"pairs\">\n{diagrams}</div>\n")
     }
 }
 
-fn lesson(lesson: &Lesson) -> String {
-    let Verdict { number, colour, played, lost, temperature, .. } = lesson.verdict;
-    let (mut diagram, mut figures) = (Diagram::new(&lesson.position), String::new());
-    diagram.numbered.extend(played.point().map(|point| (point, colour, number)));
-    diagram.ringed = lesson.better().point().into_iter().collect();
-    diagram.dead = lesson.analysis.as_ref().map_or(Points::EMPTY, |analysis| analysis.dead);
-    for action in [lesson.better(), played] {
-        let Some((entry, value)) = lesson.region(action) else { continue };
-        if diagram.areas.iter().all(|area| area.1 != entry.region.points) {
-            diagram.areas.push(("", entry.region.points));
-            let title = format!("Around {} ({})", action_name(action), value.certainty.name());
-            figures.extend(endgame::thermograph(value, &title));
+fn late_diagrams(review: &Review) -> String {
+    let shown = chosen(review.endgame()).into_iter();
+    shown.map(|it| mistake(it, review.lesson_at(it.number))).collect()
+}
+
+/// The board before a mistake, with the better line as far as its stones stand on empty points.
+fn diagram(it: &ReviewedMove) -> Diagram<'_> {
+    let (mut diagram, mut taken) = (Diagram::new(&it.position), it.position.occupied());
+    diagram.crossed = it.played.point().map(|point| (point, it.colour));
+    diagram.ringed = it.better[0].point().into_iter().collect();
+    let colours = [it.colour, !it.colour].into_iter().cycle();
+    for ((action, colour), number) in it.better.iter().zip(colours).zip(1..) {
+        let Some(point) = action.point().filter(|&point| !taken.contains(point)) else { break };
+        taken.insert(point);
+        diagram.numbered.push((point, colour, number));
+    }
+    diagram
+}
+
+fn mistake(it: &ReviewedMove, lesson: Option<&Lesson>) -> String {
+    let ReviewedMove { number, colour, lost, lost_range: [least, most], .. } = *it;
+    let (mut diagram, mut figures, mut values) = (diagram(it), String::new(), String::new());
+    if let Some(lesson) = lesson {
+        diagram.dead = lesson.analysis.dead;
+        values = lesson.values().iter().map(|it| format!(" {}", escape(it))).collect();
+        for action in [lesson.better(), it.played] {
+            let Some((entry, value)) = lesson.region(action) else { continue };
+            if diagram.areas.iter().all(|area| area.1 != entry.region.points) {
+                diagram.areas.push(("", entry.region.points));
+                let title = format!("Around {} ({})", action_name(action), value.certainty.name());
+                figures.extend(endgame::thermograph(value, &title));
+            }
         }
     }
     let words = |action: Action| match action.point() {
@@ -123,13 +171,16 @@ fn lesson(lesson: &Lesson) -> String {
         None if action == Action::PASS => "a pass".into(),
         None => "the coupon".into(),
     };
-    let ring = if diagram.ringed.is_empty() { "" } else { " (ringed)" };
-    let (played, better) = (words(played), words(lesson.better()));
-    let values: String = lesson.values().iter().map(|it| format!(" {}", escape(it))).collect();
+    let (played, better) = (words(it.played), words(it.better[0]));
+    let kind = it.kind.map_or(String::new(), |kind| format!(" ({})", kind.words()));
+    let by = match least == most {
+        true => format!("{lost:.1}"),
+        false => format!("{least:.1} to {most:.1}"),
+    };
     format!(
-        "<h3>Move {number}: {colour} lost {lost:.1} points</h3>\n<p>{colour} chose {played}, and \
-         {better}{ring} is better. Elsewhere a move gained about {temperature:.1}.{values}</p>\n\
-         <div class=\"row lesson\">\n{}{figures}</div>\n",
+        "<section>\n<h3>Move {number}: {colour} lost {lost:.1} points{kind}</h3>\n<p>{colour} chose \
+         {played}, and {better} is better by {by}.{values}</p>\n\
+         <div class=\"row lesson\">\n{}{figures}</div>\n</section>\n",
         diagram.svg(&format!("The board at move {number}")),
     )
 }

@@ -94,13 +94,11 @@ impl Analysis {
     }
 
     /// Orders and names the entries, and counts the board. Play is left to the caller.
-    pub(super) fn of_entries(game: &Coupon, layout: Layout, mut entries: Vec<Entry>) -> Self {
-        entries.sort_by_key(|entry| entry.rank(&layout));
-        entries.iter_mut().enumerate().for_each(|(index, entry)| entry.letter = letter(index));
+    pub(super) fn of_entries(game: &Coupon, layout: Layout, entries: Vec<Entry>) -> Self {
         let mut analysis = Self {
             game: game.clone(),
             layout,
-            entries,
+            entries: Vec::new(),
             dead: Points::EMPTY,
             is_surveyed: false,
             is_open: false,
@@ -113,8 +111,16 @@ impl Analysis {
             play: Err(Halt::Steps),
             vetoed: None,
         };
+        analysis.take_entries(entries);
         (analysis.count, analysis.forecast) = analysis.orthodox(game.stack().top()).ok().unzip();
         analysis
+    }
+
+    /// Puts other regions in place of its own, in order and named. The count and the play stay.
+    pub fn take_entries(&mut self, mut entries: Vec<Entry>) {
+        entries.sort_by_key(|entry| entry.rank(&self.layout));
+        entries.iter_mut().enumerate().for_each(|(index, entry)| entry.letter = letter(index));
+        self.entries = entries;
     }
 
     /// The temperature of the hottest region; none if a region has no value, or an open board no region.

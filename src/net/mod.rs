@@ -94,6 +94,11 @@ impl Net {
         &self.model.name
     }
 
+    /// How many weights it has, which is about its multiply-adds for each point of a board.
+    pub fn weights(&self) -> usize {
+        self.model.weights
+    }
+
     /// The version of KataGo's format.
     pub fn version(&self) -> usize {
         self.model.version

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::iter::successors;
 
-use super::{Review, Verdict, action_name, lead_text};
+use super::{Review, ReviewedMove, action_name, lead_text};
 use crate::board::{Colour, Size};
 use crate::engine::record::{REVIEW_WRITING, point_name};
 use crate::files;
@@ -39,24 +39,26 @@ impl Own {
 impl Review {
     /// Adds comments, marks and better lines to `tree`, from which the reviewed record was read.
     pub fn annotate(&self, tree: &mut Tree, size: Size) {
-        let mut verdicts = &self.moves[..];
+        let (mut later, mut passed) = (&self.moves[..], 0);
         let listed = tree[Tree::ROOT].get(REVIEW_WRITING).unwrap_or_default();
         let (old, mut new) =
             (Own(listed.split_whitespace().map(String::from).collect()), Own::default());
         for id in tree.main_line().collect::<Vec<_>>() {
-            withdraw(tree, id, &old);
-            let node = &mut tree[id];
+            let node = &tree[id];
             let names: &[&str] = if node.get("YA").is_some() { &["YA"] } else { &["B", "W"] };
             let count = node.properties.iter().filter(|it| names.contains(&&*it.name)).count();
+            passed += count;
             let here;
-            (here, verdicts) = verdicts.split_at(count.min(verdicts.len()));
+            (here, later) = later.split_at(later.partition_point(|it| it.number <= passed));
+            withdraw(tree, id, &old);
+            let node = &mut tree[id];
             let mut lines = if id == Tree::ROOT { self.summary() } else { Vec::new() };
-            lines.extend(here.iter().flat_map(|verdict| self.remarks(verdict)));
+            lines.extend(here.iter().flat_map(|judged| self.remarks(judged)));
             comment(node, &lines, &old, &mut new);
-            if let [verdict] = here {
-                mark(node, verdict);
-                if verdict.is_mistake() || self.lesson_at(verdict.number).is_some() {
-                    let line = branch(tree, id, verdict, size);
+            if let [judged] = here {
+                mark(node, judged);
+                if judged.is_mistake() {
+                    let line = branch(tree, id, judged, size);
                     line.and_then(|first| spelling(tree, first)).inspect(|line| new.add(line));
                 }
             }
@@ -68,21 +70,22 @@ impl Review {
         let total = |colour| {
             let totals = self.totals(colour);
             let (lost, late) = (totals.lost, totals.lost_in_endgame);
-            format!("{colour} lost {lost:.1} points, {late:.1} of them in the endgame.")
+            format!("{colour} clearly lost {lost:.1} points, {late:.1} of them in the endgame.")
         };
         let method = format!("all figures are estimates, from {}.", self.method());
         [method].into_iter().chain(Colour::BOTH.map(total)).collect()
     }
 
-    fn remarks(&self, verdict: &Verdict) -> Vec<String> {
-        let (score, temperature) = (lead_text(verdict.score), verdict.temperature);
-        let top = verdict.top_coupon.map_or(String::new(), |top| format!(", top coupon {top}"));
+    fn remarks(&self, judged: &ReviewedMove) -> Vec<String> {
+        let (score, temperature) = (lead_text(judged.score), judged.temperature);
+        let top = judged.top_coupon.map_or(String::new(), |top| format!(", top coupon {top}"));
         let mut lines = vec![format!("score {score}, temperature {temperature:.1}{top}.")];
-        if let Some(&better) = verdict.better.first().filter(|_| verdict.lost >= Verdict::NOTABLE) {
-            let (played, better) = (action_name(verdict.played), action_name(better));
-            lines.push(format!("{played} loses {:.1} against {better}.", verdict.lost));
+        if let Some(&better) = judged.better.first().filter(|_| judged.is_clear()) {
+            let (played, better) = (action_name(judged.played), action_name(better));
+            let kind = judged.kind.map_or(String::new(), |kind| format!(": {}", kind.words()));
+            lines.push(format!("{played} loses {} against {better}{kind}.", judged.loss_text()));
         }
-        lines.extend(self.lesson_at(verdict.number).into_iter().flat_map(|it| it.values()));
+        lines.extend(self.lesson_at(judged.number).into_iter().flat_map(|it| it.values()));
         lines
     }
 }
@@ -120,24 +123,27 @@ fn spelling(tree: &Tree, first: NodeId) -> Option<String> {
 }
 
 fn comment(node: &mut Node, lines: &[String], old: &Own, new: &mut Own) {
-    if lines.is_empty() {
+    let before = node.values("C").collect::<Vec<_>>().join("\n");
+    if lines.is_empty() && !before.contains(MARK) {
         return;
     }
-    let before = node.values("C").collect::<Vec<_>>().join("\n");
     let theirs = before.split('\n').filter(|line| !(line.starts_with(MARK) && old.has(line)));
     let theirs = theirs.collect::<Vec<_>>().join("\n");
     let theirs = theirs.trim_end_matches('\n');
-    let gap = if theirs.is_empty() { "" } else { "\n\n" };
+    let gap = if theirs.is_empty() || lines.is_empty() { "" } else { "\n\n" };
     let ours: Vec<String> = lines.iter().map(|line| format!("{MARK}{line}")).collect();
     ours.iter().for_each(|line| new.add(line));
-    node.set("C", format!("{theirs}{gap}{}", ours.join("\n")));
+    match format!("{theirs}{gap}{}", ours.join("\n")) {
+        all if all.is_empty() => node.remove("C"),
+        all => node.set("C", all),
+    }
 }
 
-fn mark(node: &mut Node, verdict: &Verdict) {
+fn mark(node: &mut Node, judged: &ReviewedMove) {
     // A node may bear only one judgement of its move, and the user's stands.
     let is_judged = ["BM", "DO", "IT", "TE"].iter().any(|name| node.get(name).is_some());
-    if verdict.is_mistake() && !is_judged && node.get("YA").is_none() {
-        let (name, value) = JUDGEMENTS[usize::from(verdict.lost >= BLUNDER)];
+    if judged.is_mistake() && !is_judged && node.get("YA").is_none() {
+        let (name, value) = JUDGEMENTS[usize::from(judged.lost >= BLUNDER)];
         node.set(name, value);
         node.set(OWN_JUDGEMENT, name);
     }
@@ -145,11 +151,11 @@ fn mark(node: &mut Node, verdict: &Verdict) {
 
 /// Adds the better line as the last variation beside the move at `id`, unless one starts alike, and
 /// gives its first node.
-fn branch(tree: &mut Tree, id: NodeId, verdict: &Verdict, size: Size) -> Option<NodeId> {
+fn branch(tree: &mut Tree, id: NodeId, judged: &ReviewedMove, size: Size) -> Option<NodeId> {
     let sets_up = ["AB", "AW", "AE", "YD", "YC", "YA"].iter().any(|it| tree[id].get(it).is_some());
     let (mut last, mut first) = (tree.parent(id).filter(|_| !sets_up)?, None);
-    let colours = [verdict.colour, !verdict.colour].into_iter().cycle();
-    for (action, colour) in verdict.better.iter().zip(colours) {
+    let colours = [judged.colour, !judged.colour].into_iter().cycle();
+    for (action, colour) in judged.better.iter().zip(colours) {
         let point = action.point().map_or(String::new(), |point| point_name(size, point));
         if tree.children(last).any(|it| tree[it].get(colour.letter()).as_ref() == Some(&point)) {
             return None;
@@ -158,6 +164,6 @@ fn branch(tree: &mut Tree, id: NodeId, verdict: &Verdict, size: Size) -> Option<
         tree[last].set(colour.letter(), point);
         first.get_or_insert(last);
     }
-    tree[first?].set("C", format!("{MARK}better by {:.1} points.", verdict.lost));
+    tree[first?].set("C", format!("{MARK}better by {:.1} points.", judged.lost));
     first
 }

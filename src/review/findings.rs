@@ -1,133 +1,128 @@
 //! What a review has found.
 
-use super::Lesson;
-use super::study::{Judge, Look, Study};
+use super::curve::Step;
 use super::turns::Turn;
-use crate::board::Colour;
-use crate::endgame::ambient;
+use super::weighing::{MISTAKE, Weighing};
+use super::{Glance, Lesson, MistakeKind};
+use crate::board::{Colour, Position};
 use crate::game::Action;
 use crate::go::variants::coupon::Coupon;
+use std::ops::Range;
 
 /// The endgame is the part of a game in which a move gains no more than this, and this share of
-/// the board is decided.
+/// the board is decided; or in which nearly all of it is, however hot the last fights are.
 const ENDGAME_TEMPERATURE: f32 = 7.0;
-const ENDGAME_DECIDED: f32 = 0.7;
-/// The most actions shown of a better line.
-const LINE: usize = 6;
+pub const ENDGAME_DECIDED: f32 = 0.7;
+const NEARLY_DECIDED: f32 = 0.95;
 
 /// Scores are Black's lead after komi, by the game's own rules, with best play from there on.
 #[derive(Clone, Debug)]
 pub struct Review {
     /// The moves judged so far, in order.
-    pub moves: Vec<Verdict>,
+    pub moves: Vec<ReviewedMove>,
+    /// The numbers of the moves that were asked for.
+    pub numbers: Range<usize>,
     /// How many moves the record has.
     pub length: usize,
-    /// The worst moves of the endgame, the worst first, once they are [explained](super::Reviewer::explain).
+    /// The mistakes of the endgame, the worst first.
     pub lessons: Vec<Lesson>,
     /// The name of the net that judged; none if playouts did.
     pub net: Option<String>,
-    /// For each search; none if only time limited it.
+    /// Of the longest search; none if only time limited it.
     pub playouts: Option<u64>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub struct Verdict {
+pub struct ReviewedMove {
     /// From 1.
     pub number: usize,
     pub colour: Colour,
     pub played: Action,
+    /// Before the move.
+    pub position: Position,
     /// The board's ambient temperature before the move.
     pub temperature: f32,
     /// What handing over the turn would have cost on the board, which leaps at each threat.
     pub cost_of_passing: f32,
     /// The share of the board whose owner is known.
-    pub(super) decided: f32,
+    decided: f32,
     pub top_coupon: Option<f32>,
     pub score_before: f32,
     pub score: f32,
-    /// The points that the mover lost.
+    /// The points that the mover lost, which is the step between those scores.
     pub lost: f32,
-    /// A better action and the play after it; empty if nothing was lost.
+    /// The least and the most that it is likely to be.
+    pub lost_range: [f32; 2],
+    /// A better action and the play after it; empty if none was found.
     pub better: Vec<Action>,
+    /// Of a mistake in the endgame.
+    pub kind: Option<MistakeKind>,
 }
 
-/// One player's part in a game.
+/// One player's part in a game. Only [clear](ReviewedMove::is_clear) losses count.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Totals {
     pub moves: usize,
     pub lost: f32,
     pub lost_in_endgame: f32,
-    /// The moves that are [mistakes](Verdict::is_mistake).
     pub mistakes: usize,
 }
 
-impl Verdict {
-    /// A smaller loss is within the noise of a review.
-    pub const MISTAKE: f32 = 1.0;
-    /// The least loss that is worth a remark, or a lesson in the endgame, where the noise is less.
-    pub const NOTABLE: f32 = 0.5;
-
-    pub fn is_mistake(&self) -> bool {
-        self.lost >= Self::MISTAKE
+impl ReviewedMove {
+    pub(super) fn new(
+        (number, turn): (usize, &Turn),
+        (glance, temperature): (&Glance, f32),
+        weighing: &Weighing,
+        Step { before, after, lost }: Step,
+    ) -> Self {
+        Self {
+            number,
+            colour: turn.colour,
+            played: turn.played,
+            position: turn.position,
+            temperature,
+            cost_of_passing: glance.cost_of_passing,
+            decided: glance.look.decided,
+            top_coupon: turn.top_coupon,
+            score_before: before,
+            score: after,
+            lost,
+            lost_range: [weighing.least_loss(), lost.max(weighing.loss + weighing.doubt)],
+            better: if lost > 0.0 { weighing.better.clone() } else { Vec::new() },
+            kind: None,
+        }
     }
 
-    /// Sets the loss from the searches after the move played, and after `best` instead.
-    pub(super) fn compare(&mut self, after: &Look, best: Action, instead: &Look) {
-        let lost = (instead.score - after.score) * self.colour.sign() as f32;
-        // What would be shown as 0.0 is no loss.
-        (self.lost, self.better) = if lost < 0.05 {
-            (0.0, Vec::new())
-        } else {
-            let line = [best].into_iter().chain(instead.line.iter().copied());
-            (lost, line.take(LINE).collect())
-        };
+    /// Whether it lost something, beyond the doubt of the searches.
+    pub fn is_clear(&self) -> bool {
+        self.lost_range[0] > 0.0
+    }
+
+    pub fn is_mistake(&self) -> bool {
+        self.lost_range[0] >= MISTAKE
+    }
+
+    /// The loss with its range, as in "3.2 (1.8 to 4.6)".
+    pub fn loss_text(&self) -> String {
+        let (lost, [least, most]) = (self.lost, self.lost_range);
+        let range =
+            if least == most { String::new() } else { format!(" ({least:.1} to {most:.1})") };
+        format!("{lost:.1}{range}")
     }
 }
 
 impl Review {
-    pub(super) fn new(turns: &[Turn], studied: &[(u64, Study)], judge: &Judge) -> Self {
-        let costs: Vec<f32> = studied.iter().map(|study| study.1.cost_of_passing).collect();
-        let temperatures = ambient::curve(&costs);
-        let verdict = |(index, (turn, (_, study))): (usize, (&Turn, &(u64, Study)))| {
-            let after = study.after.as_ref().or(studied.get(index + 1).map(|next| &next.1.look))?;
-            let mut verdict = Verdict {
-                number: index + 1,
-                colour: turn.colour,
-                played: turn.played,
-                temperature: temperatures[index],
-                cost_of_passing: study.cost_of_passing,
-                decided: study.look.decided,
-                top_coupon: turn.top_coupon,
-                score_before: study.look.score,
-                score: after.score,
-                lost: 0.0,
-                better: Vec::new(),
-            };
-            if let Some(instead) = &study.instead {
-                verdict.compare(after, study.look.line[0], instead);
-            }
-            Some(verdict)
-        };
-        Self {
-            moves: turns.iter().zip(studied).enumerate().map_while(verdict).collect(),
-            length: turns.len(),
-            lessons: Vec::new(),
-            net: judge.net.map(|net| net.name().to_owned()),
-            playouts: judge.playouts(),
-        }
-    }
-
     #[cfg(feature = "internals")]
     pub fn is_whole(&self) -> bool {
-        self.moves.len() == self.length
+        self.moves.len() == self.numbers.len()
     }
 
     /// The moves of the endgame: from the place that best parts the hot moves from the cool.
-    pub fn endgame(&self) -> &[Verdict] {
+    pub fn endgame(&self) -> &[ReviewedMove] {
         let (mut start, mut surplus, mut most) = (self.moves.len(), 0, 0);
-        for (index, verdict) in self.moves.iter().enumerate().rev() {
-            let is_cool = verdict.temperature <= ENDGAME_TEMPERATURE;
-            surplus += if is_cool && verdict.decided >= ENDGAME_DECIDED { 1 } else { -1 };
+        for (index, it) in self.moves.iter().enumerate().rev() {
+            let is_cool = it.temperature <= ENDGAME_TEMPERATURE || it.decided >= NEARLY_DECIDED;
+            surplus += if is_cool && it.decided >= ENDGAME_DECIDED { 1 } else { -1 };
             if surplus > most {
                 (start, most) = (index, surplus);
             }
@@ -136,34 +131,36 @@ impl Review {
     }
 
     pub fn lesson_at(&self, number: usize) -> Option<&Lesson> {
-        self.lessons.iter().find(|lesson| lesson.verdict.number == number)
+        self.lessons.iter().find(|lesson| lesson.mistake.number == number)
     }
 
     pub fn totals(&self, colour: Colour) -> Totals {
-        let is_own = |verdict: &&Verdict| verdict.colour == colour;
-        let lost = |moves: &[Verdict]| moves.iter().filter(is_own).fold(0.0, |sum, v| sum + v.lost);
+        let is_own = |it: &&ReviewedMove| it.colour == colour;
+        let lost = |moves: &[ReviewedMove]| {
+            let clear = moves.iter().filter(is_own).filter(|it| it.is_clear());
+            clear.fold(0.0, |sum, it| sum + it.lost)
+        };
         let own = self.moves.iter().filter(is_own);
         Totals {
             moves: own.clone().count(),
             lost: lost(&self.moves),
             lost_in_endgame: lost(self.endgame()),
-            mistakes: own.filter(|verdict| verdict.is_mistake()).count(),
+            mistakes: own.filter(|it| it.is_mistake()).count(),
         }
     }
 
-    /// The `count` moves of `moves` that lost most, the worst first, if they lost at least `least`.
-    pub fn worst(moves: &[Verdict], count: usize, least: f32) -> Vec<&Verdict> {
-        let mut worst: Vec<_> = moves.iter().filter(|verdict| verdict.lost >= least).collect();
+    /// The mistakes among `moves`, the worst first.
+    pub fn worst(moves: &[ReviewedMove]) -> Vec<&ReviewedMove> {
+        let mut worst: Vec<_> = moves.iter().filter(|it| it.is_mistake()).collect();
         worst.sort_by(|a, b| b.lost.total_cmp(&a.lost));
-        worst.truncate(count);
         worst
     }
 
-    /// How the figures were made, as in "64 playouts a search, with the net b6c96".
+    /// How the figures were made, as in "searches of up to 64 playouts, with the net b6c96".
     pub fn method(&self) -> String {
-        let effort = self
-            .playouts
-            .map_or("timed searches".into(), |playouts| format!("{playouts} playouts a search"));
+        let effort = self.playouts.map_or("timed searches".into(), |playouts| {
+            format!("searches of up to {playouts} playouts")
+        });
         match &self.net {
             Some(net) => format!("{effort}, with the net {net}"),
             None => format!("{effort} and no net, so the figures are very rough"),

@@ -1,6 +1,6 @@
 //! A review as JSON, as `docs/review.md` describes it.
 
-use super::{Review, Verdict, action_name};
+use super::{MistakeKind, Review, ReviewedMove, action_name};
 use crate::board::Colour;
 use crate::endgame::Certainty;
 use serde_json::{Value as Json, json};
@@ -25,15 +25,17 @@ impl Review {
             "net": self.net,
             "playouts": self.playouts,
             "length": self.length,
-            "endgame_from": self.endgame().first().map(|verdict| verdict.number),
+            "from": self.numbers.start,
+            "to": self.numbers.end - 1,
+            "endgame_from": self.endgame().first().map(|first| first.number),
             "totals": {"B": totals(Colour::Black), "W": totals(Colour::White)},
-            "moves": self.moves.iter().map(Verdict::json).collect::<Vec<_>>(),
+            "moves": self.moves.iter().map(ReviewedMove::json).collect::<Vec<_>>(),
             "endgame_mistakes": self.lessons.iter().map(|lesson| lesson.json()).collect::<Vec<_>>(),
         })
     }
 }
 
-impl Verdict {
+impl ReviewedMove {
     pub fn json(&self) -> Json {
         let line: Vec<String> = self.better.iter().copied().map(action_name).collect();
         json!({
@@ -46,6 +48,9 @@ impl Verdict {
             "score_before": points(self.score_before),
             "score": points(self.score),
             "lost": points(self.lost),
+            "lost_range": self.lost_range.map(points),
+            "is_mistake": self.is_mistake(),
+            "kind": self.kind.map(MistakeKind::name),
             "better": line.first(),
             "better_line": line,
         })

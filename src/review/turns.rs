@@ -1,7 +1,8 @@
 //! A record taken apart into its moves, each with the game in which it was played.
 
 use super::Reviewer;
-use crate::board::Colour;
+use super::judge::go;
+use crate::board::{Colour, Position};
 use crate::engine::record::{Event, Record, side_name};
 use crate::game::{Action, Game, Tried};
 use crate::go::Go;
@@ -17,6 +18,8 @@ pub(super) struct Turn<'a> {
     /// The game a little earlier, and what has happened since.
     earlier: Arc<dyn Game>,
     since: &'a [Event],
+    /// The board before the move.
+    pub position: Position,
     pub colour: Colour,
     pub played: Action,
     pub top_coupon: Option<f32>,
@@ -67,6 +70,7 @@ impl<'a> Turn<'a> {
                 turns.push(Self {
                     earlier,
                     since,
+                    position: *go(&*before).position(),
                     colour,
                     played,
                     top_coupon,
@@ -97,20 +101,9 @@ impl<'a> Turn<'a> {
         game
     }
 
-    /// The game after the move that was played, or after a legal one instead.
-    pub fn after(&self, action: Action) -> Box<dyn Game> {
-        let mut game = self.before();
-        game.force(self.colour.into(), action).expect("the record or the search allowed it");
-        game
-    }
-
     pub fn go(&self) -> Go {
         go(&*self.before()).clone()
     }
-}
-
-fn go(game: &dyn Game) -> &Go {
-    game.part().expect("a game built on Go")
 }
 
 /// The game without its partners or blindfolds.

@@ -8,14 +8,12 @@ use std::time::{Duration, Instant};
 
 use serde_json::{Value, json};
 
-use super::coach::{self, Examination};
-use super::hall::Room;
+use super::coach::{self, Examination, Outlook, Practice};
 use super::news::News;
-use super::study::Corrections;
 use super::table::{Phase, Table};
-use super::{Problem, sight};
+use super::tables::Room;
+use super::{Problem, seat_view};
 use crate::board::Points;
-use crate::endgame::Analysis;
 use crate::engine::clock::Clock;
 use crate::engine::level::Level;
 use crate::engine::player::EndPolicy;
@@ -47,9 +45,9 @@ enum Task {
     /// Examines a practice game after so many moves, and with `judges` the last of them.
     Coach {
         moves: usize,
-        marks: Corrections,
+        practice: Box<Practice>,
         judges: bool,
-        before: Option<Arc<Analysis>>,
+        before: Option<Arc<Outlook>>,
     },
 }
 
@@ -67,7 +65,7 @@ fn job(table: &Table) -> Option<Job> {
     }
     let coaching = coaching(table);
     let (seat, task) = match table.phase() {
-        Phase::Play if coaching.is_some() => (Seat::CHANCE, coaching?),
+        _ if coaching.is_some() => (Seat::CHANCE, coaching?),
         Phase::Play => {
             let mut due = table.seats().filter(|&seat| table.is_due(seat));
             let (seat, level) =
@@ -93,10 +91,10 @@ fn job(table: &Table) -> Option<Job> {
 fn coaching(table: &Table) -> Option<Task> {
     let (practice, moves) = (table.facts.practice.as_ref()?, table.news.len());
     let judges = table.news.last().is_some_and(|news| table.is_person(news.seat));
-    let before =
-        table.analysis.clone().filter(|before| before.0 + 1 == moves).map(|before| before.1);
-    let task = Task::Coach { moves, marks: practice.marks.clone(), judges, before };
-    (practice.examined != Some(moves)).then_some(task)
+    let before = table.outlook.clone().filter(|it| it.0 + 1 == moves).map(|it| it.1);
+    let is_stopped = practice.result.is_some() || table.facts.resigned.is_some();
+    let task = || Task::Coach { moves, practice: practice.clone().into(), judges, before };
+    (practice.examined != Some(moves) && !is_stopped).then(task)
 }
 
 /// Starts the table's thread, if there is work and it is not running.
@@ -143,8 +141,14 @@ fn think(room: &Room, job: Job, stop: &Arc<AtomicBool>) -> Result<Outcome, Probl
             }
             return Ok(Outcome::Dead(engine.dead_stones()));
         }
-        Task::Coach { moves, marks, judges, before } => {
-            let found = coach::examine(&mut permit, job.record, &marks, (judges, before), stop)?;
+        Task::Coach { moves, practice, judges, before } => {
+            let found = coach::examine(
+                (&mut permit, owner),
+                job.record,
+                &practice,
+                (judges, before),
+                stop,
+            )?;
             return Ok(Outcome::Examined(moves, found));
         }
     };
@@ -177,15 +181,15 @@ fn apply(table: &mut Table, seat: Seat, outcome: Outcome) -> Result<(), Problem>
             table.facts.proposed = table.facts.dead.clone();
         }
         Outcome::Resigns => table.resign(seat)?,
-        Outcome::Examined(moves, Examination { analysis, lesson, result, best }) => {
-            table.analysis = Some((moves, analysis));
+        Outcome::Examined(moves, found) => {
+            let (best, pupil) = (found.outlook.best(), table.pupil());
+            table.outlook = Some((moves, Arc::clone(&found.outlook)));
             // A person need not wait for the coach, who then catches up.
             let practice = table.facts.practice.as_mut().filter(|_| moves == table.news.len());
             let Some(practice) = practice else { return Ok(()) };
-            practice.lessons.extend(lesson.map(|lesson| (moves, lesson)));
-            (practice.examined, practice.result) = (Some(moves), result);
+            practice.take(moves, found, pupil);
             let due = table.seats().find(|&seat| table.is_due(seat) && !table.is_person(seat));
-            // If the referee refuses the analysis's move, a search will choose.
+            // If the referee refuses the coach's move, a search will choose.
             let _ = due.zip(best).map(|(seat, action)| table.attempt(seat, action));
         }
         Outcome::Events(events, thought) => {
@@ -213,14 +217,19 @@ pub fn hint(room: &Room, seat: Seat, stop: &Arc<AtomicBool>) -> Result<Value, Pr
     if table.is_blindfolded(seat) {
         return Err(Problem::refused("that would show you the board"));
     }
-    let marks = table.facts.practice.as_ref().map(|practice| practice.marks.clone());
+    let known = table.outlook.as_ref().filter(|it| it.0 == table.news.len());
+    if let Some(best) = known.and_then(|it| it.1.best()) {
+        return Ok(advice(table.game(), seat, best));
+    }
+    let (practice, game) = (table.facts.practice.clone(), table.game().duplicate());
     let (owner, record) = ((table.facts.seed, seat), table.engine.record().clone());
     drop(table);
     let mut permit = room.searches.admit(Some(owner), stop)?;
-    if let Some(marks) = marks {
-        let found = coach::examine(&mut permit, record.clone(), &marks, (false, None), stop)?;
-        if let Some(best) = found.best {
-            return Ok(advice(&found.analysis.game, seat, best));
+    if let Some(practice) = practice {
+        let found =
+            coach::examine((&mut permit, owner), record.clone(), &practice, (false, None), stop)?;
+        if let Some(best) = found.outlook.best() {
+            return Ok(advice(&*game, seat, best));
         }
     }
     let engine = permit.engine(owner, record)?;
@@ -233,5 +242,5 @@ pub fn hint(room: &Room, seat: Seat, stop: &Arc<AtomicBool>) -> Result<Value, Pr
 
 fn advice(game: &dyn Game, seat: Seat, action: Action) -> Value {
     let news = News::of(game, seat, action).for_viewer(game, None);
-    json!({"action": sight::gesture(game, action), "news": news})
+    json!({"action": seat_view::gesture(game, action), "news": news})
 }

@@ -40,14 +40,22 @@ impl Table {
 
     pub fn standing(&self) -> Standing {
         let Some(loser) = self.facts.resigned.map(Seat) else {
-            let counted = || self.game().standing_without(self.dead());
-            return self.verdict().map_or_else(counted, |verdict| Standing::by_score(verdict.0));
+            let Some(result) = self.practice_result() else {
+                return self.game().standing_without(self.dead());
+            };
+            // A problem of life and death has no margin.
+            let score = if self.problem().is_some() { 0.0 } else { result.0 };
+            return Standing { score, ..Standing::by_score(result.0) };
         };
         let side = self.game().partners(loser);
         Standing {
             score: 0.0,
             winners: self.seats().filter(|&seat| !side.contains(seat)).collect(),
         }
+    }
+
+    pub fn problem(&self) -> Option<&'static str> {
+        self.facts.practice.as_ref()?.problem()
     }
 
     /// Why the game has the result that it has.
@@ -60,7 +68,9 @@ impl Table {
             (_, Some(EarlyEnd::IllegalMoves)) => "illegal moves",
             (_, Some(EarlyEnd::Capture)) => "capture",
             (_, Some(EarlyEnd::NoMove)) => "no move",
-            _ if self.verdict().is_some() => "nothing left to gain",
+            _ if self.facts.practice.as_ref().is_some_and(|it| it.is_broken_off) => "broken off",
+            _ if self.problem().is_some() => "life and death",
+            _ if self.practice_result().is_some() => "nothing left to gain",
             _ if game.part::<Capture>().is_some() => "captures",
             _ => game.part::<Tabletop>().and_then(Tabletop::reason).unwrap_or("count"),
         }
@@ -96,6 +106,7 @@ impl Table {
     }
 
     /// A side resigns once all its people have. Where resigning is a move, it is that move.
+    /// Practice is only broken off, with the result that best play would give.
     pub fn resign(&mut self, seat: Seat) -> Result<(), Problem> {
         if let Ok(action) = self.game().parse_action("resign") {
             self.attempt(seat, action)?;
@@ -104,6 +115,15 @@ impl Table {
         }
         if self.phase() == Phase::Over {
             return Err(Problem::refused(Refusal::Over));
+        }
+        let pupil = self.pupil();
+        if let Some(practice) = &mut self.facts.practice
+            && let Some(balance) = practice.balance(pupil)
+        {
+            (practice.result, practice.is_broken_off) = (Some(balance), true);
+            practice.examined = Some(self.news.len());
+            self.interrupt();
+            return Ok(());
         }
         if !self.facts.resigning.contains(&seat.0) {
             self.facts.resigning.push(seat.0);

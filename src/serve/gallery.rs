@@ -13,10 +13,11 @@ use crate::draw::game::{self, Marks};
 use crate::draw::rulebook::{self, Figure};
 use crate::engine::catalogue::{self, Entry, Variant};
 use crate::engine::level::Level;
-use crate::engine::record::{Event, Record, stones};
+use crate::engine::record::{Event, Record, documents, position, stones};
 use crate::game::{Game, Language, Seat, Section, Setting, Turn};
 use crate::go::fixed_handicap;
 use crate::random::Random;
+use crate::tabletop::Tabletop;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -30,6 +31,10 @@ pub struct Order {
     #[serde(default)]
     levels: Vec<Option<u8>>,
     clock: Option<Control>,
+    /// A game to go on from, as PGN or SGF, or a position as FEN; and how many of its moves to play.
+    #[serde(default)]
+    record: String,
+    at: Option<usize>,
 }
 
 impl Order {
@@ -42,6 +47,9 @@ impl Order {
         if self.clock.is_some() && !takes_clocks(&*game) {
             return Err(Problem::bad("this game takes no clock"));
         }
+        if !self.record.trim().is_empty() {
+            return self.continued(record);
+        }
         let size = game.view(None).size;
         if self.handicap > 0 {
             if !takes_handicap(record.variant.entry) {
@@ -53,6 +61,23 @@ impl Order {
             record.events.push(Event::handicap(stones.into_iter().collect()));
         }
         Ok(record)
+    }
+
+    /// The game of the order's record, which must be the same game as `fresh`.
+    fn continued(&self, mut fresh: Record) -> Result<Record, Problem> {
+        let (text, start) = (documents::first_text(self.record.as_bytes())?, fresh.replay()?);
+        if let Some(game) = start.part::<Tabletop>().filter(|_| !text.contains('(')) {
+            let mut game = game.clone();
+            game.load_fen(text.trim(), None).map_err(Problem::bad)?;
+            fresh.events.push(Event::SetUp { diagram: game.fen(), to_move: game.side_to_move() });
+            return Ok(fresh);
+        }
+        let before = self.at.map(|at| at.saturating_add(1));
+        let record = position::parse_text(&text, &fresh.variant, before)?.record;
+        match record.variant.entry.name {
+            name if name == fresh.variant.entry.name => Ok(Record { result: None, ..record }),
+            name => Err(Problem::bad(format!("this is a record of {name}"))),
+        }
     }
 
     pub fn facts(&self) -> Result<Facts, Problem> {

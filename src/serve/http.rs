@@ -54,10 +54,16 @@ pub enum Reply {
     Json(Value),
     /// A media type and its content.
     Content(&'static str, Bytes),
-    /// A record, and the name to save it under.
-    Record(String, String),
+    /// A media type, the name to save it under, and its text.
+    File(&'static str, String, String),
     /// Lines of JSON, sent as the work makes them.
     Stream(Work),
+}
+
+impl Reply {
+    pub fn sgf(name: &str, text: String) -> Self {
+        Self::File("application/x-go-sgf; charset=utf-8", format!("{name}.sgf"), text)
+    }
 }
 
 pub fn serve(listener: TcpListener, server: Arc<Server>) -> io::Result<()> {
@@ -109,11 +115,11 @@ async fn answer(
     let (kind, body) = match reply.unwrap_or_else(|problem| Reply::Json(error(&problem))) {
         Reply::Json(value) => ("application/json", whole(value.to_string().into())),
         Reply::Content(kind, bytes) => (kind, whole(bytes)),
-        Reply::Record(text, name) => {
-            let name = name.replace(|letter: char| !letter.is_ascii_alphanumeric(), "-");
-            response = response
-                .header(CONTENT_DISPOSITION, format!("attachment; filename=\"{name}.sgf\""));
-            ("application/x-go-sgf; charset=utf-8", whole(text.into()))
+        Reply::File(kind, name, text) => {
+            let name = name.replace(|it: char| !it.is_ascii_alphanumeric() && it != '.', "-");
+            response =
+                response.header(CONTENT_DISPOSITION, format!("attachment; filename=\"{name}\""));
+            (kind, whole(text.into()))
         }
         Reply::Stream(work) => ("application/x-ndjson", Either::Right(Lines::of(work, presence))),
     };

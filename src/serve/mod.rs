@@ -1,9 +1,9 @@
 //! The board in a browser. The server holds the rules and draws the boards; the page in `web/`
 //! shows them and sends back what was clicked. `docs/serve.md` lists the routes and the limits.
 //!
-//! A request passes through `http`, `guard` and `routes`. Each game is a `table`, which the `hall`
-//! finds by a seat's link, `store` keeps on disk, `sight` describes to one seat, and `driver` moves
-//! for the engine; `news`, `timing`, `presence`, `ending` and `record` are further parts of it.
+//! A request passes through `http`, `guard` and `routes`. Each game is a `table`, which `tables`
+//! finds by a seat's link, `store` keeps on disk, `seat_view` describes to one seat, and `driver`
+//! moves for the engine; `news`, `timing`, `presence`, `ending` and `record` are further parts of it.
 //! All thinking is done outside a table's lock, on one of the `searches`.
 //! `study` analyses positions, `coach` judges practice games, and `examples` gives both a start.
 
@@ -14,17 +14,17 @@ mod ending;
 mod examples;
 mod gallery;
 mod guard;
-mod hall;
 mod http;
 mod news;
 mod presence;
 mod record;
 mod routes;
 mod searches;
-mod sight;
+mod seat_view;
 mod store;
 mod study;
 mod table;
+mod tables;
 mod timing;
 
 use std::fmt::Display;
@@ -41,12 +41,13 @@ use crate::engine::settings::Settings;
 
 pub struct Server {
     guard: Guard,
-    hall: hall::Hall,
+    tables: tables::Tables,
+    library: study::Library,
     searches: Arc<searches::Searches>,
 }
 
 impl Server {
-    /// A server with the games kept in `folder`. It `warn`s of each file that it cannot use.
+    /// A server with the games and studies kept in `folder`. It `warn`s of each file that it cannot use.
     pub fn open(
         folder: &Path,
         settings: Settings,
@@ -54,8 +55,10 @@ impl Server {
         warn: fn(&str),
     ) -> io::Result<Self> {
         let searches = Arc::new(searches::Searches::new(settings));
-        let hall = hall::Hall::open(store::Store::open(folder)?, searches.clone(), warn)?;
-        Ok(Self { guard, hall, searches })
+        let tables = tables::Tables::open(store::Store::open(folder)?, searches.clone(), warn)?;
+        let is_private = guard.is_local && guard.names.is_empty();
+        let library = study::Library::open(folder.join("studies"), is_private, warn)?;
+        Ok(Self { guard, tables, library, searches })
     }
 
     /// Answers requests until the process ends. Games are saved as they change, so that may be

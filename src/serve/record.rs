@@ -4,7 +4,8 @@ use super::Problem;
 use super::table::{Phase, Table};
 use super::timing::{Control, Timing};
 use crate::board::Colour;
-use crate::engine::record::{point_name, side_name};
+use crate::engine::record::pgn::Notation;
+use crate::engine::record::{Record, point_name, side_name};
 use crate::game::Seat;
 use crate::sgf::{Node, Tree, Value};
 
@@ -14,22 +15,32 @@ impl Table {
         if seat.is_some_and(|seat| self.is_veiled(seat)) {
             return Err(Problem::refused("the record shows everything, so it waits for the end"));
         }
-        let (mut record, is_over) = (self.engine.record().clone(), self.phase() == Phase::Over);
-        record.result = is_over.then(|| self.result_text());
+        let mut tree = self.with_names().to_sgf()?;
+        if let Some(timing) = &self.facts.timing {
+            self.write_clocks(timing, &mut tree);
+        }
+        if self.phase() == Phase::Over && self.reason() == "count" {
+            let last = tree.main_line().last().unwrap_or(Tree::ROOT);
+            self.write_count(&mut tree[last]);
+        }
+        Ok(tree.to_string())
+    }
+
+    /// A game of xiangqi, which has no secrets, as PGN.
+    pub fn pgn(&self, notation: Notation) -> Result<String, Problem> {
+        Ok(self.with_names().to_pgn(notation, &[])?)
+    }
+
+    /// The record, with its result and with Yose among its players.
+    fn with_names(&self) -> Record {
+        let mut record = self.engine.record().clone();
+        record.result = (self.phase() == Phase::Over).then(|| self.result_text());
         if let [black, white] = self.facts.levels[..] {
             for (name, level) in [("PB", black), ("PW", white)] {
                 level.inspect(|level| record.info.set(name, format!("Yose, level {level}")));
             }
         }
-        let mut tree = record.to_sgf()?;
-        if let Some(timing) = &self.facts.timing {
-            self.write_clocks(timing, &mut tree);
-        }
-        if is_over && self.reason() == "count" {
-            let last = tree.main_line().last().unwrap_or(Tree::ROOT);
-            self.write_count(&mut tree[last]);
-        }
-        Ok(tree.to_string())
+        record
     }
 
     fn write_clocks(&self, timing: &Timing, tree: &mut Tree) {

@@ -6,10 +6,10 @@ use serde::de::DeserializeOwned;
 use serde_json::json;
 
 use super::gallery::{self, Order};
-use super::hall::Place;
 use super::http::{Reply, Request};
 use super::study::{self, Query};
-use super::{Problem, Server, assets, coach, driver, examples, sight};
+use super::tables::Place;
+use super::{Problem, Server, assets, coach, driver, examples, seat_view};
 use crate::board::Point;
 use crate::game::Language;
 
@@ -24,6 +24,13 @@ struct Actions {
 struct Chain {
     point: String,
     dead: Option<bool>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Links {
+    #[serde(default)]
+    tokens: Vec<String>,
 }
 
 impl Request {
@@ -62,24 +69,44 @@ pub fn route(server: &Server, request: &Request) -> Result<Reply, Problem> {
         }
         ("POST", ["api", "tables"]) => {
             let order: Order = request.json()?;
-            Reply::Json(server.hall.seat(order.record()?, order.facts()?)?)
+            Reply::Json(server.tables.seat(order.record()?, order.facts()?)?)
         }
         ("POST", ["api", "practice"]) => {
             let (record, facts) = coach::table(&request.json()?)?;
-            Reply::Json(server.hall.seat(record, facts)?)
+            Reply::Json(server.tables.seat(record, facts)?)
+        }
+        ("POST", ["api", "practice", "life"]) => {
+            let (record, facts) = coach::problem(server.tables.seed())?;
+            Reply::Json(server.tables.seat(record, facts)?)
         }
         ("GET", ["api", "study", "examples"]) => Reply::Json(examples::all()?),
-        ("POST", ["api", "study", "random"]) => Reply::Json(examples::random(server.hall.seed())),
+        ("POST", ["api", "study", "random"]) => Reply::Json(examples::random(server.tables.seed())),
         ("POST", ["api", "study", "read"]) => Reply::Json(study::read(&request.body)?),
         ("POST", ["api", "study", "position"]) => Reply::Json(request.json::<Query>()?.position()?),
-        ("POST", ["api", "study", job @ ("analysis" | "review")]) => {
-            let work = if *job == "review" { Query::review } else { Query::analyse };
+        ("POST", ["api", "study", file @ ("sgf" | "report")]) => {
+            request.json::<Query>()?.export(&server.searches, &request.gone, *file == "report")?
+        }
+        ("POST", ["api", "study", job @ ("analysis" | "search" | "life" | "review")]) => {
+            let work = match *job {
+                "analysis" => Query::analyse,
+                "search" => Query::search,
+                "life" => Query::life,
+                _ => Query::review,
+            };
             let (query, searches, stop) =
                 (request.json()?, server.searches.clone(), request.gone.clone());
             Reply::Stream(Box::new(move |emit| work(&query, &searches, &stop, emit)))
         }
+        (method, ["api", "studies", words @ ..]) => Reply::Json(match (method, words) {
+            ("POST", []) => server.library.add(request.json()?)?,
+            ("POST", ["list"]) => server.library.list(&request.json::<Links>()?.tokens),
+            ("GET", [token]) => server.library.get(token)?,
+            ("PUT", [token]) => server.library.replace(token, request.json()?)?,
+            ("DELETE", [token]) => server.library.remove(token)?,
+            _ => return Err(no_route()),
+        }),
         (method, ["api", "seats", link, rest @ ..]) => {
-            at_seat(server, &server.hall.find(link)?, method, rest, request)?
+            at_seat(server, &server.tables.find(link)?, method, rest, request)?
         }
         ("GET" | "HEAD", _) => assets::find(&request.path).ok_or_else(no_route)?,
         _ => return Err(no_route()),
@@ -105,18 +132,22 @@ fn at_seat(
         ("GET", ["record"]) => {
             let table = room.table();
             let name = format!("yose-{}", table.engine.variant().entry.name);
-            return Ok(Reply::Record(table.record_for(table.seat_of(place.link))?, name));
+            let Some(notation) = request.parameter("pgn") else {
+                return Ok(Reply::sgf(&name, table.record_for(table.seat_of(place.link))?));
+            };
+            let text = table.pgn(notation.parse().map_err(Problem::bad)?)?;
+            return Ok(Reply::File("text/plain; charset=utf-8", format!("{name}.pgn"), text));
         }
         ("GET", ["rules"]) => {
             let variant = room.table().engine.variant().clone();
             return gallery::rules(&variant, request.language()).map(Reply::Json);
         }
         ("DELETE", []) => {
-            server.hall.leave(place);
+            server.tables.leave(place);
             return Ok(Reply::Json(json!({})));
         }
         ("POST", ["hint"]) => return driver::hint(room, seat()?, &request.gone).map(Reply::Json),
-        ("POST", ["return"]) => server.hall.return_game(place)?,
+        ("POST", ["return"]) => server.tables.return_game(place)?,
         ("POST", ["act"]) => {
             let (seat, Actions { actions }) = (seat()?, request.json()?);
             place.decide(seen, |table| table.act(seat, &actions))?;
@@ -140,5 +171,5 @@ fn at_seat(
     let is_turned = request.parameter("turned").map(|turned| turned == "1");
     let mut table = room.table();
     table.note_sent(place.link);
-    Ok(Reply::Json(sight::state(&table, place.link, is_turned)))
+    Ok(Reply::Json(seat_view::state(&table, place.link, is_turned)))
 }

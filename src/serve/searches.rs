@@ -6,13 +6,14 @@ use std::sync::{Arc, Condvar, Mutex, PoisonError};
 use std::time::Duration;
 
 use super::{Problem, lock};
+use crate::board::Size;
 use crate::endgame::{Analysis, Budget, Estimator, Hints, thread_pool};
 use crate::engine::Engine;
 use crate::engine::record::Record;
 use crate::engine::settings::Settings;
 use crate::game::Seat;
 use crate::go::variants::coupon::Coupon;
-use crate::review::{Review, Reviewer};
+use crate::review::{Judge, Progress, Review, Reviewer};
 
 const MOST_SEARCHES: usize = 2;
 
@@ -25,9 +26,9 @@ pub struct Searches {
     pub settings: Settings,
     line: Mutex<Line>,
     moved: Condvar,
-    /// These remember the last position and the last game, most of which the next will share.
+    /// These remember the last position and the last games, most of which the next will share.
     estimator: Mutex<Option<Estimator>>,
-    reviewer: Mutex<Option<Reviewer>>,
+    reviewer: Reviewer,
 }
 
 struct Line {
@@ -43,11 +44,17 @@ pub struct Permit<'a> {
     desk: Desk,
 }
 
+/// The time for a move of a game is not meant for the searches of a review.
+fn untimed(settings: &Settings) -> Settings {
+    Settings { seconds: None, ..settings.clone() }
+}
+
 impl Searches {
     pub fn new(settings: Settings) -> Self {
         let free = (0..MOST_SEARCHES).map(|_| None).collect();
         let line = Mutex::new(Line { free, waiting: VecDeque::new(), tickets: 0 });
-        let (moved, estimator, reviewer) = Default::default();
+        let (moved, estimator) = Default::default();
+        let reviewer = Reviewer::new(&untimed(&settings));
         Self { settings, line, moved, estimator, reviewer }
     }
 
@@ -104,12 +111,12 @@ impl Permit<'_> {
         hints: &Hints,
         budget: &Budget,
     ) -> Result<Analysis, Problem> {
-        let Searches { settings, estimator: shelf, .. } = self.searches;
+        let Searches { settings, estimator: kept, .. } = self.searches;
         let pool = thread_pool(settings.resources.threads)?;
         let mut estimator =
-            lock(shelf).take().unwrap_or_else(|| Estimator::new(settings.net.clone()));
+            lock(kept).take().unwrap_or_else(|| Estimator::new(settings.net.clone()));
         let analysis = pool.install(|| estimator.analyse(game, hints, budget));
-        *lock(shelf) = Some(estimator);
+        *lock(kept) = Some(estimator);
         Ok(analysis)
     }
 
@@ -117,15 +124,14 @@ impl Permit<'_> {
         &mut self,
         record: &Record,
         stop: &Arc<AtomicBool>,
-        progress: &mut dyn FnMut(&Review),
+        progress: &mut dyn FnMut(&Progress),
     ) -> Result<Review, Problem> {
-        let Searches { settings, reviewer: shelf, .. } = self.searches;
-        // The time for a move of a game would be far too much for each move of a review.
-        let new = || Reviewer::new(&Settings { seconds: None, ..settings.clone() });
-        let mut reviewer = lock(shelf).take().unwrap_or_else(new);
-        let review = reviewer.review(record, stop, progress);
-        *lock(shelf) = Some(reviewer);
+        let review = self.searches.reviewer.review(record, Reviewer::ALL_MOVES, stop, progress);
         review.map_err(Problem::bad)
+    }
+
+    pub fn judge(&self, size: Size, stop: &Arc<AtomicBool>) -> Judge {
+        Judge::new(&untimed(&self.searches.settings), size, stop)
     }
 }
 

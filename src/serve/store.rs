@@ -5,6 +5,7 @@ use std::fs::{self, File, TryLockError};
 use std::io;
 use std::path::{Path, PathBuf};
 
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use super::table::{Facts, Phase, Table};
@@ -60,27 +61,12 @@ impl Store {
         Ok(Self { folder: folder.to_owned(), _lock: lock })
     }
 
-    /// The names of the files, which may or may not hold games.
     pub fn names(&self) -> io::Result<Vec<String>> {
-        let mut names = Vec::new();
-        for entry in fs::read_dir(&self.folder)? {
-            let file = entry?.file_name();
-            names.extend(
-                file.to_str().and_then(|name| name.strip_suffix(".json")).map(String::from),
-            );
-        }
-        Ok(names)
+        names(&self.folder)
     }
 
     pub fn read(&self, name: &str) -> Result<Saved, Box<dyn Error>> {
-        let json: serde_json::Value = serde_json::from_str(&files::read_text(&self.path(name))?)?;
-        if json["format"] != FORMAT {
-            let format = text::excerpt(&json["format"].to_string());
-            return Err(
-                format!("it has format {format}, and this Yose reads format {FORMAT}").into()
-            );
-        }
-        Ok(serde_json::from_value(json)?)
+        read_format(&self.path(name), FORMAT)
     }
 
     pub fn save(&self, name: &str, table: &Table) -> io::Result<()> {
@@ -98,4 +84,23 @@ impl Store {
     pub fn path(&self, name: &str) -> PathBuf {
         self.folder.join(format!("{name}.json"))
     }
+}
+
+/// The names of a folder's JSON files, whatever they hold.
+pub fn names(folder: &Path) -> io::Result<Vec<String>> {
+    let mut names = Vec::new();
+    for entry in fs::read_dir(folder)? {
+        let file = entry?.file_name();
+        names.extend(file.to_str().and_then(|name| name.strip_suffix(".json")).map(String::from));
+    }
+    Ok(names)
+}
+
+pub fn read_format<T: DeserializeOwned>(path: &Path, known: u32) -> Result<T, Box<dyn Error>> {
+    let json: serde_json::Value = serde_json::from_str(&files::read_text(path)?)?;
+    if json["format"] != known {
+        let format = text::excerpt(&json["format"].to_string());
+        return Err(format!("it has format {format}, and this Yose reads format {known}").into());
+    }
+    Ok(serde_json::from_value(json)?)
 }

@@ -7,11 +7,11 @@ use std::time::Instant;
 use serde::{Deserialize, Serialize};
 
 use super::Problem;
-use super::coach::Practice;
+use super::coach::{Outlook, Practice};
 use super::news::News;
 use super::presence::Visitor;
 use super::timing::Timing;
-use crate::endgame::Analysis;
+use crate::board::Colour;
 use crate::engine::Engine;
 use crate::engine::record::{Event, Record};
 use crate::engine::settings::Settings;
@@ -98,8 +98,8 @@ pub struct Table {
     pub fault: Option<String>,
     pub unsaved: Option<String>,
     pub is_closed: bool,
-    /// In practice, the latest analysis and the number of moves before it.
-    pub analysis: Option<(usize, Arc<Analysis>)>,
+    /// In practice, the latest outlook and the number of moves before it.
+    pub outlook: Option<(usize, Arc<Outlook>)>,
 }
 
 impl Table {
@@ -115,7 +115,7 @@ impl Table {
             return Err(Problem::bad(format!("this game has {seats} seats")));
         }
         let (visitors, watched) = (vec![Visitor::new(); seats], Instant::now());
-        let (news, since, work, fault, unsaved, is_closed, analysis) = Default::default();
+        let (news, since, work, fault, unsaved, is_closed, outlook) = Default::default();
         let mut table = Self {
             engine,
             facts,
@@ -127,7 +127,7 @@ impl Table {
             fault,
             unsaved,
             is_closed,
-            analysis,
+            outlook,
         };
         for event in events {
             match event {
@@ -166,13 +166,18 @@ impl Table {
     }
 
     /// Black's lead and its grade, in a practice game that has nothing left to play for.
-    pub fn verdict(&self) -> Option<&(f64, String)> {
+    pub fn practice_result(&self) -> Option<&(f64, String)> {
         self.facts.practice.as_ref()?.result.as_ref()
+    }
+
+    /// The colour of the person who practises.
+    pub fn pupil(&self) -> Colour {
+        if self.is_person(Colour::Black.into()) { Colour::Black } else { Colour::White }
     }
 
     /// Whether the game has ended before its rules end it.
     fn is_stopped(&self) -> bool {
-        self.facts.resigned.is_some() || self.verdict().is_some()
+        self.facts.resigned.is_some() || self.practice_result().is_some()
     }
 
     pub fn is_due(&self, seat: Seat) -> bool {
@@ -323,10 +328,9 @@ impl Table {
         let is_undone = self.engine.undo(count);
         if is_undone {
             self.news.truncate(self.news.len() - count);
-            self.analysis.take_if(|analysis| analysis.0 > self.news.len());
+            self.outlook.take_if(|outlook| outlook.0 > self.news.len());
             if let Some(practice) = &mut self.facts.practice {
-                practice.lessons.retain(|lesson| lesson.0 <= self.news.len());
-                (practice.examined, practice.result) = (None, None);
+                practice.go_back(self.news.len());
             }
             self.interrupt();
         }

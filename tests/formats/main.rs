@@ -161,8 +161,8 @@ fn a_match_folder_of_version_2_resumes_and_a_sealed_record_is_still_ours() {
     assert_eq!(samples.run(QUICK, "printsgf sealed.sgf\n").trim(), "=");
 }
 
-#[test]
-fn a_stored_game_is_served_again() {
+/// What a server with the samples' store answers at a path.
+fn served(samples: &Samples, path: &str) -> Value {
     struct Server(Child);
 
     impl Drop for Server {
@@ -172,19 +172,32 @@ fn a_stored_game_is_served_again() {
         }
     }
 
-    let samples = Samples::new();
     let mut server = Server(samples.spawn(&format!("serve --port 0 --store store {QUICK}")));
     let mut line = String::new();
     BufReader::new(server.0.stdout.as_mut().unwrap()).read_line(&mut line).unwrap();
     let host = line.split('/').nth(2).expect("the server prints its address");
 
-    let stored: Value = serde_json::from_str(&samples.read("store/game.json")).unwrap();
-    let token = stored["links"][0]["token"].as_str().unwrap();
-    let request = format!("GET /api/seats/{token} HTTP/1.0\r\nHost: {host}\r\n\r\n");
+    let request = format!("GET /api/{path} HTTP/1.0\r\nHost: {host}\r\n\r\n");
     let (mut stream, mut answer) = (TcpStream::connect(host).unwrap(), String::new());
     stream.write_all(request.as_bytes()).unwrap();
     stream.read_to_string(&mut answer).unwrap();
-    let state: Value = serde_json::from_str(answer.split_once("\r\n\r\n").unwrap().1).unwrap();
+    serde_json::from_str(answer.split_once("\r\n\r\n").unwrap().1).unwrap()
+}
+
+#[test]
+fn a_study_is_served_again() {
+    let samples = Samples::of("2");
+    let stored: Value = serde_json::from_str(&samples.read("store/studies/study.json")).unwrap();
+    let study = served(&samples, &format!("studies/{}", stored["token"].as_str().unwrap()));
+    assert_holds(&study, json!({"name": "A variation", "record": stored["sgf"], "version": 2}));
+}
+
+#[test]
+fn a_stored_game_is_served_again() {
+    let samples = Samples::new();
+    let stored: Value = serde_json::from_str(&samples.read("store/game.json")).unwrap();
+    let state =
+        served(&samples, &format!("seats/{}", stored["links"][0]["token"].as_str().unwrap()));
     assert_holds(&state, json!({"game": "go", "seat": "B", "moves": 2, "komi": 7.5}));
     assert_holds(&state["news"][1], json!({"seat": "W", "text": "C3"}));
 }
@@ -198,10 +211,12 @@ fn a_finished_review_is_kept_or_made_again_with_all_its_fields() {
     }
     let old: Value = serde_json::from_str(&samples.read("reviews/go.review.json")).unwrap();
     let said = samples.run(&format!("review go.sgf --out reviews --quiet {QUICK}"), "");
-    // Another release has other opinions, and so reviews the game again.
-    if env!("CARGO_PKG_VERSION") == "0.1.0" {
-        assert!(said.contains("reviewed before") && said.contains("lost about 19.8"), "{said}");
-    }
+    // Another method has other opinions, and so reviews the game again, beside the old review.
+    assert!(said.contains("5 moves") && !said.contains("reviewed before"), "{said}");
+    assert_eq!(
+        serde_json::from_str::<Value>(&samples.read("reviews/go.review.json")).unwrap(),
+        old
+    );
 
     samples.run(&format!("review go.sgf --out again --quiet {QUICK}"), "");
     let new: Value = serde_json::from_str(&samples.read("again/go.review.json")).unwrap();

@@ -103,6 +103,28 @@ fn json_alone_writes_no_file() {
 }
 
 #[test]
+fn from_and_to_review_only_those_moves() {
+    let desk = Desk::with(&[("a.sgf", &game("", ";B[hi];W[fi];B[];W[ba];B[];W[]"))]);
+    let (whole, part) = (desk.json("a.sgf"), desk.json("a.sgf --from 3 --to 4"));
+    let [whole, part] = [&whole, &part].map(|it| it["games"][0]["moves"].as_array().unwrap());
+    assert_eq!(whole[2..4], part[..]);
+    assert_eq!(
+        (&part[0]["is_mistake"], &part[0]["lost_range"]),
+        (&json!(true), &json!([6.0, 6.0]))
+    );
+    assert!(desk.review("a.sgf --from 3 --to 99").1.starts_with("a.sgf: moves 3 to 6 of 6"));
+    let written = sgf::read_first(desk.read("reviews/a.review.sgf").as_bytes()).unwrap();
+    let marked: Vec<_> = written.main_line().map(|id| written[id].get("BM").is_some()).collect();
+    assert_eq!(marked, [false, false, false, true, false, false, false]);
+    assert!(!desk.review("a.sgf").1.contains("reviewed before"));
+    assert!(desk.review("a.sgf --from 7").2.contains("the game has 6 moves, and so no move 7"));
+    assert_eq!(
+        ["--from 3 --to 2", "--from 0"].map(|it| desk.review(&format!("a.sgf {it}")).0),
+        [2, 2]
+    );
+}
+
+#[test]
 fn komi_and_rules_are_the_flags_then_the_files_then_the_likeliest() {
     let games =
         ["", "KM[6.5]", "KM[7.5]", "KM[7.5]RU[AGA]"].map(|it| format!("(;SZ[4]{it};B[bb])"));

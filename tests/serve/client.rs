@@ -169,6 +169,7 @@ impl Server {
                 .unwrap()
                 .iter()
                 .any(|seat| seat["due"] == true && seat["level"].is_u64());
+            let is_working = is_working || next["is_examined"] == false;
             assert!(next["version"] != state["version"] || is_working, "nothing more will happen");
             state = next;
         }

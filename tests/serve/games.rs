@@ -179,3 +179,18 @@ fn requests_are_answered_while_every_search_is_busy() {
         assert_eq!(server.tell(link, "undo").ok()["moves"], 0);
     }
 }
+
+#[test]
+fn xiangqi_goes_on_from_pgn_or_fen_and_is_saved_as_pgn() {
+    let server = Server::start();
+    let pgn = "[Game \"Chinese Chess\"]\n\n1. 炮二平五 马８进７ 2. 马二进三 *";
+    let order = |record: &str, at| json!({"game": "xiangqi", "record": record, "at": at, "levels": [null, null]});
+    let links = server.order(order(pgn, json!(2)));
+    let fen = server.play(&links, "b1c3")["pieces"]["fen"].clone();
+    let saved = server.get(&format!("{}/record?pgn=wxf", links[0])).body;
+    assert!(saved.contains("1. C2.5 H8+7\n2. H8+7"), "{saved}");
+    let from_fen = server.order(order(fen.as_str().unwrap(), Value::Null));
+    assert_eq!(server.get(&from_fen[0]).ok()["pieces"]["fen"], fen);
+    server.post("preview", order("(;YV[janggi])", Value::Null)).refuses(400, "a record of janggi");
+    server.get(&format!("{}/record?pgn=morse", links[0])).refuses(400, "not one of");
+}

@@ -4,6 +4,7 @@ mod client;
 mod clocks;
 mod endings;
 mod games;
+mod practice;
 mod safety;
 mod secrets;
 mod storage;

@@ -1,12 +1,12 @@
-//! Positions under study, and practice.
+//! Positions under study, and the studies that are kept.
 
 use std::io::{BufRead, BufReader, Read};
 
 use serde_json::{Value, json};
 
-use crate::client::Server;
+use crate::client::{QUICK, Server};
 
-const THREE_PLAYS: &str = include_str!("../../data/examples/three-plays.sgf");
+pub const THREE_PLAYS: &str = include_str!("../../data/examples/three-plays.sgf");
 
 fn lines(server: &Server, job: &str, query: Value) -> Vec<Value> {
     let body = server.post(&format!("study/{job}"), query).body;
@@ -79,57 +79,6 @@ fn leaving_a_stream_frees_its_search() {
 }
 
 #[test]
-fn practice_names_each_loss_and_its_reason_and_keeps_them() {
-    let mut server = Server::start();
-    let made = server.post("practice", json!({"record": THREE_PLAYS})).ok();
-    let link = &format!("seats/{}", made["links"][0]["token"].as_str().unwrap());
-    let mut lessons = Value::Null;
-    for (action, loss, reason) in [
-        ("B9", "2", "sente"),
-        ("B7", "5", "sente"),
-        ("pass", "5", "idle"),
-        ("F1", "4", "point"),
-        ("H1", "0", "best"),
-    ] {
-        server.tell(link, "undo");
-        server.act(link, action).ok();
-        lessons = server.until(link, |state| state["moves"] == 2)["lessons"].clone();
-        let lesson = &lessons[0][1];
-        assert_eq!(
-            (&lesson["loss"], &lesson["reason"]),
-            (&json!(loss), &json!(reason)),
-            "{action}"
-        );
-    }
-    server.restart();
-    assert_eq!(server.get(link).ok()["lessons"], lessons);
-}
-
-#[test]
-fn following_the_hints_in_a_random_problem_loses_nothing() {
-    let server = Server::start();
-    let record = &server.post("study/random", json!({})).ok()["record"];
-    let made = server.post("practice", json!({"record": record, "coupons": "2..1"})).ok();
-    let link = &format!("seats/{}", made["links"][0]["token"].as_str().unwrap());
-    loop {
-        let state =
-            server.until(link, |state| state["phase"] == "over" || state["actions"][0].is_object());
-        if state["phase"] == "over" {
-            let lessons = state["lessons"].as_array().unwrap();
-            assert!(
-                !lessons.is_empty() && lessons.iter().all(|lesson| lesson[1]["loss"] == "0"),
-                "{state}"
-            );
-            break;
-        }
-        let hint = server.tell(link, "hint");
-        if let Some(name) = hint.json()["action"]["name"].as_str() {
-            server.act(link, name);
-        }
-    }
-}
-
-#[test]
 fn every_example_has_a_region_to_play_in() {
     let server = Server::start();
     for example in server.get("study/examples").ok().as_array().unwrap() {
@@ -144,24 +93,104 @@ fn every_example_has_a_region_to_play_in() {
     }
 }
 
-/// The hane is worth a point more than the descent, and a move inside one's own territory loses more.
 #[test]
-fn practice_on_an_open_board_compares_moves_on_the_same_walls() {
+fn editing_stones_keeps_the_prisoners() {
     let server = Server::start();
-    let record = include_str!("../../data/examples/hane.sgf");
-    let made = server.post("practice", json!({"record": record})).ok();
-    let link = &format!("seats/{}", made["links"][0]["token"].as_str().unwrap());
-    let losses = ["F1", "E1", "D1", "E8"].map(|action| {
-        server.tell(link, "undo");
-        server.act(link, action).ok();
-        let state = server.until(link, |state| state["lessons"][0].is_array());
-        state["lessons"][0][1]["loss"].as_str().unwrap().parse::<f64>().unwrap()
-    });
-    assert_eq!(losses, [0.0, 1.0, 2.0, 2.0]);
-    server.tell(link, "undo");
-    server.act(link, "F1").ok();
-    server.until(link, |state| state["moves"] == 2);
-    server.act(link, "E1").ok();
-    let end = server.until(link, |state| state["phase"] == "over" || state["moves"] == 4);
-    assert_eq!(end["result"]["reason"], "nothing left to gain");
+    let record = "(;SZ[5];B[ba];W[aa];B[ab]";
+    for query in [
+        json!({"record": format!("{record};AW[ee])")}),
+        json!({"record": format!("{record})"), "line": ["white E1"], "coupons": "2"}),
+    ] {
+        let position = server.post("study/position", query).ok();
+        assert_eq!(position["details"]["captures"], json!({"B": 1, "W": 0}));
+        assert_eq!(position["chains"].as_array().unwrap().len(), 3);
+    }
+}
+
+#[test]
+fn a_redrawn_region_leaves_the_others_on_the_board() {
+    let server = Server::start();
+    let marks = json!({"regions": [["B7", "C7"]]});
+    let lines = lines(&server, "analysis", json!({"record": THREE_PLAYS, "marks": marks}));
+    let analysis = &lines[lines.len() - 2]["analysis"];
+    let regions = analysis["regions"].as_array().unwrap();
+    let holds =
+        |region: &Value, point: &str| region["points"].as_array().unwrap().contains(&json!(point));
+    let count = |point| regions.iter().filter(|region| holds(region, point)).count();
+    assert_eq!(["B9", "H1", "B7", "D7"].map(count), [1, 1, 1, 0], "{analysis}");
+    assert_eq!(analysis["play"]["value"], Value::Null);
+}
+
+#[test]
+fn a_search_gives_legal_moves_with_their_lines_and_a_click_gives_a_groups_fate() {
+    let server = Server::start();
+    let found = lines(&server, "search", json!({"record": THREE_PLAYS}));
+    let search = &found[found.len() - 2]["search"];
+    let (best, owners) = (&search["moves"][0], &search["ownership"]);
+    assert_eq!((&best["loss"], &best["line"][0]["action"]), (&json!(0.0), &best["action"]));
+    assert!(owners["G7"].as_f64() > Some(0.5) && owners["C3"].as_f64() < Some(-0.5), "{owners}");
+
+    let straight_three = "(;SZ[9]AB[ah:dh][di]AW[ag:eg][eh][ei])";
+    let group =
+        &lines(&server, "life", json!({"record": straight_three, "group": "D1"}))[0]["group"];
+    for (first, result) in [("attacker_first", "dead"), ("defender_first", "alive")] {
+        assert_eq!(
+            (&group[first]["result"], &group[first]["best"]),
+            (&json!(result), &json!(["B1"]))
+        );
+    }
+}
+
+#[test]
+fn the_page_and_the_command_give_the_same_review() {
+    let (server, record) =
+        (Server::start(), "(;SZ[5];B[cc];W[aa];B[bb];W[ee](;B[dd])(;B[cb]C[mine]))");
+    let mut page = lines(&server, "review", json!({"record": record}));
+    let file = server.store.path().join("game.sgf");
+    std::fs::write(&file, record).unwrap();
+    let mut command = std::process::Command::new(env!("CARGO_BIN_EXE_yose"));
+    command.args("review --json --playouts 30 --net none --threads 2".split(' ')).arg(file);
+    let printed: Value = serde_json::from_slice(&command.output().unwrap().stdout).unwrap();
+    page.pop();
+    assert_eq!(page.pop().unwrap()["review"]["moves"], printed["games"][0]["moves"]);
+
+    let export =
+        |kind| server.post(&format!("study/{kind}"), json!({"record": record, "name": "<i>"})).body;
+    assert!(["C[mine]", "Yose review: score"].iter().all(|part| export("sgf").contains(part)));
+    assert!(export("report").contains("<h1>Review: &lt;i&gt;</h1>"));
+}
+
+#[test]
+fn no_study_replaces_another_and_all_outlast_the_server() {
+    let mut server = Server::start();
+    let add = |name, record| server.post("studies", json!({"name": name, "record": record})).ok();
+    let [first, second, again] = ["(;B[aa])", "(;B[bb])", "(;B[aa])"].map(|it| add("Game", it));
+    assert_eq!(
+        (&first["name"], &second["name"], &again),
+        (&json!("Game"), &json!("Game (2)"), &first)
+    );
+    let path = format!("studies/{}", first["token"].as_str().unwrap());
+    let put = |name, record, version, writer| {
+        let body = json!({"name": name, "record": record, "version": version, "writer": writer});
+        server.send(&format!("PUT /api/{path}"), body.to_string().as_bytes())
+    };
+    put("Game", "(;B[cc])", 0, "one tab").ok();
+    put("Game", "(;B[dd])", 0, "another").refuses(409, "changed elsewhere");
+    put("game (2)", "(;B[cc])", 1, "one tab").refuses(400, "another study is called");
+    put("Game", "no record", 1, "one tab").refuses(400, "no SGF game");
+    put("../围棋", "(;B[ee])", 0, "one tab").ok();
+
+    server.restart();
+    let kept = server.get(&path).ok();
+    assert_eq!((&kept["name"], &kept["record"]), (&json!("../围棋"), &json!("(;B[ee])")));
+    let listed = |server: &Server, tokens| {
+        server.post("studies/list", json!({"tokens": tokens})).ok().as_array().unwrap().len()
+    };
+    assert_eq!(listed(&server, json!([])), 2);
+    // Where others may come, each sees only the studies whose links they hold.
+    server.restart_with(&format!("{QUICK} --allow-host club"));
+    assert_eq!([json!([]), json!([second["token"]])].map(|it| listed(&server, it)), [0, 1]);
+    server.send(&format!("DELETE /api/{path}"), b"").ok();
+    server.restart();
+    server.get(&path).refuses(404, "no study");
 }

@@ -58,7 +58,7 @@ impl Line {
     }
 
     pub fn scene(&self) -> NetPosition {
-        let mut scene = self.scene_after(self.len());
+        let mut scene = self.played();
         if scene.passes >= 2 || !self.has_history {
             scene.resume();
             scene.boards[0].ko = None;
@@ -67,10 +67,10 @@ impl Line {
         scene
     }
 
-    fn scene_after(&self, moves: usize) -> NetPosition {
+    fn played(&self) -> NetPosition {
         let mut scene =
             NetPosition::new(Position::new(SIZE), Colour::Black, Rules::JAPANESE, self.komi);
-        for &(colour, action) in &self.moves[..moves] {
+        for &(colour, action) in &self.moves {
             scene.to_move = colour;
             scene.play(action);
         }
@@ -91,19 +91,10 @@ impl Line {
         text
     }
 
-    /// A record in which the first `skipped` moves are set up, and their prisoners are in the komi.
-    pub fn sgf(&self, skipped: usize) -> String {
+    pub fn sgf(&self) -> String {
         let letters = |at: Point| point_name(SIZE, at);
-        let start = self.scene_after(skipped);
-        let stones = |colour| start.position().stones(colour);
-        let komi = start.area_komi - stones(Colour::Black).len() as f32
-            + stones(Colour::White).len() as f32;
-        let mut text = format!("(;SZ[19]RU[Japanese]KM[{komi}]");
-        for colour in Colour::BOTH.into_iter().filter(|&colour| !stones(colour).is_empty()) {
-            text += &format!("A{}", colour.letter());
-            text.extend(stones(colour).iter().map(|point| format!("[{}]", letters(point))));
-        }
-        for &(colour, action) in &self.moves[skipped..] {
+        let mut text = format!("(;SZ[19]RU[Japanese]KM[{}]", self.komi);
+        for &(colour, action) in &self.moves {
             text += &format!(";{}[{}]", colour.letter(), action.map(letters).unwrap_or_default());
         }
         text + ")"

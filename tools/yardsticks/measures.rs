@@ -15,11 +15,9 @@ use yose::internals::random::Random;
 
 /// How many moves before the end of a game its late position is, in turn.
 const LATE: [usize; 3] = [60, 40, 20];
-/// The least loss, in a review, that counts as a mistake.
-const MISTAKE: f64 = 2.0;
 const BLUNDER: f32 = 4.0;
-/// The moves before a planted blunder that its review is given.
-const CONTEXT: usize = 4;
+/// No blunder is planted in a game's first so many moves.
+const OPENING: usize = 4;
 
 /// The words that start the program under test.
 pub struct Program<'a>(pub &'a [String]);
@@ -51,12 +49,14 @@ impl Program<'_> {
     }
 
     fn endgame(&self, line: &Line) -> Result<Json> {
-        Ok(serde_json::from_str(&self.run(&["endgame", "-", "--json"], &line.sgf(0))?)?)
+        Ok(serde_json::from_str(&self.run(&["endgame", "-", "--json"], &line.sgf())?)?)
     }
 
-    /// What the review says of each move after the first `skipped`.
-    fn review(&self, line: &Line, skipped: usize) -> Result<Vec<Json>> {
-        let text = self.run(&["review", "-", "--json", "--quiet"], &line.sgf(skipped))?;
+    /// What the review says of the moves from number `first` to `last`.
+    fn review(&self, line: &Line, first: usize, last: usize) -> Result<Vec<Json>> {
+        let [from, to] = [first, last].map(|number| number.to_string());
+        let words = ["review", "-", "--json", "--quiet", "--from", &from, "--to", &to];
+        let text = self.run(&words, &line.sgf())?;
         Ok(list(&serde_json::from_str::<Json>(&text)?["games"][0]["moves"])?.to_vec())
     }
 }
@@ -71,8 +71,8 @@ fn figure(json: &Json) -> Option<f32> {
     text.parse().ok().or_else(|| Some(text.parse::<Rational>().ok()?.to_f64() as f32))
 }
 
-fn is_mistake(verdict: &Json) -> bool {
-    verdict["lost"].as_f64().is_some_and(|lost| lost >= MISTAKE)
+fn is_mistake(reviewed: &Json) -> bool {
+    reviewed["is_mistake"] == true
 }
 
 /// A late position of each of the first so many counted games, and the professional's move in it.
@@ -137,9 +137,10 @@ pub fn ends_on_a_threat(
 }
 
 pub fn mistakes_upheld(judge: &mut Judge, program: &Program, game: &Game) -> Result<Vec<f32>> {
-    let review = program.review(&Line::of(game, game.moves.len()), 0)?;
-    let upheld = |(number, verdict): (usize, &Json)| {
-        let (line, better) = (Line::of(game, number), verdict["better"].as_str().unwrap_or("pass"));
+    let review = program.review(&Line::of(game, game.moves.len()), 1, game.moves.len())?;
+    let upheld = |(number, reviewed): (usize, &Json)| {
+        let (line, better) =
+            (Line::of(game, number), reviewed["better"].as_str().unwrap_or("pass"));
         let gain =
             judge.worth(&line, action(better)?)? - judge.worth(&line, Some(game.moves[number]))?;
         Ok((gain >= 1.0).into())
@@ -150,7 +151,7 @@ pub fn mistakes_upheld(judge: &mut Judge, program: &Program, game: &Game) -> Res
 /// Plants a move near the professional's, if one of the few that it tries loses enough.
 pub fn blunder_is_found(judge: &mut Judge, program: &Program, game: &Game) -> Result<Vec<f32>> {
     let mut random = Random::new(Line::of(game, game.moves.len()).key());
-    let moves = CONTEXT + random.below(game.moves.len() - CONTEXT);
+    let moves = OPENING + random.below(game.moves.len() - OPENING);
     let (line, played) = (judge.evened(Line::of(game, moves))?, game.moves[moves]);
     let is_near =
         |at: &Point| at.column().abs_diff(played.column()) + at.row().abs_diff(played.row()) <= 3;
@@ -160,8 +161,8 @@ pub fn blunder_is_found(judge: &mut Judge, program: &Program, game: &Game) -> Re
         if judge.worth(&line, Some(played))? - judge.worth(&line, planted)? >= BLUNDER {
             let after = line.after(planted);
             let reply = judge.verdict(&after)?.choices[0];
-            let review = program.review(&after.after(reply), moves - CONTEXT)?;
-            return Ok(vec![review.get(CONTEXT).is_some_and(is_mistake).into()]);
+            let review = program.review(&after.after(reply), moves + 1, moves + 1)?;
+            return Ok(vec![review.first().is_some_and(is_mistake).into()]);
         }
     }
     Ok(Vec::new())

@@ -7,6 +7,7 @@ use crate::arena::manifest::Manifest;
 use crate::arena::outcome::Outcome;
 use crate::arena::schedule::Fixture;
 use crate::arena::summary::{Entrant, Estimate, Summary};
+use crate::draw::{document, escape};
 
 /// A game, and the earlier one that it repeats.
 pub type Listed = (Fixture, Outcome, Option<u64>);
@@ -18,13 +19,13 @@ pub fn page(
     games: &[Listed],
 ) -> String {
     let heading = match &summary.engines[..] {
-        [first, second] => escape(&format!("{} against {}", first.name, second.name)),
+        [first, second] => format!("{} against {}", first.name, second.name),
         all => format!("A tournament of {} engines", all.len()),
     };
     let rows = text::standings(summary);
     let rows = rows.iter().map(|row| row.iter().map(|cell| escape(cell)).collect());
     let mut body = format!(
-        "<h1>{heading}</h1>\n<p class=\"faint\">{}: {}</p>\n<h2>Standings</h2>\n{}",
+        "<p class=\"faint\">{}: {}</p>\n<h2>Standings</h2>\n{}",
         escape(&summary.title),
         text::progress(summary),
         table("", rows.collect())
@@ -37,12 +38,7 @@ pub fn page(
     }
     body += &game_list(summary, manifest, games);
     body += &settings(manifest);
-    format!(
-        "<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n\
-         <meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n\
-         <title>{heading}</title>\n<style>\n{}</style>\n</head>\n<body>\n{body}</body>\n</html>\n",
-        include_str!("report.css")
-    )
+    document(&heading, include_str!("report.css"), &body)
 }
 
 fn picture(summary: &Summary, curve: &[(u64, Estimate)]) -> String {
@@ -160,7 +156,7 @@ fn settings(manifest: &Manifest) -> String {
     }
     let mut settings = serde_json::json!(manifest.settings);
     tidy(&mut settings);
-    let text = escape(&format!("{settings:#}"));
+    let text = format!("{settings:#}").lines().map(escape).collect::<Vec<_>>().join("\n");
     format!("<details><summary>Settings</summary>\n<pre>{text}</pre></details>\n")
 }
 
@@ -173,8 +169,4 @@ fn table(class: &str, rows: Vec<Vec<String>>) -> String {
         html += &format!("<tr>{cells}</tr>\n");
     }
     html + "</table></div>\n"
-}
-
-pub fn escape(text: &str) -> String {
-    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
 }

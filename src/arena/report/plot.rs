@@ -1,8 +1,8 @@
 //! The report's pictures, as SVG: figures with error bars, and Elo as the games came in.
 
-use super::html::escape;
 use super::text::signed;
 use crate::arena::summary::Estimate;
+use crate::draw::escape;
 
 const WIDTH: f64 = 720.0;
 

@@ -1,11 +1,13 @@
 //! `yose review`: whole games, from files and folders to annotated records and pages.
 
 mod inputs;
+mod review_folder;
 mod screen;
-mod shelf;
 
 use std::collections::HashSet;
 use std::hash::{BuildHasher, Hash};
+use std::num::NonZeroUsize;
+use std::ops::RangeInclusive;
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -23,13 +25,13 @@ use crate::review::{Review, Reviewer};
 use crate::sgf::{self, Tree};
 use crate::{draw, files};
 use inputs::{Input, Listing, Reason};
+use review_folder::{Origin, ReviewFolder};
 use screen::Screen;
-use shelf::{Origin, Shelf};
 
 #[derive(clap::Args)]
 #[command(
-    after_help = "Here --playouts or --seconds limits each search, of which a move takes one or two \
-                  [default: 64 playouts, or 1000 without a net]."
+    after_help = "Here --playouts or --seconds limits the longest search, which only a few moves get \
+                  [default: by the size of the net]."
 )]
 pub struct Args {
     /// Records (SGF, GIB, NGF, UGF), or zip files or folders of them; - is standard input
@@ -41,6 +43,12 @@ pub struct Args {
     /// Print every review, as one JSON object
     #[arg(long)]
     json: bool,
+    /// The first move to review
+    #[arg(long, value_name = "N", default_value_t = NonZeroUsize::MIN)]
+    from: NonZeroUsize,
+    /// The last move to review [default: the game's last]
+    #[arg(long, value_name = "N")]
+    to: Option<NonZeroUsize>,
     /// Review only every Nth game, starting with the Ith
     #[arg(long, value_name = "I/N")]
     shard: Option<Shard>,
@@ -97,7 +105,9 @@ impl Item<'_> {
 struct Job {
     base: Variant,
     settings: Settings,
-    shelf: Option<Shelf>,
+    /// Of the moves to review.
+    numbers: RangeInclusive<usize>,
+    folder: Option<ReviewFolder>,
     screen: Screen,
     shard: Shard,
     /// How many games have been met, in any shard.
@@ -106,14 +116,17 @@ struct Job {
 }
 
 pub fn run(args: &Args, shared: &Shared) -> Result<(), Failure> {
-    let mut settings = Settings::default();
-    settings.resources.seed = 0;
-    let (base, settings) = (shared.variant()?, shared.settings(settings)?);
+    let numbers = args.from.get()..=args.to.map_or(usize::MAX, NonZeroUsize::get);
+    if numbers.is_empty() {
+        return Err(Failure::usage("--to names an earlier move than --from"));
+    }
+    let (base, settings) = (shared.variant()?, shared.settings(Settings::default())?);
     let out = args.out.clone().or((!args.json).then(|| "reviews".into()));
     let Listing { inputs, passed_over } = Listing::of(&args.files);
-    let shelf = out.map(|out| Shelf::new(out, &inputs));
+    let folder = out.map(|out| ReviewFolder::new(out, &inputs));
     let (screen, shard) = (Screen::new(args.json, args.quiet), args.shard.unwrap_or(Shard::WHOLE));
-    let mut job = Job { base, settings, shelf, screen, shard, met: 0, stems: HashSet::new() };
+    let mut job =
+        Job { base, settings, numbers, folder, screen, shard, met: 0, stems: HashSet::new() };
     job.screen.pass_over(passed_over);
     let outcome = inputs.iter().enumerate().try_for_each(|(index, input)| {
         job.screen.start_file(index, inputs.len());
@@ -180,8 +193,8 @@ impl Job {
         }
         notes.iter().for_each(|note| self.screen.note(item, note));
         let (origin, digest) = (Origin::of(item, &tree), self.digest(&tree, &record));
-        let find_place = |shelf: &Shelf| shelf.place(item, &origin, &digest);
-        let place = self.shelf.as_ref().map(find_place);
+        let find_place = |folder: &ReviewFolder| folder.place(item, &origin, &digest);
+        let place = self.folder.as_ref().map(find_place);
         if let Some(place) = &place
             && let Some(found) = place.finished(&digest)
         {
@@ -191,19 +204,16 @@ impl Job {
         place.iter().try_for_each(|place| place.prepare()).map_err(Fault::Run)?;
 
         let (label, screen, stop) = (item.label(), &mut self.screen, Arc::default());
-        let mut reviewer = Reviewer::new(&self.settings);
-        let mut review = reviewer.review(&record, &stop, &mut |review| {
-            screen.progress(&label, "move", review.moves.len(), review.length);
-        })?;
-        reviewer.explain(&record, &mut review, &stop, &mut |done, all| {
-            screen.progress(&label, "mistake", done, all);
+        let (reviewer, numbers) = (Reviewer::new(&self.settings), self.numbers.clone());
+        let review = reviewer.review(&record, numbers, &stop, &mut |progress| {
+            screen.progress(&label, progress.round.name(), progress.done, progress.all);
         })?;
 
         let mut json = entry(item, &record, &review, &origin, &digest);
         json["notes"] = notes.into();
-        let (json, sealed_json) = shelf::seal(json);
+        let (json, sealed_json) = review_folder::seal(json);
         // A file may have been edited while the review ran.
-        let place = self.shelf.as_ref().map(find_place);
+        let place = self.folder.as_ref().map(find_place);
         if let Some(place) = &place {
             review.annotate(&mut tree, record.variant.start()?.view(None).size);
             let file = item.input.path.file_name().unwrap_or_default().to_string_lossy();
@@ -221,10 +231,11 @@ impl Job {
 
     /// A fingerprint of all that decides a review.
     fn digest(&self, tree: &Tree, record: &Record) -> String {
-        let Settings { net, playouts, seconds, resources, version, .. } = &self.settings;
+        let Settings { net, playouts, seconds, version, .. } = &self.settings;
         let net = net.as_ref().map(|net| net.name());
         let options: Vec<_> = record.variant.options.iter().collect();
-        let method = (version, Review::FORMAT, net, playouts, seconds, resources.seed);
+        let method =
+            (version, Review::FORMAT, Reviewer::METHOD, net, playouts, seconds, &self.numbers);
         fingerprint((tree.to_string(), options, method))
     }
 }

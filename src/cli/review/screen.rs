@@ -124,12 +124,22 @@ impl Screen {
         let total = |colour: Colour| {
             let [lost, late] = ["lost", "lost_in_endgame"]
                 .map(|name| review["totals"][colour.letter()][name].as_f64().unwrap_or(0.0));
-            format!("  {colour} lost about {lost:.1} points, {late:.1} of them in the endgame\n")
+            let mistakes = &review["totals"][colour.letter()]["mistakes"];
+            let noun = if mistakes == 1 { "mistake" } else { "mistakes" };
+            format!(
+                "  {colour}: {mistakes} {noun}; clearly lost about {lost:.1} points, {late:.1} of \
+                 them in the endgame\n"
+            )
         };
         let (label, note) = (plain(&item.label()), if was_done { ", reviewed before" } else { "" });
         let page = page.map_or(String::new(), |page| plain(&page.to_string_lossy()));
         let totals = Colour::BOTH.map(total).concat();
-        print(format!("{label}: {} moves{note}\n{totals}  {page}", review["length"]))
+        let [from, to, length] = ["from", "to", "length"].map(|name| &review[name]);
+        let moves = match from == 1 && to == length {
+            true => format!("{length} moves"),
+            false => format!("moves {from} to {to} of {length}"),
+        };
+        print(format!("{label}: {moves}{note}\n{totals}  {page}"))
     }
 
     pub fn finish(&mut self) -> Result<(), Failure> {

@@ -65,6 +65,9 @@ pub fn state(table: &Table, link: usize, is_turned: Option<bool>) -> Value {
         "first_game": facts.first_game,
         "match": table.match_standing().map(|standing| outcome(game, standing)),
         "lessons": facts.practice.as_ref().map(|practice| &practice.lessons),
+        "account": facts.practice.as_ref().and_then(|practice| practice.account()),
+        "is_examined": facts.practice.as_ref().map(|it| it.examined == Some(table.news.len())),
+        "problem": table.problem(),
         "next": facts.links[link].next,
         "fault": table.fault,
         "unsaved": table.unsaved,
@@ -113,7 +116,7 @@ fn result(table: &Table) -> Value {
     let mut result = outcome(table.game(), standing);
     result["text"] = table.result_text().into();
     result["reason"] = table.reason().into();
-    result["certainty"] = json!(table.verdict().map(|verdict| &verdict.1));
+    result["certainty"] = json!(table.practice_result().map(|result| &result.1));
     result
 }
 
@@ -187,6 +190,7 @@ fn pieces(game: &Tabletop, viewer: Option<Seat>) -> Value {
     json!({
         "board": placed.collect::<serde_json::Map<_, _>>(),
         "in_hand": scene.in_hand.iter().map(man).collect::<Value>(),
+        "fen": (!game.has_secrets()).then(|| game.fen()),
         "check": !scene.in_check.is_empty(),
         "steps": scene.steps,
         "armies": scene.armies.iter().map(man).collect::<Value>(),

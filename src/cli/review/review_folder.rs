@@ -14,7 +14,7 @@ use crate::sgf::Tree;
 
 const FILES: [(&str, Kind); 3] = [("sgf", Kind::Sgf), ("html", Kind::Markup), ("json", Kind::Json)];
 
-pub struct Shelf {
+pub struct ReviewFolder {
     folder: PathBuf,
     /// The real paths of the files that must never be written.
     inputs: HashSet<PathBuf>,
@@ -48,7 +48,7 @@ impl Origin {
     }
 }
 
-impl Shelf {
+impl ReviewFolder {
     pub fn new(folder: PathBuf, inputs: &[Input]) -> Self {
         let inputs = inputs.iter().filter_map(|input| input.path.canonicalize().ok()).collect();
         Self { folder, inputs }

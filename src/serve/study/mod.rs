@@ -1,34 +1,38 @@
-//! Positions to study. The page holds the record and what has been tried on it, and sends both with
-//! each request, so the server keeps nothing but what its analysts have learnt.
+//! Positions to study. The page holds the game tree, and sends the way to a position with each
+//! request. A position has its `search`, its `regions` and its `life`; a record has its
+//! `reviews`; and the `library` keeps the trees.
 
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::sync::{Arc, mpsc};
-use std::time::{Duration, Instant};
+mod library;
+mod life;
+mod regions;
+mod reviews;
+mod search;
+
+pub use library::Library;
+pub use regions::thermograph;
+
+use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::Problem;
-use super::http::Emit;
-use super::searches::Searches;
 use crate::board::{Colour, Point, Points, Size};
-use crate::draw::board::tint;
 use crate::draw::game::{self, Marks};
-use crate::draw::{curves, endgame, regions};
-use crate::endgame::{Analysis, Entry, Hints};
+use crate::endgame::Hints;
 use crate::engine::catalogue::Variant;
 use crate::engine::record::documents;
 use crate::engine::record::position::{self, Loaded};
 use crate::game::Game;
+use crate::go::Go;
 use crate::go::variants::coupon::Coupon;
-use crate::review::{Review, Reviewer};
+use crate::review::Reviewer;
 use crate::sgf;
 use crate::text::excerpt;
 
-/// A first look, and if that did not finish a long one.
-const LOOKS: [Duration; 2] = [Duration::from_secs(1), Duration::from_secs(20)];
 const REPORT_EVERY: Duration = Duration::from_millis(400);
 const MOST_STEPS: usize = 2000;
+const MOST_REGIONS: usize = 32;
 const INFO: [&str; 8] = ["GN", "PB", "BR", "PW", "WR", "RE", "EV", "DT"];
 
 #[derive(Deserialize, Default)]
@@ -43,6 +47,10 @@ pub struct Query {
     /// What follows: actions, and `black D4`, `white D4`, `empty D4` or `turn W`.
     pub line: Vec<String>,
     pub marks: Corrections,
+    /// A stone of the group whose life is in question.
+    pub group: Option<String>,
+    /// The title of a report.
+    pub name: Option<String>,
 }
 
 /// What the user knows better than the analysis, as vertices.
@@ -52,6 +60,8 @@ pub struct Corrections {
     within: Vec<String>,
     alive: Vec<String>,
     dead: Vec<String>,
+    /// Each is one region, whatever the analysis would make of those points.
+    regions: Vec<Vec<String>>,
 }
 
 fn vertex(name: &str, size: Size) -> Result<Point, Problem> {
@@ -59,32 +69,47 @@ fn vertex(name: &str, size: Size) -> Result<Point, Problem> {
     point.ok_or_else(|| Problem::bad(format!("{:?} is not a point of the board", excerpt(name))))
 }
 
-fn names(points: Points) -> Value {
+pub fn names(points: Points) -> Vec<String> {
     points.iter().map(|point| point.to_string()).collect()
+}
+
+pub fn points(names: &[String], size: Size) -> Result<Points, Problem> {
+    names.iter().map(|name| vertex(name, size)).collect()
 }
 
 impl Corrections {
     pub fn hints(&self, size: Size) -> Result<Hints, Problem> {
-        let points = |names: &[String]| -> Result<Points, Problem> {
-            names.iter().map(|name| vertex(name, size)).collect()
-        };
-        let (alive, dead) = (points(&self.alive)?, points(&self.dead)?);
-        Ok(Hints { within: points(&self.within)?, alive, dead })
+        let (alive, dead) = (points(&self.alive, size)?, points(&self.dead, size)?);
+        Ok(Hints { within: points(&self.within, size)?, alive, dead })
+    }
+
+    fn regions(&self, size: Size) -> Result<Vec<Points>, Problem> {
+        if self.regions.len() > MOST_REGIONS {
+            return Err(Problem::bad(format!("at most {MOST_REGIONS} regions may be drawn")));
+        }
+        self.regions.iter().filter(|it| !it.is_empty()).map(|it| points(it, size)).collect()
     }
 }
 
-/// A file in any format and encoding as text that [`Query::record`] takes, with its first game alone.
+/// A file in any format and encoding as plainly written SGF, with its first game alone.
 pub fn read(bytes: &[u8]) -> Result<Value, Problem> {
-    let text = documents::first_text(bytes)?;
-    let record = match sgf::first_game(&text) {
-        Ok(tree) => tree.to_string(),
-        Err(sgf::Error::NoGame) => text,
-        Err(error) => return Err(error.into()),
+    let query = Query { record: documents::first_text(bytes)?, ..Query::default() };
+    let mut loaded = query.load(None)?;
+    // A game of xiangqi cannot be studied, but can be played on.
+    let game = loaded.record.variant.entry.name;
+    if game != "xiangqi" {
+        loaded.as_coupon_go().map_err(Problem::bad)?;
+    }
+    let tree = if loaded.is_diagram() {
+        // A diagram is counted by territory, as in the books.
+        loaded.record.variant.options.set("rules", "japanese")?;
+        loaded.record.to_sgf()?
+    } else {
+        sgf::first_game(&query.record)?
     };
-    let query = Query { record, ..Query::default() };
-    let Loaded { marked, notes, .. } = query.load(None)?;
-    query.game()?;
-    Ok(json!({"record": query.record, "within": names(marked), "notes": notes}))
+    Ok(
+        json!({"game": game, "record": tree.to_string(), "within": names(loaded.marked), "notes": loaded.notes}),
+    )
 }
 
 impl Query {
@@ -145,68 +170,11 @@ impl Query {
             "comment": comment,
             "to_move": go.to_move().letter(),
             "legal": names(go.legal_points(go.to_move())),
-            "chains": go.position().chains().map(|chain| names(chain.1)).collect::<Value>(),
+            "chains": go.position().chains().map(|chain| names(chain.1)).collect::<Vec<_>>(),
+            "size": [go.size().width(), go.size().height()],
             "komi": view.komi,
             "details": view.details,
         }))
-    }
-
-    /// Streams the work done so far, and an analysis after each look.
-    pub fn analyse(
-        &self,
-        searches: &Searches,
-        stop: &Arc<AtomicBool>,
-        emit: Emit,
-    ) -> Result<(), Problem> {
-        let game = self.sound_game()?;
-        let hints = self.marks.hints(game.go().size())?;
-        let (mut permit, start, mut earlier) = (searches.admit(None, stop)?, Instant::now(), 0);
-        for time in LOOKS {
-            let budget = searches.budget(time, stop);
-            let (done, waiting) = mpsc::channel::<()>();
-            let analysis = std::thread::scope(|scope| {
-                let budget = &budget;
-                scope.spawn(move || {
-                    while waiting.recv_timeout(REPORT_EVERY) == Err(mpsc::RecvTimeoutError::Timeout)
-                    {
-                        let (positions, seconds) =
-                            (earlier + budget.positions(), start.elapsed().as_secs());
-                        emit(json!({"progress": {"positions": positions, "seconds": seconds}}));
-                    }
-                });
-                let _done = done;
-                permit.analyse(&game, &hints, budget)
-            })?;
-            earlier += budget.positions();
-            emit(json!({"analysis": describe(&analysis)}));
-            if budget.time_left() > time / 4 || stop.load(Relaxed) {
-                break;
-            }
-        }
-        Ok(())
-    }
-
-    /// Streams the curves of the record's game as they grow.
-    pub fn review(
-        &self,
-        searches: &Searches,
-        stop: &Arc<AtomicBool>,
-        emit: Emit,
-    ) -> Result<(), Problem> {
-        let record = self.load(None)?.record;
-        let report = |review: &Review| {
-            let charts =
-                [curves::temperature, curves::score, curves::losses].map(|draw| draw(review));
-            emit(json!({"review": review.json(), "charts": charts}));
-        };
-        let mut reported: Option<Instant> = None;
-        let review = searches.admit(None, stop)?.review(&record, stop, &mut |review| {
-            if reported.is_none_or(|then| then.elapsed() > REPORT_EVERY) {
-                report(review);
-                reported = Some(Instant::now());
-            }
-        });
-        review.map(|review| report(&review))
     }
 }
 
@@ -220,7 +188,8 @@ fn take(game: &mut Coupon, step: &str) -> Result<(), Problem> {
         }
         Some((stone @ ("black" | "white" | "empty"), point)) => {
             position.put(vertex(point, position.size())?, Colour::parse(stone));
-            *game = Coupon::new(position, mover, game.stack().clone(), game.go().komi);
+            let go: &mut Go = (game as &mut dyn Game).part_mut().expect("it is built on Go");
+            go.set_up(position, mover);
         }
         _ => _ = game.attempt(mover.into(), game.parse_action(step)?)?,
     }
@@ -229,21 +198,4 @@ fn take(game: &mut Coupon, step: &str) -> Result<(), Problem> {
 
 fn last_move(game: &Coupon) -> Points {
     game.go().moves().last().and_then(|last| last.point).into_iter().collect()
-}
-
-pub fn thermograph(entry: &Entry) -> Option<String> {
-    endgame::thermograph(entry.value.as_ref().ok()?, "")
-}
-
-/// The JSON of `yose endgame`, and its pictures.
-fn describe(analysis: &Analysis) -> Value {
-    let mut json = analysis.json();
-    json["svg"] = regions::board(analysis, last_move(&analysis.game)).svg("").into();
-    let valued = analysis.entries.iter().enumerate().filter(|(_, entry)| entry.value.is_ok());
-    for (region, (index, entry)) in json["regions"].as_array_mut().into_iter().flatten().zip(valued)
-    {
-        region["tint"] = tint(index).into();
-        region["svg"] = thermograph(entry).into();
-    }
-    json
 }

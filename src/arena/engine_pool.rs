@@ -7,7 +7,7 @@ use super::{Error, Plan};
 /// How many engines may wait for a game, unless a table seats more. Each may hold much memory.
 const MOST_IDLE: usize = 4;
 
-pub struct Stable<'a> {
+pub struct EnginePool<'a> {
     plan: &'a Plan,
     around: &'a Surroundings,
     /// What a new process must be made of, once that is known.
@@ -16,7 +16,7 @@ pub struct Stable<'a> {
     idle: Vec<(usize, Box<dyn Contestant>)>,
 }
 
-impl<'a> Stable<'a> {
+impl<'a> EnginePool<'a> {
     pub fn new(plan: &'a Plan, around: &'a Surroundings) -> Self {
         Self { plan, around, inventory: None, idle: Vec::new() }
     }
@@ -44,7 +44,7 @@ impl<'a> Stable<'a> {
     }
 }
 
-impl Drop for Stable<'_> {
+impl Drop for EnginePool<'_> {
     fn drop(&mut self) {
         self.idle.drain(..).for_each(|(_, contestant)| contestant.quit());
     }

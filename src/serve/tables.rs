@@ -28,7 +28,7 @@ const LONGEST_WAIT: Duration = Duration::from_secs(20);
 /// How often a running clock is saved, which is the most time that a restart gives back.
 const CLOCK_SAVES: Duration = Duration::from_secs(5);
 
-pub struct Hall {
+pub struct Tables {
     /// This lock is taken before any table's.
     games: Mutex<Vec<StoredGame>>,
     seeds: Mutex<Random>,
@@ -59,7 +59,7 @@ pub struct Place {
 }
 
 /// 128 bits from the system, whatever `--seed` is.
-fn token() -> Result<String, Problem> {
+pub fn token() -> Result<String, Problem> {
     let mut bytes = [0; 16];
     let failed = |cause| Problem::new(StatusCode::INTERNAL_SERVER_ERROR, cause);
     getrandom::fill(&mut bytes).map_err(failed)?;
@@ -67,13 +67,13 @@ fn token() -> Result<String, Problem> {
 }
 
 /// Compares in a time that does not tell how much of a guess was right.
-fn is_same(token: &str, guess: &str) -> bool {
+pub fn is_same(token: &str, guess: &str) -> bool {
     let difference =
         token.bytes().zip(guess.bytes()).fold(0, |sum, (one, other)| sum | one ^ other);
     token.len() == guess.len() && std::hint::black_box(difference) == 0
 }
 
-fn now() -> u64 {
+pub fn now() -> u64 {
     SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs()
 }
 
@@ -106,30 +106,30 @@ fn make_room(games: &mut [StoredGame]) {
     }
 }
 
-impl Hall {
+impl Tables {
     pub fn open(store: Store, searches: Arc<Searches>, warn: fn(&str)) -> io::Result<Self> {
         let (mut seed, names) = (searches.settings.resources.seed, store.names()?);
         let (games, seeds) = (Mutex::default(), Mutex::new(Random::new(seed)));
-        let hall = Self { games, seeds, store: Arc::new(store), searches };
+        let tables = Self { games, seeds, store: Arc::new(store), searches };
         for name in names {
-            let listed = hall.store.read(&name).and_then(|saved| {
+            let listed = tables.store.read(&name).and_then(|saved| {
                 // A server that is restarted with the same `--seed` must not deal the same games again.
                 seed ^= scatter(saved.facts.seed);
-                let mut games = lock(&hall.games);
+                let mut games = lock(&tables.games);
                 games.push(StoredGame::new(name.clone(), &saved.facts));
                 if let Some(game) =
                     games.last_mut().filter(|_| !saved.is_over && !is_forsaken(&saved.facts))
                 {
-                    game.room = Some(hall.room(&name, saved.table()?));
+                    game.room = Some(tables.room(&name, saved.table()?));
                 }
                 Ok(())
             });
             if let Err(cause) = listed {
-                warn(&format!("{} is left out: {cause}", hall.store.path(&name).display()));
+                warn(&format!("{} is left out: {cause}", tables.store.path(&name).display()));
             }
         }
-        *lock(&hall.seeds) = Random::new(seed);
-        Ok(hall)
+        *lock(&tables.seeds) = Random::new(seed);
+        Ok(tables)
     }
 
     fn room(&self, name: &str, table: Table) -> Arc<Room> {
@@ -222,9 +222,10 @@ impl Hall {
             return Err(Problem::refused("the game is not over"));
         }
         let (mut record, mut levels) = (old.engine.record().clone(), old.facts.levels.clone());
-        let start =
-            record.events.iter().position(|event| matches!(event, Event::Try(_) | Event::Time(..)));
-        record.events.truncate(start.unwrap_or(usize::MAX));
+        let is_play = |it: &(_, &Event)| matches!(it.1, Event::Try(_) | Event::Time(..));
+        let kept = old.facts.practice.as_ref().map_or(0, |practice| practice.start);
+        let start = record.events.iter().enumerate().filter(is_play).nth(kept);
+        record.events.truncate(start.map_or(usize::MAX, |start| start.0));
         let practice = old.facts.practice.as_ref().map(Practice::again);
         let timing = old.facts.timing.as_ref().map(Timing::again);
         let shift = u8::from(practice.is_none());

@@ -1,0 +1,154 @@
+//! One move weighed against the best, by ever longer searches until its loss is clear.
+//!
+//! A search of the position names the best move. That and the move played then get a search each,
+//! of the same size, so that neither is favoured.
+
+use super::judge::{Judge, Look, Stage, after, go};
+use crate::board::Colour;
+use crate::game::{Action, Game};
+
+/// A move is a mistake if it loses this much even at the low end of its range.
+pub const MISTAKE: f32 = 1.0;
+/// The most actions shown of a better line.
+const LINE: usize = 8;
+/// Half the range of a loss is the judge's [error](Judge::error), times the sum of a fixed part, one
+/// that falls with the root of the playouts, and a share of the loss.
+const FIXED_DOUBT: f32 = 0.8;
+const SEARCH_DOUBT: f32 = 3.0;
+const DOUBT_BY_LOSS: f32 = 0.1;
+/// A glance that sees a smaller loss, in units of the judge's error, ends the matter.
+const SUSPICION: f32 = 1.0;
+
+#[derive(Clone, Debug)]
+pub struct Weighing {
+    pub colour: Colour,
+    /// Black's lead after the best move, and after the one played.
+    pub before: f32,
+    pub after: f32,
+    /// What the mover lost: the gap between those, or 0 if no better move was found.
+    pub loss: f32,
+    /// Half the range of the loss; 0 if both positions were solved.
+    pub doubt: f32,
+    /// The better move and the play after it; empty if there is none.
+    pub better: Vec<Action>,
+    pub stage: Stage,
+}
+
+/// The answer that a move got in the game, and Black's lead after that, at a glance.
+#[derive(Clone, Copy, Debug)]
+pub struct Reply {
+    pub action: Action,
+    pub score: f32,
+}
+
+impl Weighing {
+    pub(super) fn new(
+        judge: &Judge,
+        colour: Colour,
+        best: &Look,
+        own: &Look,
+        stage: Stage,
+    ) -> Self {
+        let gap = (best.score - own.score) * colour.sign() as f32;
+        // What would be shown as 0.0 is no loss.
+        let loss = if gap < 0.05 || best.line.first() == own.line.first() { 0.0 } else { gap };
+        let playouts = best.playouts.into_iter().chain(own.playouts).min();
+        Self {
+            colour,
+            before: best.score,
+            after: own.score,
+            loss,
+            doubt: playouts.map_or(0.0, |playouts| doubt(judge, playouts, loss)),
+            better: best.line.iter().copied().take(if loss > 0.0 { LINE } else { 0 }).collect(),
+            stage,
+        }
+    }
+
+    pub fn is_exact(&self) -> bool {
+        self.doubt == 0.0
+    }
+
+    /// The least that the move is likely to have lost. A glance proves nothing.
+    pub fn least_loss(&self) -> f32 {
+        let is_weighed = self.stage > Stage::GLANCE || self.is_exact();
+        if is_weighed { (self.loss - self.doubt).max(0.0) } else { 0.0 }
+    }
+
+    /// Whether a glance leaves reason for a longer look.
+    pub(super) fn is_suspect(&self, judge: &Judge, reply: Option<Reply>) -> bool {
+        let drop = |score: f32| (self.before - score) * self.colour.sign() as f32;
+        let with_hindsight = reply.map_or(0.0, |reply| drop(reply.score) - self.doubt);
+        !self.is_exact() && self.loss.max(with_hindsight) > SUSPICION * judge.error()
+    }
+}
+
+fn doubt(judge: &Judge, playouts: u64, loss: f32) -> f32 {
+    judge.error() * (FIXED_DOUBT + SEARCH_DOUBT / (playouts as f32).sqrt() + DOUBT_BY_LOSS * loss)
+}
+
+impl Judge {
+    /// Weighs the mover's action, from a stage on, until the longest search would not change whether
+    /// it is a mistake.
+    pub fn weigh(
+        &self,
+        game: &dyn Game,
+        played: Action,
+        reply: Option<Reply>,
+        from: Stage,
+    ) -> Weighing {
+        let mut stage = from;
+        loop {
+            let (weighing, playouts) = self.weigh_at(game, played, reply, stage);
+            let longest = playouts.saturating_mul(stage.shortening().into());
+            let last_doubt = doubt(self, longest, weighing.loss);
+            // The part of the doubt that more search would remove.
+            let noise = (weighing.doubt.powi(2) - last_doubt.powi(2)).max(0.0).sqrt();
+            let excess = weighing.loss - last_doubt - MISTAKE;
+            // A mistake's better move is shown, so it never rests on one of the shortest searches.
+            let is_clear = excess < -noise || excess > 2.0 * noise && stage.shortening() < 10;
+            match stage.next().filter(|_| !is_clear && !weighing.is_exact() && !self.is_stopped()) {
+                Some(next) => stage = next,
+                None => return weighing,
+            }
+        }
+    }
+
+    /// With the size of its searches.
+    fn weigh_at(
+        &self,
+        game: &dyn Game,
+        played: Action,
+        reply: Option<Reply>,
+        stage: Stage,
+    ) -> (Weighing, u64) {
+        let (colour, root) = (go(game).to_move(), self.look(game, stage));
+        let choice = root.line.first().copied().unwrap_or(played);
+        let playouts = root.playouts.unwrap_or(1);
+        let (mut best, mut own) = match root.playouts {
+            _ if choice == played => (root.clone(), root),
+            None => (root, self.look_after(game, played, stage)),
+            Some(_) => (self.look_at(game, choice, stage), self.look_at(game, played, stage)),
+        };
+        // The game may have found an answer that the search overlooked. It is then tried against
+        // the search's move too, which may fail to it just the same.
+        let sign = colour.sign() as f32;
+        let is_overlooked = |reply: &Reply| {
+            own.playouts.is_some()
+                && own.line.get(1) != Some(&reply.action)
+                && (own.score - reply.score) * sign > 2.0 * self.error()
+        };
+        if let Some(reply) = reply.filter(is_overlooked).filter(|_| choice != played) {
+            for (look, action) in [(&mut best, choice), (&mut own, played)] {
+                let next = after(game, action);
+                if next.duplicate().attempt((!colour).into(), reply.action).is_ok() {
+                    let answered = self.look_after(&*next, reply.action, stage);
+                    if answered.score * sign < look.score * sign {
+                        look.score = answered.score;
+                        look.line = [action].into_iter().chain(answered.line).collect();
+                    }
+                }
+            }
+        }
+        (Weighing::new(self, colour, &best, &own, stage), playouts)
+    }
+}
