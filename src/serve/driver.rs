@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 
 use serde_json::{Value, json};
 
-use super::coach::{self, Examination, Outlook, Practice};
+use super::coach::{self, Examination, Known, Practice};
 use super::news::News;
 use super::table::{Phase, Table};
 use super::tables::Room;
@@ -26,6 +26,8 @@ use crate::search::Limits;
 const UNWATCHED: Duration = Duration::from_secs(60);
 /// The least time for a move in a game between engines, so that it can be followed.
 const PACE: Duration = Duration::from_millis(400);
+/// Enough for an undo in practice to find its position valued.
+const KEPT_OUTLOOKS: usize = 4;
 
 struct Job {
     task: Task,
@@ -47,7 +49,7 @@ enum Task {
         moves: usize,
         practice: Box<Practice>,
         judges: bool,
-        before: Option<Arc<Outlook>>,
+        known: Known,
     },
 }
 
@@ -56,7 +58,7 @@ enum Outcome {
     Events(Vec<Event>, Duration),
     Resigns,
     Dead(Points),
-    Examined(usize, Examination),
+    Examined(usize, Box<Examination>),
 }
 
 fn job(table: &Table) -> Option<Job> {
@@ -91,9 +93,9 @@ fn job(table: &Table) -> Option<Job> {
 fn coaching(table: &Table) -> Option<Task> {
     let (practice, moves) = (table.facts.practice.as_ref()?, table.news.len());
     let judges = table.news.last().is_some_and(|news| table.is_person(news.seat));
-    let before = table.outlook.clone().filter(|it| it.0 + 1 == moves).map(|it| it.1);
+    let known = [moves.wrapping_sub(1), moves].map(|at| table.outlooks.get(&at).cloned());
     let is_stopped = practice.result.is_some() || table.facts.resigned.is_some();
-    let task = || Task::Coach { moves, practice: practice.clone().into(), judges, before };
+    let task = || Task::Coach { moves, practice: practice.clone().into(), judges, known };
     (practice.examined != Some(moves) && !is_stopped).then(task)
 }
 
@@ -141,15 +143,10 @@ fn think(room: &Room, job: Job, stop: &Arc<AtomicBool>) -> Result<Outcome, Probl
             }
             return Ok(Outcome::Dead(engine.dead_stones()));
         }
-        Task::Coach { moves, practice, judges, before } => {
-            let found = coach::examine(
-                (&mut permit, owner),
-                job.record,
-                &practice,
-                (judges, before),
-                stop,
-            )?;
-            return Ok(Outcome::Examined(moves, found));
+        Task::Coach { moves, practice, judges, known } => {
+            let found =
+                coach::examine((&mut permit, owner), job.record, &practice, (judges, known), stop)?;
+            return Ok(Outcome::Examined(moves, found.into()));
         }
     };
     let engine = permit.engine(owner, job.record)?;
@@ -183,11 +180,12 @@ fn apply(table: &mut Table, seat: Seat, outcome: Outcome) -> Result<(), Problem>
         Outcome::Resigns => table.resign(seat)?,
         Outcome::Examined(moves, found) => {
             let (best, pupil) = (found.outlook.best(), table.pupil());
-            table.outlook = Some((moves, Arc::clone(&found.outlook)));
+            table.outlooks.insert(moves, Arc::clone(&found.outlook));
+            table.outlooks.retain(|&at, _| at + KEPT_OUTLOOKS > moves);
             // A person need not wait for the coach, who then catches up.
             let practice = table.facts.practice.as_mut().filter(|_| moves == table.news.len());
             let Some(practice) = practice else { return Ok(()) };
-            practice.take(moves, found, pupil);
+            practice.take(moves, *found, pupil);
             let due = table.seats().find(|&seat| table.is_due(seat) && !table.is_person(seat));
             // If the referee refuses the coach's move, a search will choose.
             let _ = due.zip(best).map(|(seat, action)| table.attempt(seat, action));
@@ -217,8 +215,7 @@ pub fn hint(room: &Room, seat: Seat, stop: &Arc<AtomicBool>) -> Result<Value, Pr
     if table.is_blindfolded(seat) {
         return Err(Problem::refused("that would show you the board"));
     }
-    let known = table.outlook.as_ref().filter(|it| it.0 == table.news.len());
-    if let Some(best) = known.and_then(|it| it.1.best()) {
+    if let Some(best) = table.outlooks.get(&table.news.len()).and_then(|it| it.best()) {
         return Ok(advice(table.game(), seat, best));
     }
     let (practice, game) = (table.facts.practice.clone(), table.game().duplicate());
@@ -226,8 +223,13 @@ pub fn hint(room: &Room, seat: Seat, stop: &Arc<AtomicBool>) -> Result<Value, Pr
     drop(table);
     let mut permit = room.searches.admit(Some(owner), stop)?;
     if let Some(practice) = practice {
-        let found =
-            coach::examine((&mut permit, owner), record.clone(), &practice, (false, None), stop)?;
+        let found = coach::examine(
+            (&mut permit, owner),
+            record.clone(),
+            &practice,
+            (false, Known::default()),
+            stop,
+        )?;
         if let Some(best) = found.outlook.best() {
             return Ok(advice(&*game, seat, best));
         }

@@ -1,5 +1,6 @@
 //! One game: its referee, who sits where, and their turns. Nothing here thinks or waits.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Instant;
@@ -98,8 +99,8 @@ pub struct Table {
     pub fault: Option<String>,
     pub unsaved: Option<String>,
     pub is_closed: bool,
-    /// In practice, the latest outlook and the number of moves before it.
-    pub outlook: Option<(usize, Arc<Outlook>)>,
+    /// In practice, the outlooks of the last few positions, by the number of moves before them.
+    pub outlooks: BTreeMap<usize, Arc<Outlook>>,
 }
 
 impl Table {
@@ -115,7 +116,7 @@ impl Table {
             return Err(Problem::bad(format!("this game has {seats} seats")));
         }
         let (visitors, watched) = (vec![Visitor::new(); seats], Instant::now());
-        let (news, since, work, fault, unsaved, is_closed, outlook) = Default::default();
+        let (news, since, work, fault, unsaved, is_closed, outlooks) = Default::default();
         let mut table = Self {
             engine,
             facts,
@@ -127,7 +128,7 @@ impl Table {
             fault,
             unsaved,
             is_closed,
-            outlook,
+            outlooks,
         };
         for event in events {
             match event {
@@ -328,7 +329,7 @@ impl Table {
         let is_undone = self.engine.undo(count);
         if is_undone {
             self.news.truncate(self.news.len() - count);
-            self.outlook.take_if(|outlook| outlook.0 > self.news.len());
+            self.outlooks.retain(|&moves, _| moves <= self.news.len());
             if let Some(practice) = &mut self.facts.practice {
                 practice.go_back(self.news.len());
             }

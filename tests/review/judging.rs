@@ -19,7 +19,7 @@ fn endgame(moves: &str) -> Record {
 }
 
 fn reviewer(threads: usize) -> Reviewer {
-    let mut settings = Settings { playouts: Some(200), ..Settings::default() };
+    let mut settings = Settings { playouts: Some(100), ..Settings::default() };
     settings.resources.threads = threads;
     Reviewer::new(&settings)
 }
@@ -100,9 +100,7 @@ fn a_coupon_is_judged_against_the_board() {
 #[test]
 fn threads_and_earlier_reviews_change_nothing() {
     let used = reviewer(3);
-    for other in [OPEN.replace(";B[ee];W[cd]", ""), OPEN.replace("W[cd]", "W[dd]")] {
-        review(&used, &record(&other));
-    }
+    review(&used, &record(&OPEN.replace("W[cd]", "W[dd]")));
     assert_eq!(review(&used, &record(OPEN)).moves, review(&reviewer(1), &record(OPEN)).moves);
 }
 

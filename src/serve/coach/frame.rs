@@ -22,6 +22,8 @@ use crate::serve::study::{names, points};
 
 /// The most time for the analysis of one position.
 const TIME: Duration = Duration::from_secs(5);
+/// The most positions that are spent on proving a region between fixed walls.
+const WALLED_POSITIONS: usize = 30_000;
 /// Half the range of a result: by estimated regions, and by a search in units of its judge's error.
 const REGIONS_DOUBT: f64 = 0.5;
 const SEARCH_DOUBT: f64 = 1.5;
@@ -197,7 +199,8 @@ impl Valuer<'_, '_> {
             go.play(!mover, Some(taker))?;
             rest += if is_by_territory { f64::from(mover.sign()) } else { 0.0 };
         }
-        let budget = self.permit.searches.budget(TIME, self.stop);
+        let mut budget = self.permit.searches.budget(TIME, self.stop);
+        budget.position_limit = WALLED_POSITIONS;
         let outlook = Outlook::of(self.permit.analyse(&game, &hints, &budget)?);
         Ok(outlook.map(|it| {
             let certainty = it.certainty.max(Certainty::Assumed);

@@ -54,6 +54,9 @@ pub struct Practice {
     first: Option<Opening>,
 }
 
+/// The outlooks before the last move and after it, where they have been found already.
+pub type Known = [Option<Arc<Outlook>>; 2];
+
 /// What the coach makes of a position.
 pub struct Examination {
     frame: Frame,
@@ -150,13 +153,12 @@ pub fn problem(seed: u64) -> Result<(Record, Facts), Problem> {
     Ok((record, Facts { levels: vec![None, Some(10)], practice, ..Facts::default() }))
 }
 
-/// Examines the end of `record`. With `judges`, its last move gets a lesson, for which `before` may
-/// be the outlook of the position that it was played in.
+/// Examines the end of `record`. With `judges`, its last move gets a lesson.
 pub fn examine(
     (permit, owner): (&mut Permit, Owner),
     mut record: Record,
     practice: &Practice,
-    (judges, before): (bool, Option<Arc<Outlook>>),
+    (judges, [before, now]): (bool, Known),
     stop: &Arc<AtomicBool>,
 ) -> Result<Examination, Problem> {
     let replay = |record: &Record| {
@@ -176,8 +178,11 @@ pub fn examine(
     };
     let start = last.as_ref().map_or(&game, |last| &last.0);
     let frame = practice.frame.clone().map_or_else(|| valuer.frame(start), Ok)?;
-    let mut outlook = count.map_or_else(|| valuer.outlook(&frame, &game), Ok)?;
-    outlook.is_over |= is_over;
+    let value = || {
+        let outlook = count.map_or_else(|| valuer.outlook(&frame, &game), Ok)?;
+        Ok::<_, Problem>(Arc::new(Outlook { is_over: outlook.is_over || is_over, ..outlook }))
+    };
+    let outlook = now.map_or_else(value, Ok)?;
     let (mut lesson, mut known) = (None, None);
     if let Some((start, played)) = last {
         let before = before.map_or_else(|| valuer.outlook(&frame, &start).map(Arc::new), Ok)?;
@@ -185,7 +190,7 @@ pub fn examine(
         known = Some(before);
     }
     let to_move = game.go().to_move();
-    Ok(Examination { frame, before: known, lesson, outlook: outlook.into(), to_move })
+    Ok(Examination { frame, before: known, lesson, outlook, to_move })
 }
 
 /// The result of a game that passes have ended.
