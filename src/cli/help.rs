@@ -15,6 +15,7 @@ fn is_heeded(flag: &str, subcommand: &str) -> bool {
         "games" => ["variant", "variant_file"].contains(&flag),
         "bench" => ["set", "threads", "playouts", "seconds", "net", "kernels"].contains(&flag),
         "endgame" => !["variant_file", "playouts", "level", "seed", "log"].contains(&flag),
+        "life" => ["seconds", "playouts", "memory", "net", "kernels"].contains(&flag),
         "review" => !["variant_file", "level", "log"].contains(&flag),
         "play" | "serve" => flag != "log",
         "match" => flag != "kernels",

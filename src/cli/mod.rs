@@ -11,6 +11,7 @@ mod games;
 mod gtp;
 mod help;
 mod kata;
+mod life;
 mod matches;
 mod net;
 mod play;
@@ -71,6 +72,8 @@ enum Command {
     Cgt(cgt::Args),
     /// Show what each endgame move of a position is worth, and the best play
     Endgame(endgame::Args),
+    /// Read whether groups live or die, in a problem or on a whole board
+    Life(life::Args),
     /// Review whole games: the temperature, the score and the points lost, move by move
     Review(review::Args),
     /// Play a match or a tournament between engines
@@ -105,6 +108,7 @@ pub fn main() -> ExitCode {
         Command::Play(args) => play::run(args, &shared),
         Command::Serve(args) => serve::run(args, &shared),
         Command::Endgame(args) => endgame::run(&args, &shared),
+        Command::Life(args) => life::run(&args, &shared),
         Command::Review(args) => review::run(&args, &shared),
         Command::Cgt(args) => cgt::run(&args),
         Command::Bench(args) => bench::run(&args, &shared),

@@ -19,6 +19,8 @@ pub struct Diagram<'a> {
     pub crossed: Option<(Point, Colour)>,
     /// Stones that are taken to be dead, which SVG draws faint.
     pub dead: Points,
+    /// The bottom left and top right points of the part to show, if not all.
+    pub window: Option<(Point, Point)>,
 }
 
 /// The tint of the area at an index.
@@ -29,7 +31,21 @@ pub fn tint(index: usize) -> &'static str {
 impl<'a> Diagram<'a> {
     pub fn new(position: &'a Position) -> Self {
         let (ringed, dead) = (Points::EMPTY, Points::EMPTY);
-        Self { position, areas: Vec::new(), numbered: Vec::new(), ringed, crossed: None, dead }
+        Self { position, areas: Vec::new(), numbered: Vec::new(), ringed, crossed: None, dead, window: None }
+    }
+
+    /// Numbers the stones of a line as a book does. Returns a sentence for each that has no room.
+    pub fn number(&mut self, line: impl Iterator<Item = (Point, Colour)>) -> String {
+        let (mut taken, mut others) = (self.position.occupied(), String::new());
+        for ((point, colour), number) in line.zip(1..) {
+            if taken.contains(point) {
+                others += &format!(" {colour} {number} at {point}.");
+            } else {
+                taken.insert(point);
+                self.numbered.push((point, colour, number));
+            }
+        }
+        others
     }
 
     /// Stones as `X` and `O`. In an area they are in lower case, and empty points bear its name.
@@ -45,11 +61,13 @@ impl<'a> Diagram<'a> {
             };
             format!("{symbol:width$}")
         };
+        let whole = (Point::new(0, 0), Point::new(size.width() - 1, size.height() - 1));
+        let (low, high) = self.window.unwrap_or(whole);
+        let columns = || low.column()..=high.column();
         let letters: String =
-            (0..size.width()).map(|at| format!("{:width$}", Point::column_letter(at))).collect();
-        let rows = (0..size.height()).rev().map(|row| {
-            let cells: String =
-                (0..size.width()).map(|column| cell(Point::new(column, row))).collect();
+            columns().map(|at| format!("{:width$}", Point::column_letter(at))).collect();
+        let rows = (low.row()..=high.row()).rev().map(|row| {
+            let cells: String = columns().map(|column| cell(Point::new(column, row))).collect();
             format!("{:2} {cells}{}\n", row + 1, row + 1)
         });
         let letters = letters.trim_end();
@@ -59,6 +77,7 @@ impl<'a> Diagram<'a> {
     pub fn svg(&self, title: &str) -> String {
         let size = self.position.size();
         let mut board = Goban::go(size);
+        board.window = self.window;
         for (index, area) in self.areas.iter().enumerate() {
             board.squares(area.1, PITCH, &format!("fill=\"{}\" opacity=\"0.4\"", tint(index)));
         }

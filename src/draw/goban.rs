@@ -34,12 +34,14 @@ pub struct Goban {
     size: Size,
     is_turned: bool,
     parts: Vec<String>,
+    /// The bottom left and top right points of the part to show, if not all.
+    pub window: Option<(Point, Point)>,
 }
 
 impl Goban {
     /// Wood with coordinates round its edge. A turned board has its last row at the bottom.
     pub fn bare(size: Size, is_turned: bool, column_name: fn(usize) -> char) -> Self {
-        let mut board = Self { size, is_turned, parts: Vec::new() };
+        let mut board = Self { size, is_turned, parts: Vec::new(), window: None };
         let (width, height) = board.extent();
         board.add(format!(
             "<rect width=\"{width}\" height=\"{height}\" rx=\"7\" fill=\"url(#wood)\"/>"
@@ -207,7 +209,15 @@ impl Goban {
     }
 
     pub fn svg(self, title: &str) -> String {
-        let (width, height) = self.extent();
+        let (mut from, mut to) = ((0, 0), self.extent());
+        if let Some((low, high)) = self.window {
+            // A side that is cut shows its lines running on, and one that is not its margin.
+            let room = |is_edge: bool| if is_edge { MARGIN } else { PITCH / 2 };
+            let ((left, bottom), (right, top)) = (self.at(low), self.at(high));
+            from = (left - room(left == MARGIN), top - room(top == MARGIN));
+            to = (right + room(right + MARGIN == to.0), bottom + room(bottom + MARGIN == to.1));
+        }
+        let ((left, top), width, height) = (from, to.0 - from.0, to.1 - from.1);
         let mut paints = String::from(
             "<linearGradient id=\"wood\" x2=\"1\" y2=\"1\"><stop class=\"wood-light\" \
              stop-color=\"#efcf8f\"/>\
@@ -228,7 +238,7 @@ impl Goban {
             );
         }
         format!(
-            "<svg xmlns=\"http://www.w3.org/2000/svg\" viewBox=\"0 0 {width} {height}\" \
+            "<svg xmlns=\"http://www.w3.org/2000/svg\" viewBox=\"{left} {top} {width} {height}\" \
              width=\"{width}\" height=\"{height}\" role=\"img\" \
              data-grid=\"{} {} {MARGIN} {PITCH} {}\" \
              font-family=\"system-ui, sans-serif\" text-anchor=\"middle\" fill=\"{INK}\">\n\

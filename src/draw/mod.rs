@@ -7,6 +7,7 @@ pub mod diagram;
 pub mod endgame;
 pub mod game;
 pub mod goban;
+pub mod life;
 pub mod page;
 mod pieces;
 pub mod regions;

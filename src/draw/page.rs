@@ -76,18 +76,8 @@ fn thermographs(analysis: &Analysis) -> String {
 /// The stones of the best line, numbered as in a game record.
 fn line(analysis: &Analysis) -> String {
     let mut diagram = Diagram { dead: analysis.dead, ..Diagram::new(&analysis.layout.position) };
-    let (mut taken, mut others) = (diagram.position.occupied(), Vec::new());
     let steps = analysis.play.iter().flat_map(|play| &play.line);
-    for ((point, colour), number) in
-        steps.filter_map(|step| Some((step.action.point()?, step.colour))).zip(1..)
-    {
-        if taken.contains(point) {
-            others.push(format!(" {colour} {number} at {point}."));
-        } else {
-            taken.insert(point);
-            diagram.numbered.push((point, colour, number));
-        }
-    }
+    let others = diagram.number(steps.filter_map(|step| Some((step.action.point()?, step.colour))));
     if diagram.numbered.is_empty() {
         return String::new();
     }
@@ -95,6 +85,6 @@ fn line(analysis: &Analysis) -> String {
         "<h2>The best line</h2>\n<figure>\n{}<figcaption>The stones in order; coupons and passes \
          have no number.{}</figcaption>\n</figure>\n",
         diagram.svg("The best line"),
-        others.concat()
+        others
     )
 }

@@ -10,6 +10,7 @@ mod endgame;
 mod finish;
 mod human;
 pub mod level;
+pub mod life;
 pub mod net;
 pub mod net_bench;
 mod opening;

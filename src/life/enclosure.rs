@@ -61,23 +61,34 @@ impl Enclosure {
         let loose = position.occupied() - firm | weak;
         let edge = size.all() - inland(size, 2);
 
-        let (mut inside, mut front) = (group.stones | weak, group.stones);
+        let (mut inside, mut front) = (group.stones, group.stones);
         for steps in 1..=FARTHEST {
             let joining = if steps <= 3 { loose } else { loose & position.stones(defender) };
-            let met = (front.dilate() & joining).flood(joining);
+            let met = (front.dilate() & joining).flood(joining) - inside;
             let next = front.neighbours() & empty;
             let is_ahead = next - to_wall.0[steps] - to_friend.0[steps];
+            // Along the edge the enemy must block in turn, so a wall is no nearer than its stones.
             let contested = match steps {
                 ..=2 => next,
-                _ if steps > 4 + extra => Points::EMPTY,
                 3 if width == Width::Wide => next - to_wall.0[1] | next & edge,
+                3 if super::tune(24, 1.0) > 0.0 => next & edge,
+                4 if width == Width::Wide || super::tune(24, 1.0) > 1.0 => {
+                    next & edge - to_wall.0[1]
+                }
+                _ if steps > 4 + extra => Points::EMPTY,
                 _ => (next & edge) - to_wall.0[steps - 2],
             };
-            front = (is_ahead | contested | met.neighbours() & empty) - inside;
+            let own = if width == Width::Wide && steps == 1 {
+                met
+            } else {
+                met & position.stones(defender)
+            };
+            front = (is_ahead | contested | own.neighbours() & empty) - inside;
             inside |= met | front;
         }
-        let air = position.liberties(weak);
-        inside |= air.dilate() & empty;
+        inside |= weak;
+        // The enemy's stones in play need room to run and to be chased.
+        inside |= position.liberties(weak | inside & position.stones(!defender)).dilate() & empty;
         for pocket in (size.all() - inside - firm).components() {
             let most = if pocket.neighbours().meets(firm) { 8 + 4 * extra } else { 30 };
             if pocket.len() <= most && pocket.neighbours().meets(inside) {
@@ -86,10 +97,10 @@ impl Enclosure {
         }
 
         let (outside, rim) = (size.all() - inside, inside.neighbours() & empty - inside);
-        let mut exits = friends | to_friend.nearer_than(&to_wall) & outside;
-        let is_open = !(rim - edge - exits - to_wall.0[4]).is_empty();
+        let mut exits = (friends | to_friend.nearer_than(&to_wall)) & outside;
+        let is_open = width == Width::Narrow && !(rim - edge - exits - to_wall.0[4]).is_empty();
         if width == Width::Wide {
-            exits |= rim - edge - to_wall.0[3];
+            exits |= rim & inland(size, super::tune(25, 1.0) as usize) - to_wall.0[3];
         }
         let mut held = ByColour([outside - exits; 2]);
         held[defender] = exits;
@@ -133,7 +144,7 @@ pub fn inland(size: Size, lines: usize) -> Points {
     (0..lines).fold(size.all(), |points, _| shrunk(points))
 }
 
-/// The firm chains beside a group that it may yet capture.
+/// The firm chains near a group that may yet be captured.
 fn weak_walls(position: &Position, group: &Group, firm: Points, width: Width) -> Points {
     let (own, extra) = (position.liberties(group.stones), width as usize);
     let walls = firm & position.stones(!group.colour);
@@ -143,5 +154,11 @@ fn weak_walls(position: &Position, group: &Group, firm: Points, width: Width) ->
         liberties.len() <= 2 + extra || liberties.len() <= 4 && (liberties - own).len() <= 1 + extra
     };
     let weak = near.components().filter(is_weak).fold(Points::EMPTY, |all, chain| all | chain);
-    if weak.is_empty() { weak } else { weak - immortal_stones(position, !group.colour) }
+    let friends = firm & position.stones(group.colour);
+    let friends =
+        ((group.stones | own.dilate()).neighbours() & friends).flood(friends).components();
+    let short = friends.filter(|&chain| position.liberties(chain).len() <= 2 + extra);
+    let weak = short.fold(weak, |all, chain| all | chain);
+    let in_colour = Colour::BOTH.into_iter().filter(|&colour| weak.meets(position.stones(colour)));
+    in_colour.fold(weak, |weak, colour| weak - immortal_stones(position, colour))
 }

@@ -10,11 +10,11 @@ use crate::net::NetPosition;
 use crate::net::NetService;
 
 /// What an evaluation counts as, in the prover's nodes for each point of its board.
-const NODES_PER_POINT: u64 = 8;
-/// More visits than this seldom change an estimate.
-const MOST_VISITS: u32 = 4_000;
-/// A result this sure, from 0 (a toss-up) to 1, is no ko, and needs few visits.
+const NODES_PER_POINT: u64 = 10;
+/// A result this sure, from 0 (a toss-up) to 1, is no ko.
 const CLEAR: f32 = 0.6;
+/// One this sure needs only a tenth of the visits.
+const PLAIN: f32 = 0.9;
 
 pub struct Estimator<'a> {
     survey: &'a Survey,
@@ -48,6 +48,10 @@ impl Node {
 }
 
 impl<'a> Estimator<'a> {
+    /// The most visits for a group in the open, and for one that should have been provable.
+    pub const GLANCE: u32 = 200;
+    pub const THOROUGH: u32 = 10_000;
+
     pub fn new(survey: &'a Survey, group: &Group, enclosure: &Enclosure) -> Self {
         let near =
             (0..4).fold(group.stones, |near, _| near.dilate() & survey.position.size().all());
@@ -77,17 +81,26 @@ impl<'a> Estimator<'a> {
         moves.filter_map(|child| Some((frame.on_board(child.point?), child.prior))).collect()
     }
 
-    pub fn search(&mut self, first: Colour, meter: &mut Meter) -> Outcome {
+    /// The outcome if `first` starts anywhere but on the points that are known to be `failures`.
+    pub fn search(
+        &mut self,
+        first: Colour,
+        failures: Points,
+        visits: u32,
+        meter: &mut Meter,
+    ) -> Outcome {
         let by_sign = |value: f32| if value < 0.0 { Status::Dead } else { Status::Alive };
-        let (defender, health) =
-            (self.group.colour, self.survey.health(self.group.colour, self.group.backbone()));
+        let health = self.survey.health(self.group.colour, self.group.backbone());
         let prepared =
             if meter.is_spent() && self.frame.is_none() { None } else { self.prepare(meter) };
         let Some((net, frame)) = prepared else {
             return Outcome::bare(by_sign(health), Certainty::Estimated);
         };
         let mut root = Node::new(None, 1.0);
-        while root.visits == 0 || root.visits < MOST_VISITS && !meter.is_spent() {
+        let is_plain = |root: &Node| root.visits >= visits / 10 && root.value.abs() > PLAIN;
+        visit(&mut root, &mut frame.start(first), (net, frame), meter);
+        root.children.retain(|it| it.point.is_none_or(|at| !failures.contains(frame.on_board(at))));
+        while root.visits < visits && !is_plain(&root) && !meter.is_spent() {
             visit(&mut root, &mut frame.start(first), (net, frame), meter);
         }
 
@@ -103,9 +116,7 @@ impl<'a> Estimator<'a> {
         }
         let value = root.favourite().filter(|it| it.visits > 0).map_or(root.value, |it| it.value);
         let status = if has_ko && value.abs() < CLEAR { Status::Ko } else { by_sign(value) };
-        let is_hopeless = status == if first == defender { Status::Dead } else { Status::Alive };
-        let is_sure = is_hopeless && value.abs() > CLEAR;
-        let best = line.first().copied().flatten().filter(|_| !is_sure).into_iter().collect();
+        let best = line.first().copied().flatten().into_iter().collect();
         Outcome { best, line, ..Outcome::bare(status, Certainty::Estimated) }
     }
 }

@@ -7,7 +7,7 @@ use super::budget::{Budget, Meter};
 use super::enclosure::Enclosure;
 use super::proof::{ATTACKER, DEFENDER, Graph, Liberties, PASS, Prover, State, Terms, bit};
 use super::{Status, Survey};
-use crate::board::{Colour, Point};
+use crate::board::{Colour, Point, Points};
 
 const LADDER: [Terms; 6] = [
     Terms { threats: 4, seki_lives: true },
@@ -68,7 +68,14 @@ impl Fight {
         let starts = starts.map(|(mover, colour)| {
             let ban = survey.ko.filter(|ban| ban.colour == colour).and_then(|ban| ban.point);
             let ko = ban.and_then(|point| graph.node(point)).map_or(0, bit);
-            State { stones: graph.stones, mover, ko, passes: 0, terms: LADDER[0] }
+            State {
+                stones: graph.stones,
+                mover,
+                ko,
+                passes: 0,
+                has_waited: false,
+                terms: LADDER[0],
+            }
         });
         Some(Self { prover: Prover::new(graph, memory_mb << 20), enclosure, starts })
     }
@@ -104,15 +111,7 @@ impl Fight {
     pub fn rank(&mut self, state: &State, meter: &mut Meter) -> Result<Rank, (Rank, Rank)> {
         let (mut low, mut high) = (0, LADDER.len());
         while low < high {
-            // Most positions are no ko, so after the first question the extremes come next.
-            let step = match (low, high) {
-                (0, 6) if super::tune(12, 0.0) == 0.0 => 2,
-                (0, 6) => 5 * state.mover,
-                (0, _) => 0,
-                (_, 6) => 5,
-                (_, 5) => 4,
-                _ => low.midpoint(high),
-            };
+            let step = Self::question(low, high);
             let asked = State { terms: LADDER[step], ..*state };
             let proof = self.prover.prove(&asked, meter).ok_or((Rank(low), Rank(high)))?;
             match (proof.winner, proof.is_general) {
@@ -154,6 +153,30 @@ impl Fight {
         let asked = State { terms: rank.task(state.mover)?, ..*state };
         let after = self.moves(&asked).into_iter().find(|it| it.0 == Some(point));
         after.map_or(Some(false), |it| Some(self.prover.prove(&it.1, meter)?.winner == state.mover))
+    }
+
+    /// The moves that have been proved to fall short of what the mover may yet get.
+    pub fn failures(&self, state: &State, (low, high): (Rank, Rank)) -> Points {
+        let terms = LADDER[Self::question(low.0, high.0)];
+        let is_lost = |after: &State| self.prover.winner(after) == Some(after.mover);
+        let moves = self.moves(&State { terms, ..*state }).into_iter();
+        moves.filter(|it| is_lost(&it.1)).filter_map(|it| it.0).collect()
+    }
+
+    /// The step of the ladder to ask about next. Most positions are no ko, so after the first
+    /// question the extremes come next.
+    fn question(low: usize, high: usize) -> usize {
+        match (low, high) {
+            (0, 6) => 2,
+            (0, _) => 0,
+            (_, 5 | 6) => high - 1,
+            _ => low.midpoint(high),
+        }
+    }
+
+    /// Whether a glance shows that a move gets the mover `rank`.
+    pub fn is_known_to_achieve(&mut self, state: &State, point: Point, rank: Rank) -> bool {
+        self.achieves(state, point, rank, &mut Meter::new(&Budget::nodes(LINE_NODES))) == Some(true)
     }
 
     /// How play goes from a state of this rank, until the result is plain or the ko is taken.

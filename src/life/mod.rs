@@ -9,6 +9,7 @@
 //! | one group's status with each side first, its best moves and lines | [`Survey::read`] |
 //! | the same for a whole board or a problem, the group at stake first | [`Survey::read_all`] |
 //! | the dead stones of a finished board | [`Survey::dead_stones`] |
+//! | the moves that must be made before passing | [`Survey::urgent_moves`] |
 //!
 //! `enclosure` bounds a group's fight, `proof` solves it and `fight` grades the result. Where that
 //! fails, `estimate` asks the net.
@@ -20,16 +21,18 @@ mod enclosure;
 mod estimate;
 mod fight;
 mod frame;
+mod json;
 mod playouts;
 mod proof;
 mod reading;
 mod survey;
+mod urgent;
 
 pub use budget::Budget;
 pub use certainty::Certainty;
 pub use survey::{Survey, is_sparse, wide_spaces};
 
-use crate::board::{Colour, Point, Points, Size};
+use crate::board::{Colour, Point, Points, Position, Size};
 
 /// What becomes of a group, from worst to best for its owner.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -69,6 +72,21 @@ impl Group {
     }
 }
 
+/// The groups of a position that have been read, the one that matters most first.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Report {
+    pub position: Position,
+    pub to_move: Colour,
+    pub groups: Vec<Reading>,
+}
+
+impl Report {
+    /// The mover's best moves for the first group. None if no move changes anything.
+    pub fn best(&self) -> &[Point] {
+        self.groups.first().map_or(&[], |reading| &reading.outcome(self.to_move).best)
+    }
+}
+
 /// A group's fate with each side first.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Reading {
@@ -81,6 +99,8 @@ pub struct Reading {
     pub walls: Points,
     /// The points on which play was read.
     pub region: Points,
+    /// Whether it has too much room for a proof to be tried.
+    pub is_open: bool,
     /// What it took of the [`Budget`].
     pub nodes: u64,
 }

@@ -6,8 +6,9 @@ use super::enclosure::{Enclosure, Width};
 use super::estimate::Estimator;
 use super::fight::{Fight, Rank};
 use super::survey::is_sparse;
-use super::{Certainty, Group, Outcome, Reading, Refutation, Status, Survey, tune};
+use super::{Certainty, Group, Outcome, Reading, Refutation, Report, Status, Survey, tune};
 use crate::board::{ByColour, Colour, Point, Points};
+use crate::go::pass_alive_area;
 
 /// How many wrong moves are refuted.
 const REFUTATIONS: usize = 3;
@@ -37,6 +38,26 @@ impl Survey {
         readings
     }
 
+    /// Reads the group of the stone on a point, or else [all](Self::read_all).
+    pub fn report(
+        &self,
+        stone: Option<Point>,
+        to_move: Colour,
+        budget: &Budget,
+    ) -> Result<Report, String> {
+        let groups = match stone {
+            None => self.read_all(to_move, budget),
+            Some(point) if !self.position.size().contains(point) => {
+                return Err(format!("{point} is off the board"));
+            }
+            Some(point) => {
+                let group = self.group_at(point).ok_or(format!("no stone stands on {point}"))?;
+                vec![self.read(&group, to_move, budget)]
+            }
+        };
+        Ok(Report { position: self.position, to_move, groups })
+    }
+
     fn groups_at_stake(&self) -> Vec<Group> {
         let mut groups = self.groups();
         if is_sparse(&self.position) {
@@ -59,97 +80,155 @@ impl Survey {
 
     fn read_within(&self, group: &Group, to_move: Colour, meter: &mut Meter) -> Reading {
         let (start, narrow) = (meter.nodes(), self.enclosure(group, Width::Narrow));
+        if let Some(status) = self.unconditional(group) {
+            let outcome = Outcome::bare(status, Certainty::Exact);
+            return Reading::new(group, ByColour([outcome.clone(), outcome]), Points::EMPTY);
+        }
         let mut estimator = Estimator::new(self, group, &narrow);
         let policies = ByColour::from_fn(|colour| estimator.policy(colour, meter));
-        let open = |enclosure, memory_mb: usize| {
-            let mut fight = Fight::new(self, enclosure, memory_mb / 2)?;
-            Colour::BOTH.into_iter().for_each(|colour| fight.advise(colour, &policies[colour]));
-            Some(fight)
-        };
-        let mut fight = open(narrow, meter.memory_mb);
-        let mut ranks = ByColour([Err((Rank::DEAD, Rank::ALIVE)); 2]);
-        if let Some(fight) = &mut fight {
-            ranks = meter.share(tune(13, 0.75).into(), |meter| rank_both(fight, to_move, meter));
-        }
-        let wide = self.enclosure(group, Width::Wide);
-        if ranks.0.iter().all(Result::is_ok)
-            && wide != narrow
-            && tune(14, 1.0) > 0.0
-            && let Some(mut wider) = open(wide, meter.memory_mb)
-        {
-            let again = meter.share(0.6, |meter| rank_both(&mut wider, to_move, meter));
-            if again.0.iter().all(Result::is_ok) {
-                (fight, ranks) = (Some(wider), again);
-            }
-        }
+        let (mut fight, ranks) = self.prove(group, narrow, to_move, &policies, meter);
 
         let enclosure = fight.as_ref().map_or(narrow, |fight| fight.enclosure);
         let is_exact = enclosure.is_sealed(&self.position)
             && fight.as_ref().is_some_and(|fight| !fight.is_simplified());
         let proved = if is_exact { Certainty::Exact } else { Certainty::Assumed };
-        let mut outcome = |first: Colour, meter: &mut Meter| match (&mut fight, ranks[first]) {
-            (Some(fight), Ok(rank)) => {
-                let is_needed = ranks[!first] != Ok(rank);
-                explain(fight, (first, rank, is_needed), &policies[first], proved, meter)
-            }
-            (fight, bounds) => {
-                let (low, high) = bounds.map_or_else(|bounds| bounds, |rank| (rank, rank));
-                let mut guess = estimator.search(first, meter);
-                guess.status = guess.status.clamp(low.status(), high.status());
-                // What has been proved for the mover is worth more than a guess at better.
-                let sure = if first == group.colour { low } else { high };
-                if let Some(fight) = fight
-                    && let Some(point) = fight.found(&fight.start(first), sure)
-                    && guess.best != [point]
-                {
-                    (guess.best, guess.line) = (vec![point], vec![Some(point)]);
+        let mut outcomes = ByColour::from_fn(|_| Outcome::bare(Status::Dead, proved));
+        for (first, share) in [(to_move, 0.85), (!to_move, 1.0)] {
+            outcomes[first] = meter.share(share, |meter| match (&mut fight, ranks[first]) {
+                (None, _) => estimator.search(first, Points::EMPTY, Estimator::GLANCE, meter),
+                (Some(fight), Ok(rank)) => {
+                    let is_needed = ranks[!first] != Ok(rank);
+                    let share = if ranks[!first].is_ok() { 1.0 } else { 0.6 };
+                    let task = (first, rank, is_needed);
+                    meter
+                        .share(share, |meter| explain(fight, task, &policies[first], proved, meter))
                 }
-                guess
-            }
-        };
-        let share = if ranks[to_move].is_ok() { 0.6 } else { 0.8 };
-        let mut own = meter.share(share, |meter| outcome(to_move, meter));
-        let mut other = outcome(!to_move, meter);
-        let certainty = own.certainty.max(other.certainty);
-        let (attack, defence) =
-            if to_move == group.colour { (&mut other, &mut own) } else { (&mut own, &mut other) };
-        if certainty == Certainty::Estimated {
-            reconcile(attack, defence);
+                (Some(fight), Err(bounds)) => guess(fight, &mut estimator, first, bounds, meter),
+            });
         }
+        reconcile(&mut outcomes, group.colour, fight.is_none());
         Reading {
-            group: *group,
-            certainty,
-            attacker_first: attack.clone(),
-            defender_first: defence.clone(),
-            walls: if is_exact { Points::EMPTY } else { enclosure.walls(&self.position) },
-            region: enclosure.inside,
+            walls: if is_exact || fight.is_none() {
+                Points::EMPTY
+            } else {
+                enclosure.walls(&self.position)
+            },
+            is_open: fight.is_none(),
             nodes: meter.nodes() - start,
+            ..Reading::new(group, outcomes, enclosure.inside)
+        }
+    }
+
+    /// The status of a group that no number of moves in a row can change.
+    fn unconditional(&self, group: &Group) -> Option<Status> {
+        let is_in = |colour| group.backbone().is_within(pass_alive_area(&self.position, colour));
+        let fates = [(group.colour, Status::Alive), (!group.colour, Status::Dead)];
+        fates.into_iter().find(|fate| is_in(fate.0)).map(|fate| fate.1)
+    }
+
+    /// The widest enclosure in which `to_move`'s result could be proved, and what was.
+    fn prove(
+        &self,
+        group: &Group,
+        narrow: Enclosure,
+        to_move: Colour,
+        policies: &ByColour<Vec<(Point, f32)>>,
+        meter: &mut Meter,
+    ) -> (Option<Fight>, Ranks) {
+        let (mut ranks, memory_mb) =
+            (ByColour([Err((Rank::DEAD, Rank::ALIVE)); 2]), meter.memory_mb);
+        let open = |enclosure| {
+            let mut fight = Fight::new(self, enclosure, memory_mb / 2)?;
+            Colour::BOTH.into_iter().for_each(|colour| fight.advise(colour, &policies[colour]));
+            Some(fight)
+        };
+        let rank = |fight: &mut Fight, first, share: f32, meter: &mut Meter| {
+            meter.share(share.into(), |meter| fight.rank(&fight.start(first), meter))
+        };
+        let Some(mut fight) = open(narrow) else { return (None, ranks) };
+        ranks[to_move] = rank(&mut fight, to_move, tune(13, 0.65), meter);
+        // A narrow enclosure favours the attacker, so it is least to be trusted when the defender's
+        // move does nothing.
+        let is_lost = to_move == group.colour && ranks[to_move] == Ok(Rank::DEAD);
+        let wide = self.enclosure(group, Width::Wide);
+        let mut wider = None;
+        if ranks[to_move].is_ok()
+            && wide != narrow
+            && let Some(mut second) = open(wide)
+        {
+            let own = rank(&mut second, to_move, if is_lost { 0.8 } else { 0.6 }, meter);
+            let bounds = own.map_or_else(|bounds| bounds, |rank| (rank, rank));
+            let is_possible = |rank| (bounds.0..=bounds.1).contains(&rank);
+            if own == ranks[to_move] {
+                wider = Some(second);
+            } else if is_lost || !ranks[to_move].is_ok_and(is_possible) {
+                (fight, ranks[to_move]) = (second, own);
+            }
+        }
+        let share = if ranks[to_move].is_ok() { 0.5 } else { 0.1 };
+        ranks[!to_move] = rank(&mut fight, !to_move, share, meter);
+        if let Some(mut wider) = wider.filter(|_| ranks[!to_move].is_ok())
+            && let Ok(other) = rank(&mut wider, !to_move, 0.4, meter)
+        {
+            (fight, ranks[!to_move]) = (wider, Ok(other));
+        }
+        (Some(fight), ranks)
+    }
+}
+
+impl Reading {
+    fn new(group: &Group, outcomes: ByColour<Outcome>, region: Points) -> Self {
+        let (attacker_first, defender_first) =
+            (outcomes[!group.colour].clone(), outcomes[group.colour].clone());
+        let certainty = attacker_first.certainty.max(defender_first.certainty);
+        let (group, walls) = (*group, Points::EMPTY);
+        Self {
+            group,
+            certainty,
+            attacker_first,
+            defender_first,
+            walls,
+            region,
+            is_open: false,
+            nodes: 0,
         }
     }
 }
 
-/// Ranks the position with each colour first, `to_move` before the other.
-fn rank_both(fight: &mut Fight, to_move: Colour, meter: &mut Meter) -> Ranks {
-    let mut ranks = ByColour([Err((Rank::DEAD, Rank::ALIVE)); 2]);
-    for first in [to_move, !to_move] {
-        ranks[first] = fight.rank(&fight.start(first), meter);
+/// The net's view of a fight, within the bounds that have been proved.
+fn guess(
+    fight: &mut Fight,
+    estimator: &mut Estimator,
+    first: Colour,
+    (low, high): (Rank, Rank),
+    meter: &mut Meter,
+) -> Outcome {
+    let failures = fight.failures(&fight.start(first), (low, high));
+    let mut guess = estimator.search(first, failures, Estimator::THOROUGH, meter);
+    guess.status = guess.status.clamp(low.status(), high.status());
+    let (start, sure) =
+        (fight.start(first), if first == fight.enclosure.defender { low } else { high });
+    // A move that is proved to get something is worth more than a guess at better.
+    if let Some(point) = fight.found(&start, sure)
+        && guess.best.first().is_none_or(|&own| !fight.is_known_to_achieve(&start, own, sure))
+    {
+        (guess.best, guess.line) = (vec![point], vec![Some(point)]);
     }
-    ranks
+    guess
 }
 
 /// Moving first is never worse, so a guess gives way to what is known with the other side first.
-fn reconcile(attack: &mut Outcome, defence: &mut Outcome) {
-    if attack.status > defence.status {
-        match attack.certainty {
-            Certainty::Estimated => attack.status = defence.status,
-            _ => defence.status = attack.status,
+/// In the open, where any move is of some use, none is named unless the status hangs on it.
+fn reconcile(outcomes: &mut ByColour<Outcome>, defender: Colour, is_open: bool) {
+    let (attack, defence) = (outcomes[!defender].status, outcomes[defender].status);
+    if attack > defence {
+        match outcomes[!defender].certainty {
+            Certainty::Estimated => outcomes[!defender].status = defence,
+            _ => outcomes[defender].status = attack,
         }
     }
-    let is_settled = attack.status == defence.status && attack.status != Status::Ko;
-    for guess in [attack, defence] {
-        if is_settled && guess.certainty == Certainty::Estimated {
-            guess.best.clear();
-        }
+    if is_open && attack >= defence && attack != Status::Ko {
+        outcomes.0.iter_mut().for_each(|outcome| outcome.best.clear());
     }
 }
 

@@ -102,7 +102,9 @@ impl Survey {
         let mut groups = Vec::new();
         for colour in Colour::BOTH {
             let loose = self.position.stones(colour) - self.firm;
-            groups.extend(self.clusters(loose).map(|stones| Group { colour, stones }));
+            groups.extend(
+                self.clusters(colour, loose).into_iter().map(|stones| Group { colour, stones }),
+            );
         }
         groups.sort_by_key(|group| std::cmp::Reverse(group.stones.len()));
         groups
@@ -113,13 +115,23 @@ impl Survey {
         let colour = self.position.at(point)?;
         let own = self.position.stones(colour);
         let alike = if self.firm.contains(point) { own & self.firm } else { own - self.firm };
-        let stones = self.clusters(alike).find(|stones| stones.contains(point))?;
+        let stones =
+            self.clusters(colour, alike).into_iter().find(|stones| stones.contains(point))?;
         Some(Group { colour, stones })
     }
 
-    /// Stones of one colour, parted where their liberties do not touch.
-    pub(super) fn clusters(&self, stones: Points) -> impl Iterator<Item = Points> + use<> {
-        (stones | self.position.liberties(stones)).components().map(move |part| part & stones)
+    /// Stones of one colour, parted where their liberties do not touch. In a game, those that look
+    /// dead are also parted from those that look alive.
+    fn clusters(&self, colour: Colour, stones: Points) -> Vec<Points> {
+        let parts = |stones: Points| {
+            (stones | self.position.liberties(stones)).components().map(move |part| part & stones)
+        };
+        let is_game = !is_sparse(&self.position);
+        let sound = self.chains(colour, |health| is_game && health > SURE);
+        let beside_sound = parts(stones).filter(|part| part.meets(sound));
+        let lost = beside_sound.fold(Points::EMPTY, |all, part| all | part)
+            & self.chains(colour, |health| health < -SURE);
+        parts(stones - lost).chain(parts(lost)).collect()
     }
 
     fn chains(&self, colour: Colour, has_health: impl Fn(f32) -> bool) -> Points {

@@ -4,6 +4,7 @@ mod admin;
 mod analysis;
 mod endgame;
 mod gogui;
+mod life;
 mod moves;
 mod net;
 mod rules;
@@ -72,6 +73,10 @@ pub static COMMANDS: &[Command] = &[
     row("captures", "COLOUR", state::captures),
     row("final_score", "", state::final_score),
     row("final_status_list", "alive|dead|seki", state::final_status_list),
+    row("owl_attack", "VERTEX", life::owl_attack),
+    row("owl_defend", "VERTEX", life::owl_defend),
+    row("dragon_status", "[VERTEX]", life::dragon_status),
+    row("analyze_semeai", "VERTEX VERTEX", life::analyze_semeai),
     row("time_settings", "MAIN PERIOD STONES", time::time_settings),
     row("time_left", "COLOUR SECONDS COUNT", time::time_left),
     row("kgs-time_settings", "SYSTEM [NUMBER]...", time::named_settings),
@@ -124,6 +129,7 @@ pub static COMMANDS: &[Command] = &[
         "[values|counts|line|walls|report] [region|alive|dead=POINTS]...",
         endgame::endgame,
     ),
+    row("yose-life", "[status|line|report] [VERTEX]", life::life),
     row("yose-position", "COLOUR ROW/ROW/...", set_up::position),
     row("yose-try", "COLOUR ACTION", moves::attempt),
     row("yose-seat", "COLOUR", secrets::seat),

@@ -7,7 +7,7 @@ use super::state::State;
 #[derive(Clone, Copy)]
 pub struct Room {
     /// The stones that the attacker cannot lose.
-    safe: Nodes,
+    pub safe: Nodes,
     /// All that the target could ever be joined to. A move elsewhere is a pass.
     pub reach: Nodes,
     /// The points of it that could be true eyes, but for the defender's own stones on some.

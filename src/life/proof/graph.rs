@@ -86,14 +86,10 @@ impl Graph {
         self.points.iter().position(|points| points.contains(point))
     }
 
-    pub fn points(&self, nodes: Nodes) -> Points {
-        each(nodes & self.all).fold(Points::EMPTY, |all, node| all | self.points[node])
-    }
-
     #[inline(always)]
     pub fn neighbours(&self, nodes: Nodes) -> Nodes {
-        let bytes = nodes.to_le_bytes();
-        (0..8).fold(0, |all, byte| all | self.spread[byte][usize::from(bytes[byte])])
+        let of = |byte: usize| self.spread[byte][usize::from((nodes >> (8 * byte)) as u8)];
+        of(0) | of(1) | of(2) | of(3) | of(4) | of(5) | of(6) | of(7)
     }
 
     /// The nodes of `within` that are connected to `seed`.

@@ -24,6 +24,8 @@ pub struct State {
     pub ko: Nodes,
     /// Passes in a row, not counting one that a ko ban forced.
     pub passes: u8,
+    /// Whether the mover passed last time. Only the order of moves depends on it.
+    pub has_waited: bool,
     pub terms: Terms,
 }
 
@@ -61,7 +63,8 @@ impl State {
     #[inline(always)]
     pub fn after(&self, graph: &Graph, node: usize, captures: Nodes) -> Self {
         let (own, enemy) = (self.mover & 1, !self.mover & 1);
-        let mut next = Self { mover: enemy, ko: 0, passes: 0, ..*self };
+        let mut next =
+            Self { mover: enemy, ko: 0, passes: 0, has_waited: self.passes > 0, ..*self };
         if node == PASS {
             next.passes = if self.ko == 0 { self.passes + 1 } else { 0 };
             if next.passes == 2 && self.terms.threats > 0 {
