@@ -31,7 +31,15 @@ pub fn tint(index: usize) -> &'static str {
 impl<'a> Diagram<'a> {
     pub fn new(position: &'a Position) -> Self {
         let (ringed, dead) = (Points::EMPTY, Points::EMPTY);
-        Self { position, areas: Vec::new(), numbered: Vec::new(), ringed, crossed: None, dead, window: None }
+        Self {
+            position,
+            areas: Vec::new(),
+            numbered: Vec::new(),
+            ringed,
+            crossed: None,
+            dead,
+            window: None,
+        }
     }
 
     /// Numbers the stones of a line as a book does. Returns a sentence for each that has no room.

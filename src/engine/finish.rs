@@ -1,18 +1,13 @@
 //! Counting a game whose record stops before its end.
-//!
-//! People leave out the neutral points, the connections that those force and often the last small
-//! ko. Counted as it stands, one such gap can void a whole territory.
 
 use super::Engine;
 use super::player::go::GoPlayer;
 use super::player::{EndPolicy, Player, Resources, for_points};
-use crate::eval::go::decided;
 use crate::game::{Game, Known, Standing, Turn};
 use crate::go::Go;
+use crate::life::Survey;
 use crate::search::Limits;
 
-/// With less of the board decided than this, the game is not just short of its end.
-const NEARLY_OVER: f32 = 0.8;
 /// For each move, with a net and without.
 const PLAYOUTS: [u64; 2] = [24, 300];
 
@@ -29,6 +24,14 @@ impl Engine {
             return None;
         }
         let net = self.settings.net.as_ref().filter(|_| self.net_plays());
+        let survey = Survey::of(go, net);
+        if !survey.is_nearly_over() {
+            return None;
+        }
+        if let Some(end) = survey.finish(go) {
+            return Some(end.standing_without(Survey::of(&end, net).dead_stones()));
+        }
+        // Where the net's first choices will not do, a short search makes each move.
         let resources = Resources { threads: 1, memory_mb: Resources::LEAST_MEMORY_MB, seed: 0 };
         let (resources, evaluator) = resources.shared_with(net);
         let mut player = GoPlayer::new(resources, evaluator, for_points);
@@ -36,16 +39,13 @@ impl Engine {
         let limits = Limits { playouts, ..Limits::default() };
         let manners = EndPolicy { resign_below: None, ..EndPolicy::default() };
         let mut go = go.clone();
-        for turn in 0..size.area() / 3 {
+        for _ in 0..size.area() / 3 {
             let seat = go.to_move().into();
             let known = Known::new(&go, seat);
             if go.turn() == Turn::Over {
                 return Some(go.standing_without(player.dead_stones(&known)));
             }
             let decision = player.decide(&known, &limits, manners, &mut |_| {});
-            if turn == 0 && decided(&decision.report.ownership) < NEARLY_OVER {
-                return None;
-            }
             go.force(seat, decision.action?).ok()?;
         }
         None

@@ -1,13 +1,12 @@
 //! The one judge of dead stones. The survey guesses, and every guess that can be read is read.
 
 use super::Survey;
-use super::budget::{Budget, Meter};
+use super::budget::Meter;
 use super::enclosure::{Enclosure, Width};
 use super::fight::{Fight, Rank};
 use crate::board::Points;
 
-/// For the whole board, and for one question.
-const NODES: u64 = 150_000;
+/// The most nodes for one question.
 const NODES_EACH: u64 = 15_000;
 
 impl Survey {
@@ -17,7 +16,7 @@ impl Survey {
     /// even when the enemy moves first, as in a seki. What hangs on the next move, or is too open
     /// to read, goes by the net or the playouts.
     pub fn dead_stones(&self) -> Points {
-        let meter = &mut Meter::new(&Budget { memory_mb: 2, ..Budget::nodes(NODES) });
+        let meter = &mut self.meter();
         let mut dead = self.likely_dead() - self.firm;
         for group in self.groups() {
             let enclosure = self.enclosure(&group, Width::Narrow);

@@ -4,7 +4,7 @@
 //! stones of both colours there that are not plainly alive. Every point outside counts as a stone
 //! that cannot be captured: the defender's where a friend or the open board is, else the attacker's.
 
-use super::{Group, surroundings};
+use super::{Group, Survey, surroundings};
 use crate::board::{ByColour, Colour, Points, Position, Size};
 use crate::go::immortal_stones;
 
@@ -25,6 +25,8 @@ pub struct Enclosure {
     pub defender: Colour,
     /// The group lives if it keeps any of these points.
     pub target: Points,
+    /// Whether it must keep all of them instead.
+    pub needs_all: bool,
     pub inside: Points,
     /// The rest of the board.
     pub held: ByColour<Points>,
@@ -50,15 +52,16 @@ impl Distances {
 }
 
 impl Enclosure {
-    /// Around `group`, where the stones of `firm` live unless they are short of liberties.
-    pub fn around(position: &Position, group: &Group, firm: Points, width: Width) -> Self {
+    /// Around `group`. The survey's firm stones live, unless they are short of liberties.
+    pub fn around(survey: &Survey, group: &Group, width: Width) -> Self {
+        let (position, firm) = (&survey.position, survey.firm);
         let (size, empty, defender) = (position.size(), position.empty(), group.colour);
         let (firm, extra) = (firm - group.stones, width as usize);
         let weak = weak_walls(position, group, firm, width);
         let (friends, walls) =
             (firm & position.stones(defender), firm & position.stones(!defender));
         let (to_wall, to_friend) = (Distances::from(walls, empty), Distances::from(friends, empty));
-        let loose = position.occupied() - firm | weak;
+        let loose = (position.occupied() - firm) | weak;
         let edge = size.all() - inland(size, 2);
 
         let (mut inside, mut front) = (group.stones, group.stones);
@@ -70,11 +73,9 @@ impl Enclosure {
             // Along the edge the enemy must block in turn, so a wall is no nearer than its stones.
             let contested = match steps {
                 ..=2 => next,
-                3 if width == Width::Wide => next - to_wall.0[1] | next & edge,
-                3 if super::tune(24, 1.0) > 0.0 => next & edge,
-                4 if width == Width::Wide || super::tune(24, 1.0) > 1.0 => {
-                    next & edge - to_wall.0[1]
-                }
+                3 if width == Width::Wide => (next - to_wall.0[1]) | next & edge,
+                3 => next & edge,
+                4 if width == Width::Wide => (next & edge) - to_wall.0[1],
                 _ if steps > 4 + extra => Points::EMPTY,
                 _ => (next & edge) - to_wall.0[steps - 2],
             };
@@ -96,17 +97,18 @@ impl Enclosure {
             }
         }
 
-        let (outside, rim) = (size.all() - inside, inside.neighbours() & empty - inside);
+        let (outside, rim) = (size.all() - inside, (inside.neighbours() & empty) - inside);
         let mut exits = (friends | to_friend.nearer_than(&to_wall)) & outside;
+        exits = (exits | survey.ground[defender] & outside) - survey.ground[!defender];
         let is_open = width == Width::Narrow && !(rim - edge - exits - to_wall.0[4]).is_empty();
         if width == Width::Wide {
-            exits |= rim & inland(size, super::tune(25, 1.0) as usize) - to_wall.0[3];
+            exits |= (rim & inland(size, 1)) - to_wall.0[3];
         }
         let mut held = ByColour([outside - exits; 2]);
         held[defender] = exits;
         let has_exit = exits.neighbours().meets(inside);
         let target = if has_exit { group.backbone() } else { group.stones };
-        Self { defender, target, inside, held, is_open }
+        Self { defender, target, needs_all: false, inside, held, is_open }
     }
 
     /// The stones that are taken to live.
@@ -119,7 +121,7 @@ impl Enclosure {
     /// Whether nothing is assumed: all around it stand stones that can never be captured.
     pub fn is_sealed(&self, position: &Position) -> bool {
         let safe = |colour| immortal_stones(position, colour) & self.held[colour];
-        (self.inside.neighbours() & position.size().all() - self.inside)
+        (self.inside.neighbours() & (position.size().all() - self.inside))
             .is_within(safe(Colour::Black) | safe(Colour::White))
     }
 

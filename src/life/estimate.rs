@@ -4,7 +4,7 @@
 use super::budget::Meter;
 use super::enclosure::Enclosure;
 use super::frame::Frame;
-use super::{Certainty, Group, Outcome, Status, Survey, tune};
+use super::{Certainty, Group, Outcome, Status, Survey};
 use crate::board::{Colour, Point, Points};
 use crate::net::NetPosition;
 use crate::net::NetService;
@@ -15,6 +15,9 @@ const NODES_PER_POINT: u64 = 10;
 const CLEAR: f32 = 0.6;
 /// One this sure needs only a tenth of the visits.
 const PLAIN: f32 = 0.9;
+/// The power to which the policy is raised, as the moves that kill are often unlikely ones.
+const SOFTNESS: f32 = 0.7;
+const EXPLORATION: f32 = 1.2;
 
 pub struct Estimator<'a> {
     survey: &'a Survey,
@@ -139,7 +142,7 @@ fn visit(
         if position.passes < 2 {
             let prior = |point| output.policy[size.reading_order(point)];
             let moves = frame.region.iter().filter(|&point| prior(point) >= 0.0);
-            let soft = |point| prior(point).powf(tune(15, 0.7));
+            let soft = |point| prior(point).powf(SOFTNESS);
             node.children = moves.map(|point| Node::new(Some(point), soft(point))).collect();
             let total: f32 = node.children.iter().map(|child| child.prior).sum();
             node.children.iter_mut().for_each(|child| child.prior /= total.max(f32::MIN_POSITIVE));
@@ -147,7 +150,7 @@ fn visit(
         }
         return;
     }
-    let (urge, unknown) = (tune(16, 1.2) * (node.visits as f32).sqrt(), sign * node.value - 0.1);
+    let (urge, unknown) = (EXPLORATION * (node.visits as f32).sqrt(), sign * node.value - 0.1);
     let appeal = |child: &Node| {
         let value = if child.visits == 0 { unknown } else { sign * child.value };
         value + urge * child.prior / (1 + child.visits) as f32

@@ -18,6 +18,8 @@ const LADDER: [Terms; 6] = [
     Terms { threats: -4, seki_lives: false },
 ];
 
+/// How far the net's policy orders the moves, from 0 (not at all) to 1.
+const TRUST: f32 = 0.8;
 /// Lines are cut off after so many moves.
 const LONGEST_LINE: usize = 21;
 /// The nodes for finding again what the table has lost of a line. They are spent even when late.
@@ -93,7 +95,7 @@ impl Fight {
     pub fn advise(&mut self, first: Colour, policy: &[(Point, f32)]) {
         for &(point, chance) in policy {
             if let Some(node) = self.prover.graph.node(point) {
-                let bonus = super::tune(11, 0.8) * (1.0 + 100.0 * chance).log2();
+                let bonus = TRUST * (1.0 + 100.0 * chance).log2();
                 self.prover.hint(self.start(first).mover, node, bonus);
             }
         }

@@ -90,7 +90,7 @@ fn fill_outside(position: &mut Position, firm: Points, region: Points) {
     let free = position.empty() - region;
     for _ in 0..size.width() + size.height() {
         for side in 0..2 {
-            reach[side] |= reach[side].neighbours() & free - reach[1 - side];
+            reach[side] |= reach[side].neighbours() & (free - reach[1 - side]);
         }
     }
     for (colour, reach) in Colour::BOTH.into_iter().zip(reach) {

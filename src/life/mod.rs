@@ -9,6 +9,7 @@
 //! | one group's status with each side first, its best moves and lines | [`Survey::read`] |
 //! | the same for a whole board or a problem, the group at stake first | [`Survey::read_all`] |
 //! | the dead stones of a finished board | [`Survey::dead_stones`] |
+//! | a game with its neutral points filled | [`Survey::finish`] |
 //! | the moves that must be made before passing | [`Survey::urgent_moves`] |
 //!
 //! `enclosure` bounds a group's fight, `proof` solves it and `fight` grades the result. Where that
@@ -20,6 +21,7 @@ mod dead;
 mod enclosure;
 mod estimate;
 mod fight;
+mod formalities;
 mod frame;
 mod json;
 mod playouts;
@@ -154,9 +156,4 @@ fn diagonals(size: Size, point: Point) -> Points {
 /// The set with all that touches it, at a side or a corner.
 fn surroundings(size: Size, points: Points) -> Points {
     points.dilate_square() & size.all()
-}
-
-#[inline(always)]
-fn tune(_index: usize, usual: f32) -> f32 {
-    usual
 }

@@ -6,7 +6,7 @@ use super::enclosure::{Enclosure, Width};
 use super::estimate::Estimator;
 use super::fight::{Fight, Rank};
 use super::survey::is_sparse;
-use super::{Certainty, Group, Outcome, Reading, Refutation, Report, Status, Survey, tune};
+use super::{Certainty, Group, Outcome, Reading, Refutation, Report, Status, Survey};
 use crate::board::{ByColour, Colour, Point, Points};
 use crate::go::pass_alive_area;
 
@@ -75,7 +75,7 @@ impl Survey {
     }
 
     pub(super) fn enclosure(&self, group: &Group, width: Width) -> Enclosure {
-        Enclosure::around(&self.position, group, self.firm, width)
+        Enclosure::around(self, group, width)
     }
 
     fn read_within(&self, group: &Group, to_move: Colour, meter: &mut Meter) -> Reading {
@@ -142,11 +142,11 @@ impl Survey {
             Colour::BOTH.into_iter().for_each(|colour| fight.advise(colour, &policies[colour]));
             Some(fight)
         };
-        let rank = |fight: &mut Fight, first, share: f32, meter: &mut Meter| {
-            meter.share(share.into(), |meter| fight.rank(&fight.start(first), meter))
+        let rank = |fight: &mut Fight, first, share: f64, meter: &mut Meter| {
+            meter.share(share, |meter| fight.rank(&fight.start(first), meter))
         };
         let Some(mut fight) = open(narrow) else { return (None, ranks) };
-        ranks[to_move] = rank(&mut fight, to_move, tune(13, 0.65), meter);
+        ranks[to_move] = rank(&mut fight, to_move, 0.65, meter);
         // A narrow enclosure favours the attacker, so it is least to be trusted when the defender's
         // move does nothing.
         let is_lost = to_move == group.colour && ranks[to_move] == Ok(Rank::DEAD);

@@ -1,9 +1,10 @@
 //! A first look at a board: who is likely to get each point, which stones are plainly alive, and
 //! what groups the others form.
 
+use super::budget::{Budget, Meter};
 use super::enclosure::inland;
 use super::{Group, diagonals, surroundings};
-use crate::board::{Colour, Point, Points, Position};
+use crate::board::{ByColour, Colour, Point, Points, Position};
 use crate::go::{Go, Move, Rules, pass_alive_area};
 use crate::net::NetService;
 use crate::net::{Net, NetPosition};
@@ -18,6 +19,12 @@ const ROOM_TO_LIVE: usize = 10;
 /// So much open ground, off the first line, is the outside of a diagram.
 const OPEN_GROUND: usize = 8;
 
+/// A glance's playouts for each first mover, and its nodes for judging a whole board.
+const PLAYOUTS: usize = 32;
+const NODES: u64 = 15_000;
+/// How many times as much work a full survey does.
+const EFFORT: u64 = 8;
+
 /// The way into this module. It is the same for the same position and net.
 pub struct Survey {
     pub(super) position: Position,
@@ -29,17 +36,34 @@ pub struct Survey {
     holds: Vec<f32>,
     /// The stones that are plainly alive.
     pub(super) firm: Points,
+    /// In a game, the empty points that each colour seems sure to get. A diagram has none.
+    pub(super) ground: ByColour<Points>,
+    effort: u64,
 }
 
 impl Survey {
     /// Takes two evaluations by the net, or without one some playouts.
     pub fn new(position: &Position, net: Option<&Arc<Net>>) -> Self {
+        Self::with_effort(position, net, EFFORT)
+    }
+
+    /// The same for a player in a hurry, with an eighth of the playouts and of any reading.
+    pub fn glance(position: &Position, net: Option<&Arc<Net>>) -> Self {
+        Self::with_effort(position, net, 1)
+    }
+
+    /// From an ownership that is known already: from 1 (Black's) to -1, by [`Point::index`].
+    pub fn from_ownership(position: &Position, holds: &[f32]) -> Self {
+        Self::with_holds(position, holds.to_vec(), None)
+    }
+
+    fn with_effort(position: &Position, net: Option<&Arc<Net>>, effort: u64) -> Self {
         let net = net.map(NetService::of).filter(|net| net.applies(position.size()));
         let holds = match &net {
             Some(net) => holds_by_net(position, net),
-            None => super::playouts::holds(position),
+            None => super::playouts::holds(position, PLAYOUTS * effort as usize),
         };
-        Self::with_holds(position, holds, net)
+        Self { effort, ..Self::with_holds(position, holds, net) }
     }
 
     /// The same for a game, whose ko ban then holds for the player to move.
@@ -49,7 +73,15 @@ impl Survey {
     }
 
     fn with_holds(position: &Position, holds: Vec<f32>, net: Option<Arc<NetService>>) -> Self {
-        let mut survey = Self { position: *position, ko: None, net, holds, firm: Points::EMPTY };
+        let mut survey = Self {
+            position: *position,
+            ko: None,
+            net,
+            holds,
+            firm: Points::EMPTY,
+            ground: ByColour::default(),
+            effort: EFFORT,
+        };
         let is_sparse = is_sparse(position);
         for colour in Colour::BOTH {
             let certain = pass_alive_area(position, colour);
@@ -60,6 +92,9 @@ impl Survey {
             survey.firm |= survey.roomy(colour, is_sparse);
             if is_sparse {
                 survey.firm |= survey.free(colour);
+            } else {
+                let is_held = |point: &Point| survey.hold(colour, *point) > SURE;
+                survey.ground[colour] = position.empty().iter().filter(is_held).collect();
             }
         }
         survey
@@ -72,6 +107,16 @@ impl Survey {
     /// How surely `colour` gets a point, from -1 to 1, before any reading.
     pub fn hold(&self, colour: Colour, point: Point) -> f32 {
         colour.sign() as f32 * self.holds[point.index()]
+    }
+
+    /// The share of the board whose owner is known, from 0 to 1.
+    pub fn decided(&self) -> f32 {
+        self.holds.iter().map(|hold| hold.abs()).sum::<f32>() / self.position.size().area() as f32
+    }
+
+    /// For one pass over the whole board.
+    pub(super) fn meter(&self) -> Meter {
+        Meter::new(&Budget { memory_mb: 2, ..Budget::nodes(NODES * self.effort) })
     }
 
     /// How surely `colour` keeps some stones, in the same way.
@@ -164,7 +209,7 @@ impl Survey {
         }
         let lives = |part: &Points| {
             let room =
-                (*part & ground - prisoners).len().saturating_sub((*part & prisoners).len() / 2);
+                (*part & (ground - prisoners)).len().saturating_sub((*part & prisoners).len() / 2);
             let is_eye = |eye: &Points| {
                 !eye.meets(prisoners)
                     && (eye.neighbours() & size.all()).is_within(*eye | sound)

@@ -137,7 +137,7 @@ impl Estimator {
     fn outlook(&mut self, go: &Go, hints: &Hints, budget: &Budget) -> Option<Outlook> {
         let lookout = self.lookout.as_mut().filter(|_| Net::takes(go.size()))?;
         let mut outlook = lookout.glance(go, budget.time_left() > HURRIED);
-        if self.playouts > 0 && hints.within.is_empty() && !survey::is_sparse(go.position()) {
+        if self.playouts > 0 && hints.within.is_empty() && !crate::life::is_sparse(go.position()) {
             lookout.deepen(&mut outlook, go, self.playouts, budget);
         }
         Some(outlook)

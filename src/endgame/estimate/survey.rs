@@ -7,6 +7,7 @@ use super::Hints;
 use crate::board::{ByColour, Colour, Point, Points, Position};
 use crate::eval::go::playout;
 use crate::go::pass_alive_area;
+use crate::life;
 use crate::random::Random;
 
 /// A chain's fate is known if its points go one way this surely, from 0 (a toss-up) to 1.
@@ -36,8 +37,8 @@ impl Survey {
             holds: vec![0.0; Point::LIMIT],
             dead: Points::EMPTY,
             doubtful: Points::EMPTY,
-            open: grown(grown(wide(&position))),
-            is_sparse: is_sparse(&position),
+            open: grown(grown(life::wide_spaces(&position))),
+            is_sparse: life::is_sparse(&position),
         };
         match holds {
             Some(holds) => survey.holds.copy_from_slice(holds),
@@ -144,12 +145,17 @@ impl Survey {
     fn judge(&mut self, hints: &Hints) {
         let (position, mut corrected) = (self.position, Points::EMPTY);
         let proved = ByColour::from_fn(|colour| pass_alive_area(&position, colour));
+        let judge = life::Survey::from_ownership(&position, &self.holds);
+        let likely = judge.likely_dead();
+        let overturned = if self.is_sparse { Points::EMPTY } else { likely ^ judge.dead_stones() };
         for (colour, chain) in position.chains() {
             let guess = self.health(colour, chain);
             let health = match () {
                 _ if chain.meets(proved[colour]) => 1.0,
                 _ if chain.meets(proved[!colour] | hints.dead) => -1.0,
                 _ if chain.meets(hints.alive) => 1.0,
+                _ if chain.meets(overturned & likely) => 1.0,
+                _ if chain.meets(overturned) => -1.0,
                 _ => guess,
             };
             if (health - guess).abs() > 1.0 - SURE {
@@ -165,18 +171,4 @@ impl Survey {
             proved[colour].iter().for_each(|at| self.holds[at.index()] = colour.sign() as f32);
         }
     }
-}
-
-/// Whether most of the game is still to be played, or left out of a diagram.
-pub fn is_sparse(position: &Position) -> bool {
-    let area = position.size().area();
-    4 * wide(position).len() > area || 4 * position.occupied().len() < area
-}
-
-/// The middles of the large open spaces.
-fn wide(position: &Position) -> Points {
-    let [black, white] = Colour::BOTH.map(|colour| position.territory(colour));
-    let enclosed = if black.is_empty() || white.is_empty() { Points::EMPTY } else { black | white };
-    let far = position.empty() - position.occupied().dilate().dilate() - enclosed;
-    far.components().filter(|part| part.len() >= 12).fold(Points::EMPTY, |a, b| a | b)
 }

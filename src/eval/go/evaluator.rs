@@ -4,10 +4,9 @@ use super::net_state::{NetEvaluator, NetState};
 use super::patterns;
 use super::setup::Setup;
 use crate::game::Action;
-use crate::net::NetService;
-use crate::random::Random;
+use crate::net::{Net, NetService};
+use crate::search::NetOptions;
 use crate::search::graph::State;
-use crate::search::{NetOptions, Outcome};
 use std::sync::Arc;
 
 /// With this share of the board [`decided`], the game may be over.
@@ -40,6 +39,11 @@ impl GoEvaluator {
         self.net.as_ref().filter(|net| net.service.applies(setup.go.size()))
     }
 
+    /// Its net, whether or not that suits a given board.
+    pub fn own_net(&self) -> Option<&Arc<Net>> {
+        self.net.as_ref().map(|net| net.service.net())
+    }
+
     /// Whether a net judges this setup.
     pub fn is_net(&self, setup: &Setup) -> bool {
         self.net(setup).is_some()
@@ -65,22 +69,6 @@ impl GoEvaluator {
         patterns::simulation(setup).options(&mut options);
         let total: f32 = options.iter().map(|option| option.1).sum();
         options.into_iter().map(|(action, weight)| (action, weight / total)).collect()
-    }
-
-    /// From 1 (Black's) to -1 in reading order: by the net, or else by so many `playouts`.
-    pub fn ownership(&self, setup: &Setup, playouts: u32, random: &mut Random) -> Vec<f32> {
-        if let Some(mut state) = self.state(setup) {
-            let sign = setup.go.to_move().sign() as f32;
-            return state.output().ownership.iter().map(|owner| sign * owner).collect();
-        }
-        let mut sums = vec![0.0; setup.go.size().area()];
-        let (mut simulation, mut outcome) = (patterns::simulation(setup), Outcome::new(0));
-        for _ in 0..playouts {
-            simulation.restart(random);
-            simulation.evaluate(random, &mut outcome);
-            simulation.add_ownership(&mut sums);
-        }
-        sums.into_iter().map(|sum| sum / playouts as f32).collect()
     }
 }
 

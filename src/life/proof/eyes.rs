@@ -80,11 +80,11 @@ pub fn settled(graph: &Graph, state: &State, room: &Room) -> Option<(usize, Node
         return Some((ATTACKER, zone));
     }
     let linked = graph.flood(graph.anchored[DEFENDER], defenders);
-    if linked & graph.target != 0 {
-        return Some((DEFENDER, graph.flood(lowest(linked & graph.target), defenders)));
+    if graph.is_kept_by(linked) {
+        return Some((DEFENDER, graph.flood(graph.target, linked)));
     }
     let alive = two_eyed(graph, state, DEFENDER, linked);
-    if alive & graph.target != 0 {
+    if graph.is_kept_by(alive | linked) {
         return Some((DEFENDER, alive | linked));
     }
 
@@ -100,7 +100,8 @@ pub fn settled(graph: &Graph, state: &State, room: &Room) -> Option<(usize, Node
     let (joined, links) = joinable(graph, state, safe);
     (safe, zone) = (safe | joined, zone | links);
     let lost = graph.target & !defenders;
-    if 3 * lost.count_ones() > 2 * graph.target.count_ones() {
+    // A group that has lost most of its stones is dead, whatever might be made under them.
+    if graph.needs_all && lost != 0 || 3 * lost.count_ones() > 2 * graph.target.count_ones() {
         let border = graph.neighbours(lost);
         let is_in_atari = |(chain, border): (Nodes, Nodes)| {
             chain & safe == 0 && !several(border & state.empty(graph))

@@ -30,6 +30,8 @@ pub struct Graph {
     pub sound_corners: [u8; 64],
     /// The points that the defender must keep one of.
     pub target: Nodes,
+    /// Or all of.
+    pub needs_all: bool,
     /// Large chains that were made one node to fit. Whoever captures one has won.
     pub heavy: Nodes,
     pub stones: [Nodes; 2],
@@ -51,6 +53,7 @@ impl Graph {
             anchored: colours.map(|colour| meeting(enclosure.held[colour].neighbours())),
             sound_corners: [u8::MAX; 64],
             target: meeting(enclosure.target),
+            needs_all: enclosure.needs_all,
             heavy: (0..points.len()).fold(0, |all, at| all | u64::from(points[at].len() > 1) << at),
             stones: colours.map(|colour: Colour| meeting(position.stones(colour))),
             points: Vec::new(),
@@ -84,6 +87,12 @@ impl Graph {
 
     pub fn node(&self, point: Point) -> Option<usize> {
         self.points.iter().position(|points| points.contains(point))
+    }
+
+    /// Whether the defender who gets these nodes has enough of the target.
+    #[inline(always)]
+    pub fn is_kept_by(&self, nodes: Nodes) -> bool {
+        if self.needs_all { self.target & !nodes == 0 } else { self.target & nodes != 0 }
     }
 
     #[inline(always)]

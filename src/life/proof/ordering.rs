@@ -6,9 +6,9 @@
 use super::eyes::Room;
 use super::graph::{ATTACKER, DEFENDER, Graph, Nodes};
 use super::state::{Liberties, State};
-use crate::life::tune;
 
 const WEIGHT_BITS: u32 = 14;
+const LEARNING_RATE: f32 = 0.4;
 
 /// The weights that a search starts with, in tenths, for the attacker and the defender.
 #[rustfmt::skip]
@@ -146,7 +146,7 @@ impl Ordering {
     #[inline(always)]
     pub fn learn(&mut self, traits: &Traits, error: f32) {
         for &index in &traits.0[6..] {
-            self.weights[usize::from(index) % (1 << WEIGHT_BITS)] += tune(1, 0.4) * error;
+            self.weights[usize::from(index) % (1 << WEIGHT_BITS)] += LEARNING_RATE * error;
         }
     }
 }

@@ -13,12 +13,31 @@ use super::table::Entry;
 use super::{Proof, Prover, Value};
 use crate::board::tuned;
 use crate::life::budget::Meter;
-use crate::life::tune;
 
 /// A longer line is left unread, which bounds the stack.
 const DEEPEST: usize = 160;
 /// More work than any search will do.
 const ENDLESS: f32 = 1e30;
+/// The work that a new state is taken to need.
+const FIRST_WORK: f32 = 2.0;
+/// No move's merit counts as further behind the first choice's than a pass's does.
+const FURTHEST_BEHIND: f32 = 10.0;
+/// The powers of the odds against a move by which it seems harder to win by, and easier to refute.
+const HANDICAP_POWER: f32 = 0.8;
+const SLIGHT_POWER: f32 = 0.4;
+/// What is left of a move's handicap when the enemy has refuted another by playing there.
+const KEY_POINT: f32 = 0.3;
+/// The share of the work of further refutations that the hardest one does not do for them.
+const OVERLAP: f32 = 0.7;
+/// No estimate is more than so many times the work that has been done.
+const WORK_AHEAD: f32 = 6.0;
+/// The search stays with a move until it costs so many times the next, and so much more.
+const STAY: (f32, f32) = (2.0, 8.0);
+/// Each visit goes on until an estimate has grown by this factor.
+const LEAST_STEP: f32 = 1.2;
+/// The work that may go into a stone before a winning pass ends the game, or the ko threats.
+const PATIENCE: f32 = 5.0;
+const PATIENCE_FOR_THREATS: f32 = 100.0;
 
 /// The estimates at which a search gives way to another.
 #[derive(Clone, Copy)]
@@ -133,7 +152,7 @@ impl Prover {
                 (total, highest) = (total + chance, highest.max(merit));
             }
             let value = self.known(&state.after(&self.graph, node, liberties.captures));
-            let value = value.unwrap_or(Value::Open { to_win: 0.0, to_lose: tune(2, 2.0) });
+            let value = value.unwrap_or(Value::Open { to_win: 0.0, to_lose: FIRST_WORK });
             self.children.push(Child { node, traits, chance, handicap: merit, value });
         }
         // A seki is shown soonest if the attacker fills the outside while the defender passes.
@@ -145,14 +164,14 @@ impl Prover {
         for child in &mut self.children[visit.first..] {
             let behind = match child.node {
                 PASS if is_waiting => 0.0,
-                PASS => tune(3, 10.0),
+                PASS => FURTHEST_BEHIND,
                 node if filler == bit(node) => 0.0,
-                _ => (highest - child.handicap).min(tune(4, 10.0)),
+                _ => (highest - child.handicap).min(FURTHEST_BEHIND),
             };
             child.chance /= total;
-            child.handicap = power_of_two(tune(5, 0.8) * behind);
+            child.handicap = power_of_two(HANDICAP_POWER * behind);
             if let Value::Open { to_win: to_win @ 0.0, .. } = &mut child.value {
-                *to_win = power_of_two(-tune(6, 0.4) * behind);
+                *to_win = power_of_two(-SLIGHT_POWER * behind);
             }
         }
     }
@@ -182,16 +201,16 @@ impl Prover {
             // Transpositions and cycles count the same work many times over, so the estimates are
             // held to what the work done so far can justify.
             let done = meter.nodes().wrapping_sub(visit.since) as f32;
-            let most = tune(17, 6.0) * (done + tune(18, 2.0));
+            let most = WORK_AHEAD * (done + FIRST_WORK);
             let (to_win, to_lose) =
-                (cost.min(most), (hardest + tune(7, 0.7) * (sum - hardest)).min(most));
+                (cost.min(most), (hardest + OVERLAP * (sum - hardest)).min(most));
             let limits = match win {
                 // A stone that wins soon is worth finding, as its proof is of more use elsewhere.
                 Some(proof) => {
                     let patience = if state.terms.threats > 0 && state.mover != DEFENDER {
-                        tune(26, 100.0)
+                        PATIENCE_FOR_THREATS
                     } else {
-                        tune(10, 5.0)
+                        PATIENCE
                     };
                     if best.is_none() || to_win >= patience || meter.is_spent() {
                         return Value::Proved(proof);
@@ -205,10 +224,10 @@ impl Prover {
                 return Value::Open { to_win, to_lose };
             }
             let Child { node, handicap, .. } = self.children[best];
-            let until = limits.to_win.min(second * tune(8, 2.0) + tune(9, 8.0));
+            let until = limits.to_win.min(second * STAY.0 + STAY.1);
             let limits = Limits {
-                to_win: (limits.to_lose - to_lose + own).max(own * tune(19, 1.2)),
-                to_lose: until.max(cost * tune(19, 1.2)) / handicap,
+                to_win: (limits.to_lose - to_lose + own).max(own * LEAST_STEP),
+                to_lose: until.max(cost * LEAST_STEP) / handicap,
             };
             let after = state.after(&self.graph, node, liberties.captures);
             self.children[best].value = match self.known(&after) {
@@ -262,7 +281,7 @@ impl Prover {
                 let is_key =
                     |child: &&mut Child| Some(child.node) == proof.best && child.node != PASS;
                 if let Some(key) = self.children[first..].iter_mut().find(is_key) {
-                    key.handicap = (key.handicap * tune(20, 0.3)).max(1.0);
+                    key.handicap = (key.handicap * KEY_POINT).max(1.0);
                 }
             }
         }

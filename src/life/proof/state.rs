@@ -56,7 +56,7 @@ impl State {
 
     /// Who has won if nothing more happens.
     pub fn holder(&self, graph: &Graph) -> usize {
-        usize::from(self.terms.seki_lives && self.stones[DEFENDER] & graph.target != 0)
+        usize::from(self.terms.seki_lives && graph.is_kept_by(self.stones[DEFENDER]))
     }
 
     /// The state after a legal move. `captures` are the [`Liberties`]' own.

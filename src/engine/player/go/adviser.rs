@@ -7,12 +7,12 @@
 //! estimated, the search's own choice is as good, and it stands. A search too short to see a threat
 //! cannot check the values, and gets no advice.
 
-use super::survey::{Care, Survey};
 use crate::endgame::{Analysis, Budget, Certainty, Estimator, Hints, thread_pool};
 use crate::engine::player::Resources;
 use crate::eval::go::{GoEvaluator, Setup};
 use crate::game::{Action, Game};
 use crate::go::variants::coupon::{Coupon, Stack};
+use crate::life::Survey;
 use crate::net::Net;
 use crate::search::{Limits, Report};
 use std::sync::Arc;
@@ -93,7 +93,7 @@ impl Adviser {
             && evaluator.is_net(setup)
             && !(setup.variant.coupons.is_some() && setup.variant.is_cleaning_up)
             && 4 * position.occupied().len() > position.size().area()
-            && Survey::new(evaluator, position, Care::Glance).decided() > DECIDED
+            && Survey::glance(position, evaluator.own_net()).decided() > DECIDED
     }
 
     pub(super) fn advise(

@@ -5,15 +5,33 @@
 //! move that still does something comes first, then a pass, and an idle move last. The search is
 //! told that order only so that it reads the choices that will be compared.
 
-use super::survey::{Care, Survey};
-use crate::board::{Colour, FastBoard, LARGE, Point, Points};
+use crate::board::{Colour, FastBoard, LARGE, Point, Points, Position};
 use crate::eval::go::{GoEvaluator, NEARLY_OVER, Setup};
 use crate::game::Action;
+use crate::life::Survey;
 use crate::patterns::playout::is_bad_self_atari;
 use crate::search::{Candidate, Report};
 
 /// Enclosed points that their owner gets this surely are territory.
 const FIRM: f32 = 0.45;
+/// With no more moves than this that do something, a pass is near.
+const FEW_MOVES: usize = 4;
+
+/// How much work goes into judging which stones live.
+#[derive(Clone, Copy)]
+pub enum Care {
+    Glance,
+    Full,
+}
+
+impl Care {
+    pub fn survey(self, evaluator: &GoEvaluator, position: &Position) -> Survey {
+        match self {
+            Self::Glance => Survey::glance(position, evaluator.own_net()),
+            Self::Full => Survey::new(position, evaluator.own_net()),
+        }
+    }
+}
 
 /// How far behind a choice may be and still count as level: about the error of its figures.
 #[derive(Clone, Copy)]
@@ -77,21 +95,23 @@ impl Ending {
         {
             return open;
         }
-        let mut survey = Survey::new(evaluator, position, Care::Glance);
-        if survey.decided() < NEARLY_OVER {
+        if Survey::glance(position, evaluator.own_net()).decided() < NEARLY_OVER {
             return open;
         }
-        if matches!(care, Care::Full) {
-            survey = Survey::new(evaluator, position, care);
-        }
 
-        let cleared = survey.cleared();
-        let firm = |owner| {
-            let territory = cleared.territory(owner).iter();
-            territory.filter(|&point| survey.hold(owner, point) > FIRM).collect::<Points>()
+        let survey = care.survey(evaluator, position);
+        let unsettled = |dead: Points| {
+            let firm = |owner| {
+                let territory = position.without(dead).territory(owner).iter();
+                territory.filter(|&point| survey.hold(owner, point) > FIRM).collect::<Points>()
+            };
+            sound - firm(Colour::Black) - firm(Colour::White)
         };
-        let mut busy = sound - firm(Colour::Black) - firm(Colour::White);
-        let (prey, mut must_capture) = (survey.dead & position.stones(!colour), false);
+        // The guess is read out once the end is near enough for it to matter.
+        let is_near = go.passes() > 0 || unsettled(survey.likely_dead()).len() <= FEW_MOVES;
+        let dead = if is_near { survey.dead_stones() } else { survey.likely_dead() };
+        let (cleared, mut busy) = (position.without(dead), unsettled(dead));
+        let (prey, mut must_capture) = (dead & position.stones(!colour), false);
         if captures && !prey.is_empty() {
             // Where no liberty can be filled yet, some move nearby must prepare it.
             let near = [prey.neighbours(), prey.flood(cleared.empty()), cleared.area(colour)];
@@ -101,7 +121,7 @@ impl Ending {
         }
         let lead = match setup.variant.count.lead(&cleared) {
             Some(lead) => lead - go.white_bonus() as f32,
-            None => go.count(if setup.counts_as_is() { Points::EMPTY } else { survey.dead }) as f32,
+            None => go.count(if setup.counts_as_is() { Points::EMPTY } else { dead }) as f32,
         };
         let counted = Some((lead + setup.variant.bonus) * colour.sign() as f32);
         Self { busy, must_capture, counted, margin }

@@ -4,7 +4,6 @@ mod adviser;
 mod ending;
 mod playout_ending;
 mod resigning;
-mod survey;
 
 pub use adviser::Adviser;
 
@@ -14,12 +13,11 @@ use crate::endgame::ambient;
 use crate::eval::go::{GoEvaluator, GoSearch, Preferences, Setup, VariantRules};
 use crate::game::{Action, Game, Known};
 use crate::go::Go;
-use crate::search::{Allowance, Limits, Report};
+use crate::search::{Allowance, Candidate, Limits, Report};
 use adviser::Advice;
-use ending::Ending;
+use ending::{Care, Ending};
 use resigning::is_hopeless;
 use std::time::{Duration, Instant};
-use survey::{Care, Survey};
 
 /// With less time than this for a move, dead stones get only a glance.
 const HURRIED: Duration = Duration::from_millis(60);
@@ -73,15 +71,32 @@ impl GoPlayer {
         advice: Option<Advice>,
         progress: &mut dyn FnMut(&Report),
     ) -> Report {
-        let is_hurried = limits.time.is_some_and(|time| time.usual < HURRIED);
-        let care = if is_hurried { Care::Glance } else { Care::Full };
-        let evaluator = self.search.evaluator();
+        let (evaluator, care) = (self.search.evaluator(), care(limits));
         let ending = Ending::new(evaluator, setup, captures || setup.counts_as_is(), care);
         let chooser = Chooser { setup, is_net: evaluator.is_net(setup), ending, advice };
         let progress = &mut |report: &Report| progress(&chooser.ranked(report.clone()));
         let report = self.search.run(setup, &chooser, &limits.after(start.elapsed()), progress);
         Report { elapsed: start.elapsed(), ..chooser.ranked(report) }
     }
+}
+
+fn care(limits: &Limits) -> Care {
+    if limits.time.is_some_and(|time| time.usual < HURRIED) { Care::Glance } else { Care::Full }
+}
+
+/// Puts a defence before a pass, if stones that count as alive could be killed without one.
+fn defend(evaluator: &GoEvaluator, setup: &Setup, limits: &Limits, report: &mut Report) {
+    let (colour, pass) = (setup.go.to_move(), &report.candidates[0]);
+    let mut defences = care(limits).survey(evaluator, setup.go.position()).urgent_moves(colour);
+    defences.retain(|&at| setup.legal.contains(at) && limits.permits(colour.into(), at.into()));
+    let Some(&first) = defences.first() else { return };
+    let is_defence = |it: &Candidate| it.action.point().is_some_and(|at| defences.contains(&at));
+    let unread = Candidate::new(first.into(), 0, pass.winrate, pass.score);
+    let chosen = report.candidates.iter().position(is_defence).unwrap_or_else(|| {
+        report.candidates.push(unread);
+        report.candidates.len() - 1
+    });
+    report.promote(chosen);
 }
 
 /// What picks a move from a search's candidates.
@@ -131,9 +146,13 @@ impl Player for GoPlayer {
         let adviser = self.adviser.as_mut().filter(|it| it.is_due(evaluator, &setup, limits));
         setup.variant.for_points |= adviser.is_some();
         let advice = adviser.and_then(|adviser| adviser.advise(known.game(), &setup, limits));
-        let report = self.think(&setup, (limits, start), policy.capture_dead, advice, progress);
+        let mut report = self.think(&setup, (limits, start), policy.capture_dead, advice, progress);
         if let Some(adviser) = &mut self.adviser {
             adviser.time(&report);
+        }
+        let is_won = report.proven_win == Some(true);
+        if report.candidates[0].action == Action::PASS && !is_won && !setup.counts_as_is() {
+            defend(self.search.evaluator(), &setup, limits, &mut report);
         }
         let action = report.candidates[0].action;
         // A game that a pass would end is better counted than resigned.
@@ -163,7 +182,7 @@ impl Player for GoPlayer {
 
     fn dead_stones(&mut self, known: &Known) -> Points {
         let go = known.game().part::<Go>().expect("a game built on Go");
-        Survey::new(self.search.evaluator(), go.position(), Care::Full).dead
+        Care::Full.survey(self.search.evaluator(), go.position()).dead_stones()
     }
 
     fn forget(&mut self) {
