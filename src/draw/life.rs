@@ -131,7 +131,12 @@ fn window(report: &Report, points: Points) -> Option<(Point, Point)> {
 fn firsts(report: &Report, reading: &Reading) -> Vec<Colour> {
     let mut firsts = vec![report.to_move, !report.to_move];
     if reading.attacker_first.status == reading.defender_first.status {
-        firsts.retain(|&first| !reading.outcome(first).line.is_empty());
+        // Only the group that matters most is shown to fail.
+        let is_first = report.groups.first() == Some(reading);
+        firsts.retain(|&first| {
+            let outcome = reading.outcome(first);
+            !outcome.best.is_empty() || is_first && !outcome.line.is_empty()
+        });
     }
     firsts
 }
@@ -177,7 +182,8 @@ fn caveats(report: &Report, reading: &Reading) -> Vec<String> {
     let walls: Vec<Point> =
         (reading.walls.components()).filter_map(|chain| chain.first()).collect();
     if !walls.is_empty() && !firsts.into_iter().all(is_estimated) {
-        caveats.push(format!("Assumed: the chains at {} live.", list(&walls, " and ")));
+        let (chains, live) = if walls.len() == 1 { ("chain", "lives") } else { ("chains", "live") };
+        caveats.push(format!("Assumed: the {chains} at {} {live}.", list(&walls, " and ")));
     }
     for first in firsts.into_iter().filter(|_| !reading.is_open) {
         let unread = &reading.outcome(first).unread;

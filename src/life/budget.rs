@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 /// With no `time` and no `stop`, the same question always gets the same answer.
 #[derive(Clone, Debug)]
 pub struct Budget {
-    /// Positions to visit, of which a core does about a million a second. An evaluation by the net
+    /// Positions to visit, of which a core does over half a million a second. An evaluation by the net
     /// counts as several for each point of its board.
     pub nodes: u64,
     pub time: Option<Duration>,

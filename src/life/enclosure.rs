@@ -73,7 +73,7 @@ impl Enclosure {
             // Along the edge the enemy must block in turn, so a wall is no nearer than its stones.
             let contested = match steps {
                 ..=2 => next,
-                3 if width == Width::Wide => (next - to_wall.0[1]) | next & edge,
+                3 if width == Width::Wide => next,
                 3 => next & edge,
                 4 if width == Width::Wide => (next & edge) - to_wall.0[1],
                 _ if steps > 4 + extra => Points::EMPTY,

@@ -14,9 +14,11 @@ use crate::go::pass_alive_area;
 const REFUTATIONS: usize = 3;
 /// On a diagram, fewer stones than this in another group's fight are no group of their own.
 const LEAST_INNER_GROUP: usize = 4;
+/// Nor are fewer than this that may be cut off from a living group.
+const LEAST_PART: usize = 3;
 
-/// The rank with each colour first, or its bounds.
-type Ranks = ByColour<Result<Rank, (Rank, Rank)>>;
+/// A rank, or the lowest and highest that it may be.
+type Bounded = Result<Rank, (Rank, Rank)>;
 
 impl Survey {
     /// Reads one group with each side first. If the budget is short, `to_move` gets most of it.
@@ -28,13 +30,25 @@ impl Survey {
     /// first, and among them the largest, so the first is the one that a problem is about.
     pub fn read_all(&self, to_move: Colour, budget: &Budget) -> Vec<Reading> {
         let (groups, meter) = (self.groups_at_stake(), &mut Meter::new(budget));
-        let weight = |group: &Group| (group.stones.len() as f64).powi(2);
+        // A problem is about one group, and a game about many.
+        let power = if is_sparse(&self.position) { 2 } else { 1 };
+        let weight = |group: &Group| (group.stones.len() as f64).powi(power);
         let mut readings = Vec::new();
         for (at, group) in groups.iter().enumerate() {
             let share = weight(group) / groups[at..].iter().map(weight).sum::<f64>();
             readings.push(meter.share(share, |meter| self.read_within(group, to_move, meter)));
         }
-        readings.sort_by_key(|reading| reading.outcome(to_move).best.is_empty());
+        let is_settled = |reading: &Reading| reading.outcome(to_move).best.is_empty();
+        if is_sparse(&self.position) && readings.iter().all(is_settled) {
+            // The problem may be about a part of a group that lives.
+            let living = readings.iter().filter(|it| it.attacker_first.status == Status::Alive);
+            let parts: Vec<Group> = living.flat_map(|reading| parts(&reading.group)).collect();
+            let mut parts =
+                parts.iter().map(|part| meter.share(0.6, |it| self.read_within(part, to_move, it)));
+            readings
+                .extend(parts.find(|it| it.certainty != Certainty::Estimated && !is_settled(it)));
+        }
+        readings.sort_by_key(is_settled);
         readings
     }
 
@@ -86,36 +100,58 @@ impl Survey {
         }
         let mut estimator = Estimator::new(self, group, &narrow);
         let policies = ByColour::from_fn(|colour| estimator.policy(colour, meter));
-        let (mut fight, ranks) = self.prove(group, narrow, to_move, &policies, meter);
+        let memory_mb = meter.memory_mb / 2;
+        let open = |enclosure| {
+            let mut fight = Fight::new(self, enclosure, memory_mb)?;
+            Colour::BOTH.into_iter().for_each(|colour| fight.advise(colour, &policies[colour]));
+            Some(fight)
+        };
+        let mut fights: Vec<Fight> = open(narrow).into_iter().collect();
+        if fights.is_empty() {
+            let mut outcomes = [(to_move, 0.6), (!to_move, 1.0)].map(|(first, share)| {
+                meter.share(share, |it| {
+                    estimator.search(first, Points::EMPTY, Estimator::GLANCE, it)
+                })
+            });
+            outcomes.rotate_left(to_move as usize);
+            let reading =
+                Reading::new(group, reconciled(ByColour(outcomes), group, true), narrow.inside);
+            return Reading { is_open: true, nodes: meter.nodes() - start, ..reading };
+        }
+        fights.extend(
+            Some(self.enclosure(group, Width::Wide)).filter(|&it| it != narrow).and_then(open),
+        );
 
-        let enclosure = fight.as_ref().map_or(narrow, |fight| fight.enclosure);
-        let is_exact = enclosure.is_sealed(&self.position)
-            && fight.as_ref().is_some_and(|fight| !fight.is_simplified());
-        let proved = if is_exact { Certainty::Exact } else { Certainty::Assumed };
-        let mut outcomes = ByColour::from_fn(|_| Outcome::bare(Status::Dead, proved));
+        let own = prove(&mut fights, to_move, meter);
+        let share = if own.1.is_ok() { 0.7 } else { 0.15 };
+        let mut found = ByColour([own; 2]);
+        found[!to_move] = meter.share(share, |meter| prove(&mut fights, !to_move, meter));
+        let is_exact = narrow.is_sealed(&self.position) && !fights[0].is_simplified();
+        let mut outcomes = ByColour::from_fn(|_| Outcome::bare(Status::Dead, Certainty::Estimated));
         for (first, share) in [(to_move, 0.85), (!to_move, 1.0)] {
-            outcomes[first] = meter.share(share, |meter| match (&mut fight, ranks[first]) {
-                (None, _) => estimator.search(first, Points::EMPTY, Estimator::GLANCE, meter),
-                (Some(fight), Ok(rank)) => {
-                    let is_needed = ranks[!first] != Ok(rank);
-                    let share = if ranks[!first].is_ok() { 1.0 } else { 0.6 };
-                    let task = (first, rank, is_needed);
+            let ((index, rank), other) = (found[first], found[!first].1);
+            let fight = &mut fights[index];
+            outcomes[first] = match rank {
+                Ok(rank) => {
+                    let gains =
+                        |other| if first == group.colour { rank > other } else { rank < other };
+                    let task = (first, rank, other.ok().is_none_or(gains));
+                    let proved = if is_exact { Certainty::Exact } else { Certainty::Assumed };
+                    let share = if other.is_ok() { share } else { 0.5 };
                     meter
                         .share(share, |meter| explain(fight, task, &policies[first], proved, meter))
                 }
-                (Some(fight), Err(bounds)) => guess(fight, &mut estimator, first, bounds, meter),
-            });
+                Err(bounds) => {
+                    meter.share(share, |it| guess(fight, &mut estimator, first, bounds, it))
+                }
+            };
         }
-        reconcile(&mut outcomes, group.colour, fight.is_none());
+        let [one, other] = found.0.map(|it| fights[it.0].enclosure);
+        let walls = one.walls(&self.position) | other.walls(&self.position);
         Reading {
-            walls: if is_exact || fight.is_none() {
-                Points::EMPTY
-            } else {
-                enclosure.walls(&self.position)
-            },
-            is_open: fight.is_none(),
+            walls: if is_exact { Points::EMPTY } else { walls },
             nodes: meter.nodes() - start,
-            ..Reading::new(group, outcomes, enclosure.inside)
+            ..Reading::new(group, reconciled(outcomes, group, false), one.inside | other.inside)
         }
     }
 
@@ -125,54 +161,26 @@ impl Survey {
         let fates = [(group.colour, Status::Alive), (!group.colour, Status::Dead)];
         fates.into_iter().find(|fate| is_in(fate.0)).map(|fate| fate.1)
     }
+}
 
-    /// The widest enclosure in which `to_move`'s result could be proved, and what was.
-    fn prove(
-        &self,
-        group: &Group,
-        narrow: Enclosure,
-        to_move: Colour,
-        policies: &ByColour<Vec<(Point, f32)>>,
-        meter: &mut Meter,
-    ) -> (Option<Fight>, Ranks) {
-        let (mut ranks, memory_mb) =
-            (ByColour([Err((Rank::DEAD, Rank::ALIVE)); 2]), meter.memory_mb);
-        let open = |enclosure| {
-            let mut fight = Fight::new(self, enclosure, memory_mb / 2)?;
-            Colour::BOTH.into_iter().for_each(|colour| fight.advise(colour, &policies[colour]));
-            Some(fight)
-        };
-        let rank = |fight: &mut Fight, first, share: f64, meter: &mut Meter| {
-            meter.share(share, |meter| fight.rank(&fight.start(first), meter))
-        };
-        let Some(mut fight) = open(narrow) else { return (None, ranks) };
-        ranks[to_move] = rank(&mut fight, to_move, 0.65, meter);
-        // A narrow enclosure favours the attacker, so it is least to be trusted when the defender's
-        // move does nothing.
-        let is_lost = to_move == group.colour && ranks[to_move] == Ok(Rank::DEAD);
-        let wide = self.enclosure(group, Width::Wide);
-        let mut wider = None;
-        if ranks[to_move].is_ok()
-            && wide != narrow
-            && let Some(mut second) = open(wide)
-        {
-            let own = rank(&mut second, to_move, if is_lost { 0.8 } else { 0.6 }, meter);
-            let bounds = own.map_or_else(|bounds| bounds, |rank| (rank, rank));
-            let is_possible = |rank| (bounds.0..=bounds.1).contains(&rank);
-            if own == ranks[to_move] {
-                wider = Some(second);
-            } else if is_lost || !ranks[to_move].is_ok_and(is_possible) {
-                (fight, ranks[to_move]) = (second, own);
-            }
-        }
-        let share = if ranks[to_move].is_ok() { 0.5 } else { 0.1 };
-        ranks[!to_move] = rank(&mut fight, !to_move, share, meter);
-        if let Some(mut wider) = wider.filter(|_| ranks[!to_move].is_ok())
-            && let Ok(other) = rank(&mut wider, !to_move, 0.4, meter)
-        {
-            (fight, ranks[!to_move]) = (wider, Ok(other));
-        }
-        (Some(fight), ranks)
+/// The chains of a group that are more than a tail, if it has others.
+fn parts(group: &Group) -> impl Iterator<Item = Group> {
+    let chains = group.stones.components();
+    let large = chains.filter(|&chain| chain.len() >= LEAST_PART && chain != group.stones);
+    large.map(|stones| Group { stones, ..*group })
+}
+
+/// The rank with one side first, and which of the fights, narrow or wide, it is from.
+fn prove(fights: &mut [Fight], first: Colour, meter: &mut Meter) -> (usize, Bounded) {
+    let mut rank =
+        |fight: &mut Fight, share| meter.share(share, |it| fight.rank(&fight.start(first), it));
+    let narrow = rank(&mut fights[0], 0.65);
+    let (Ok(known), Some(wider)) = (narrow, fights.get_mut(1)) else { return (0, narrow) };
+    // A narrow enclosure favours the attacker, so it is not trusted that the defender's move fails.
+    let is_lost = first == wider.enclosure.defender && known == Rank::DEAD;
+    match rank(wider, if is_lost { 0.8 } else { 0.6 }) {
+        Err((low, high)) if !is_lost && (low..=high).contains(&known) => (0, narrow),
+        wide => (1, wide),
     }
 }
 
@@ -219,7 +227,8 @@ fn guess(
 
 /// Moving first is never worse, so a guess gives way to what is known with the other side first.
 /// In the open, where any move is of some use, none is named unless the status hangs on it.
-fn reconcile(outcomes: &mut ByColour<Outcome>, defender: Colour, is_open: bool) {
+fn reconciled(mut outcomes: ByColour<Outcome>, group: &Group, is_open: bool) -> ByColour<Outcome> {
+    let defender = group.colour;
     let (attack, defence) = (outcomes[!defender].status, outcomes[defender].status);
     if attack > defence {
         match outcomes[!defender].certainty {
@@ -230,6 +239,7 @@ fn reconcile(outcomes: &mut ByColour<Outcome>, defender: Colour, is_open: bool) 
     if is_open && attack >= defence && attack != Status::Ko {
         outcomes.0.iter_mut().for_each(|outcome| outcome.best.clear());
     }
+    outcomes
 }
 
 /// The moves and lines of a proved rank. `is_needed` is whether a pass might do worse.

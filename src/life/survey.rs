@@ -165,18 +165,43 @@ impl Survey {
         Some(Group { colour, stones })
     }
 
-    /// Stones of one colour, parted where their liberties do not touch. In a game, those that look
-    /// dead are also parted from those that look alive.
+    /// The groups that some stones of one colour form. In a diagram they are parted only where
+    /// their liberties do not touch. In a game they are parted wherever they could be cut, and
+    /// those that look dead from the rest.
     fn clusters(&self, colour: Colour, stones: Points) -> Vec<Points> {
-        let parts = |stones: Points| {
-            (stones | self.position.liberties(stones)).components().map(move |part| part & stones)
+        let position = &self.position;
+        let near = |stones: Points| {
+            (stones | position.liberties(stones)).components().map(move |it| it & stones)
         };
-        let is_game = !is_sparse(&self.position);
-        let sound = self.chains(colour, |health| is_game && health > SURE);
-        let beside_sound = parts(stones).filter(|part| part.meets(sound));
-        let lost = beside_sound.fold(Points::EMPTY, |all, part| all | part)
-            & self.chains(colour, |health| health < -SURE);
-        parts(stones - lost).chain(parts(lost)).collect()
+        if is_sparse(position) {
+            return near(stones).collect();
+        }
+        let lost = stones & self.chains(colour, |health| health < -SURE);
+        let prisoners = self.chains(!colour, |health| health < -SURE);
+        let rest = stones - lost;
+        let room = position.liberties(rest) | self.ground[colour] | prisoners;
+        let parts = self.joined(rest, room - (position.stones(!colour) - prisoners).neighbours());
+        parts
+            .into_iter()
+            .map(|part| part & rest)
+            .filter(|it| !it.is_empty())
+            .chain(near(lost))
+            .collect()
+    }
+
+    /// The connected parts of some stones and their ground. Two that share two liberties are one.
+    fn joined(&self, stones: Points, ground: Points) -> Vec<Points> {
+        let liberties = |part: Points| self.position.liberties(part & stones);
+        let mut parts: Vec<Points> = Vec::new();
+        for mut part in (stones | ground).components() {
+            while let Some(at) =
+                parts.iter().position(|&it| (liberties(part) & liberties(it)).len() >= 2)
+            {
+                part |= parts.swap_remove(at);
+            }
+            parts.push(part);
+        }
+        parts
     }
 
     fn chains(&self, colour: Colour, has_health: impl Fn(f32) -> bool) -> Points {
@@ -197,16 +222,6 @@ impl Survey {
             let corners = diagonals(size, point);
             (corners & enemies).len() <= usize::from(corners.len() == 4)
         };
-        let mut parts: Vec<Points> = Vec::new();
-        for mut part in (sound | ground).components() {
-            let links = |one: Points, other: Points| {
-                position.liberties(one & sound) & position.liberties(other & sound)
-            };
-            while let Some(at) = parts.iter().position(|&other| links(part, other).len() >= 2) {
-                part |= parts.swap_remove(at);
-            }
-            parts.push(part);
-        }
         let lives = |part: &Points| {
             let room =
                 (*part & (ground - prisoners)).len().saturating_sub((*part & prisoners).len() / 2);
@@ -221,7 +236,10 @@ impl Survey {
             }
             room >= ROOM_TO_LIVE || (*part & ground).components().filter(is_eye).count() >= 2
         };
-        parts.into_iter().filter(lives).fold(Points::EMPTY, |all, part| all | part & sound)
+        self.joined(sound, ground)
+            .into_iter()
+            .filter(lives)
+            .fold(Points::EMPTY, |all, part| all | part & sound)
     }
 
     /// The chains that face open ground, with no enemy stone in the way.

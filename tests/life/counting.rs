@@ -2,8 +2,11 @@
 
 use super::generated::{eye_spaces, finished_board};
 use super::{at, points};
+use std::sync::Arc;
 use yose::internals::board::{Colour, Point, Points, Position};
+use yose::internals::go::{Go, Rules};
 use yose::internals::life::Survey;
+use yose::internals::net::{Kernels, Net};
 use yose::internals::random::Random;
 
 const BENT_FOUR: &str =
@@ -53,6 +56,14 @@ fn generated_boards_are_judged_right_by_playouts_and_reading() {
 }
 
 #[test]
+fn in_a_game_stones_that_can_be_cut_apart_are_two_groups() {
+    let rows = ".......O/......../OOOOOOOO/XXXOXXXO/..X.X..O";
+    let survey = guessing(rows, "");
+    let stones = |name| survey.group_at(at(name)).unwrap().stones;
+    assert_eq!((stones("A2"), stones("E2")), (points("A2 B2 C2 C1"), points("E1 E2 F2 G2")));
+}
+
+#[test]
 fn a_double_snapback_needs_a_defence_and_a_seki_none() {
     let survey = guessing(DOUBLE_SNAPBACK, "");
     let defences = survey.urgent_moves(Colour::Black);
@@ -60,4 +71,17 @@ fn a_double_snapback_needs_a_defence_and_a_seki_none() {
     for colour in Colour::BOTH {
         assert_eq!(guessing(SEKI, "").urgent_moves(colour), []);
     }
+}
+
+#[test]
+fn the_neutral_points_that_a_record_leaves_out_are_filled() {
+    let rows =
+        ".X.X.OO.O/XXXXXOOOO/.X.X.OO.O/XXXXXOOOO/.X.X.OO.O/XXXXXOOOO/.X.XXOO.O/XXXXXOOOO/.X.XXOO.O";
+    let go = Go::from_position(rows.parse().unwrap(), Colour::Black, Rules::JAPANESE, 0.5);
+    let net = Arc::new(Net::builtin(Kernels::fastest()));
+    let survey = Survey::of(&go, Some(&net));
+    assert!(survey.is_nearly_over());
+    let end = survey.finish(&go).unwrap();
+    assert_eq!(end.position().occupied() - go.position().occupied(), points("E9 E7 E5"));
+    assert_eq!(end.count(Points::EMPTY), 4.5);
 }

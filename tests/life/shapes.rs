@@ -1,7 +1,7 @@
 //! Textbook shapes, and small fights against the plain minimax.
 
 use super::generated::{disagreement, enclosed, eye_spaces, random_fight};
-use super::{at, corner};
+use super::{at, corner, points};
 use yose::internals::board::Colour::{Black, White};
 use yose::internals::board::{Point, Position};
 use yose::internals::life::Status::{Alive, Dead, Ko, Seki};
@@ -71,6 +71,13 @@ fn a_race_goes_to_whoever_starts() {
 fn a_group_lives_by_capturing_part_of_the_wall() {
     let reading = read("OOOOOOO../XXXXXOO../.XXOOX.../XXX......");
     assert_eq!(statuses(&reading).1, Alive);
+}
+
+#[test]
+fn a_part_that_can_be_cut_off_a_living_group_is_the_problem() {
+    let reading = read("OOOOOOOOOOO/XXXXXXOXXXO/.X.X.X.XOOO");
+    assert_eq!((reading.group.stones, statuses(&reading)), (points("H1 H2 J2 K2"), (Dead, Alive)));
+    assert_eq!(reading.defender_first.best, [at("G1")]);
 }
 
 #[test]
