@@ -75,7 +75,7 @@ impl Enclosure {
                 ..=2 => next,
                 3 if width == Width::Wide => next,
                 3 => next & edge,
-                4 if width == Width::Wide => (next & edge) - to_wall.0[1],
+                4 if width == Width::Wide => next & edge,
                 _ if steps > 4 + extra => Points::EMPTY,
                 _ => (next & edge) - to_wall.0[steps - 2],
             };
@@ -90,6 +90,11 @@ impl Enclosure {
         inside |= weak;
         // The enemy's stones in play need room to run and to be chased.
         inside |= position.liberties(weak | inside & position.stones(!defender)).dilate() & empty;
+        // To hold a first-line point under the wall would give the attacker a descent for nothing.
+        let under_wall = (empty - inland(size, 1)) & to_wall.0[2];
+        for _ in 0..=extra {
+            inside |= inside.neighbours() & under_wall;
+        }
         for pocket in (size.all() - inside - firm).components() {
             let most = if pocket.neighbours().meets(firm) { 8 + 4 * extra } else { 30 };
             if pocket.len() <= most && pocket.neighbours().meets(inside) {
