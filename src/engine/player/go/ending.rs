@@ -14,6 +14,10 @@ use crate::search::{Candidate, Report};
 
 /// Enclosed points that their owner gets this surely are territory.
 const FIRM: f32 = 0.45;
+/// A board is finished if no move is busy, and the search promises no more than this above its count.
+const COUNT_ERROR: f32 = 1.5;
+/// Below this win rate there is nothing to play on for.
+const LOST: f32 = 0.2;
 /// With no more moves than this that do something, a pass is near.
 const FEW_MOVES: usize = 4;
 
@@ -62,6 +66,8 @@ pub struct Ending {
     pub must_capture: bool,
     /// The mover's lead if the game were counted now, once it may be over.
     pub counted: Option<f32>,
+    /// Whether a pass would make that count the result.
+    pass_ends: bool,
     margin: Margin,
 }
 
@@ -87,7 +93,8 @@ impl Ending {
         };
         // A net knows a sacrifice from a blunder.
         let busy = if is_net { setup.legal } else { sound };
-        let open = Self { busy, must_capture: false, counted: None, margin };
+        let pass_ends = go.passes() > 0 && setup.variant.coupons.is_none();
+        let open = Self { busy, must_capture: false, counted: None, pass_ends, margin };
         if go.passes() == 0 && 8 * position.occupied().len() < go.size().area()
             || is_net && !setup.coupons().is_empty()
             // This costs nothing, as the search needs the same evaluation.
@@ -124,7 +131,7 @@ impl Ending {
             None => go.count(if setup.counts_as_is() { Points::EMPTY } else { dead }) as f32,
         };
         let counted = Some((lead + setup.variant.bonus) * colour.sign() as f32);
-        Self { busy, must_capture, counted, margin }
+        Self { busy, must_capture, counted, pass_ends, margin }
     }
 
     pub fn kind(&self, action: Action) -> Kind {
@@ -135,9 +142,20 @@ impl Ending {
         }
     }
 
+    /// The place of the pass among the candidates, if the board is finished.
+    pub fn final_pass(&self, report: &Report) -> Option<usize> {
+        let is_finished = self.busy.is_empty() && self.counted? >= report.candidates[0].score - COUNT_ERROR;
+        report.candidates.iter().position(|choice| is_finished && choice.action == Action::PASS)
+    }
+
     /// Which of the report's candidates to play.
     pub fn choose(&self, report: &Report) -> usize {
         let best = &report.candidates[0];
+        // The search values the end as if play went on, but here the count is known.
+        let accepts = self.pass_ends && (self.counted > Some(0.0) || best.winrate < LOST);
+        if let Some(pass) = self.final_pass(report).filter(|_| accepts) {
+            return pass;
+        }
         let is_level = |choice: &Candidate| {
             choice.visits > best.visits / 200
                 && choice.score >= best.score - self.margin.points
@@ -162,7 +180,7 @@ mod tests {
             |(point, score): (Option<Point>, f32)| Candidate::new(point.into(), 9, 0.9, score);
         let candidates = points.into_iter().zip(scores).map(candidate).collect();
         let busy = points[1..].iter().flatten().copied().collect();
-        Ending { busy, must_capture: false, counted: None, margin: Margin::NET }
+        Ending { busy, must_capture: false, counted: None, pass_ends: false, margin: Margin::NET }
             .choose(&Report { candidates, ..Report::default() })
     }
 

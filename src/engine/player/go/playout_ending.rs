@@ -8,12 +8,8 @@ use crate::search::{Candidate, Report};
 
 /// The most busy moves beside which a pass is searched: in an open game, and near its end.
 const FEW_MOVES: [usize; 2] = [4, 12];
-/// A pass ends the game if the count is within so many points of what the best move promises.
-const COUNT_ERROR: f32 = 1.5;
-/// It is safe with this win rate, if it seems to lose no more than these points.
+/// On a finished board a pass is safe with this win rate, if it seems to lose no more than these points.
 const SAFE: (f32, f32) = (0.75, 4.0);
-/// Below this win rate there is nothing to play on for.
-const LOST: f32 = 0.2;
 
 /// Reweighs the root's options, so that each kind of choice gets the visits to be judged.
 pub fn steer(ending: &Ending, options: &mut Vec<(Action, f32)>) {
@@ -49,22 +45,12 @@ pub fn choose(ending: &Ending, setup: &Setup, report: &Report) -> usize {
             ending.choose(report)
         };
     }
-    let best = &report.candidates[0];
-    let pass = report.candidates.iter().position(|choice| choice.action == Action::PASS);
-    if let (Some(counted), Some(pass)) = (ending.counted, pass)
-        && ending.busy.is_empty()
-        && counted >= best.score - COUNT_ERROR
-    {
-        // Nothing is left to gain, so a defence is made only if the game may go on and passing
-        // would cost much.
-        let passing = &report.candidates[pass];
-        let is_safe = passing.winrate > SAFE.0 && passing.score >= best.score - SAFE.1;
-        let ends = setup.go.passes() > 0 && (counted > 0.0 || best.winrate < LOST);
-        if ends || (counted > 0.0 && is_safe) {
-            return pass;
-        }
-    }
-    ending.choose(report)
+    // Nothing is left to gain, so a defence is made only if passing would cost much.
+    let is_safe = |&pass: &usize| {
+        let (passing, best) = (&report.candidates[pass], &report.candidates[0]);
+        ending.counted > Some(0.0) && passing.winrate > SAFE.0 && passing.score >= best.score - SAFE.1
+    };
+    ending.final_pass(report).filter(is_safe).unwrap_or_else(|| ending.choose(report))
 }
 
 /// The coupon or the best move, whichever scores more. Visits would favour the coupon, as the
