@@ -61,12 +61,16 @@ impl NetService {
         self.cache.set_limit(bytes);
     }
 
+    /// Whether it pays to share a pass between cores or positions. A smaller net's layers are over
+    /// before another core could join in, and its weights stay in the processor's cache.
+    pub fn is_large(&self) -> bool {
+        self.net.model.weights >= 5_000_000
+    }
+
     /// Lets so many cores share an evaluation while it is the only one.
     pub fn allow_cores(&self, cores: usize) {
-        // The layers of a smaller net are over before another core could join in.
-        const WORTH_SHARING: usize = 5_000_000;
         let cores = cores.min(std::thread::available_parallelism().map_or(1, usize::from));
-        self.cores.store(if self.net.model.weights >= WORTH_SHARING { cores } else { 1 }, Relaxed);
+        self.cores.store(if self.is_large() { cores } else { 1 }, Relaxed);
     }
 
     /// How many positions on this board are best [evaluated together](Self::evaluate_all). On a

@@ -22,6 +22,10 @@ const MOST_DOUBLINGS: f32 = 2.75;
 const DOUBLING_STEP: f32 = 0.5;
 const HOPE: f32 = 0.1;
 
+/// A batch is chosen blind to its own results. A search of fewer playouts than this is better
+/// served by choosing each well than by finishing sooner.
+const FEWEST_BATCHED: u64 = 200;
+
 /// Black's playout doubling advantage for a search.
 pub fn advantage(net: &NetEvaluator, setup: &Setup, options: &NetOptions) -> f32 {
     let go = &setup.go;
@@ -66,10 +70,12 @@ pub fn run(
     let mirrors = Vec::from_iter(mirrors.take(if limits.restrictions.is_empty() { 8 } else { 1 }));
     let images = Images { mirrors, priors };
     images.merge(options);
+    let is_long = limits.playouts.is_none_or(|playouts| playouts >= FEWEST_BATCHED);
     let root = Root {
         evaluation,
         goal: if setup.is_for_points() { Goal::Points } else { Goal::Win },
-        state: &|| Box::new(state.clone()),
+        batch: if is_long { state.batch() } else { 1 },
+        state,
         class: &|action| class(action).unwrap_or_default(),
     };
     let report = search.run(&root, limits, &mut |report| progress(&images.unfold(report.clone())));

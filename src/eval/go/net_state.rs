@@ -8,7 +8,7 @@ use super::setup::{Count, Setup};
 use crate::board::{Colour, Point, Points, Position};
 use crate::game::Action;
 use crate::go::Scoring;
-use crate::net::{Choices, NetOutput, NetPosition, NetService, NetView, Symmetry};
+use crate::net::{Choices, NetOutput, NetPosition, NetService, NetView, Request, Symmetry};
 use crate::random::scatter;
 use crate::search::NetOptions;
 use crate::search::graph::{Evaluation, State, Uncertainty, Value};
@@ -143,15 +143,26 @@ impl<'a> NetState<'a> {
     }
 
     /// The root is seen plainly, so that its figures are those that `kata-raw-nn 0` shows.
+    fn view(&self, choices: &Choices) -> NetView {
+        let symmetry = Symmetry::new(scatter(self.position.key(choices) ^ self.net.seed));
+        if self.course.depth == 0 {
+            NetView::PLAIN
+        } else {
+            NetView { symmetry, optimism: self.optimism }
+        }
+    }
+
     pub fn output(&mut self) -> Arc<NetOutput> {
-        let (choices, position) = (self.choices(), &self.position);
-        let output = self.output.get_or_insert_with(|| {
-            let symmetry = Symmetry::new(scatter(position.key(&choices) ^ self.net.seed));
-            let view = NetView { symmetry, optimism: self.optimism };
-            let view = if self.course.depth == 0 { NetView::PLAIN } else { view };
-            self.net.service.evaluate_as(position, &choices, view)
-        });
-        Arc::clone(output)
+        let choices = self.choices();
+        let evaluate =
+            || self.net.service.evaluate_as(&self.position, &choices, self.view(&choices));
+        let output = self.output.clone().unwrap_or_else(evaluate);
+        Arc::clone(self.output.insert(output))
+    }
+
+    /// How many positions are best evaluated together.
+    pub fn batch(&self) -> usize {
+        if self.net.service.is_large() { NetService::batch(self.position.size()) } else { 1 }
     }
 
     /// The mover's lead by the net, with the coupons taken.
@@ -305,6 +316,18 @@ impl State for NetState<'_> {
         ]
         .into_iter()
         .fold(self.position.key(&choices), |key, part| scatter(key) ^ part)
+    }
+
+    fn prepare(states: &mut [&mut Self]) {
+        let mut open = Vec::from_iter(states.iter_mut().filter(|it| it.position.passes < 2));
+        let Some(service) = open.get(1).map(|state| &state.net.service) else { return };
+        let choices = Vec::from_iter(open.iter_mut().map(|state| state.choices()));
+        let requests = open.iter().zip(&choices).map(|(state, choices)| {
+            let NetView { symmetry, optimism } = state.view(choices);
+            Request { position: &state.position, choices, symmetry, optimism }
+        });
+        let outputs = service.evaluate_all(&Vec::from_iter(requests));
+        open.into_iter().zip(outputs).for_each(|(state, output)| state.output = Some(output));
     }
 
     fn evaluate(&mut self) -> Evaluation {

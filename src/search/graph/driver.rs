@@ -21,6 +21,8 @@ use std::time::{Duration, Instant};
 const FEWEST_BYTES: usize = 1 << 20;
 /// A generous time to carry a megabyte over to the next search, for keeping that within the clock.
 const MEGABYTE_TIME: Duration = Duration::from_millis(1);
+/// A batch grows by one position for each so many visits, as a small graph has few worth evaluating.
+const VISITS_PER_PLACE: u64 = 8;
 /// Visits are counted in 32 bits.
 const MOST_VISITS: u64 = 1 << 31;
 
@@ -59,9 +61,9 @@ impl GraphSearch {
 
     /// Searches the position of the last run, unless told to [`advance`](Self::advance) or
     /// [`forget`](Self::forget). The root must have an option.
-    pub fn run(
+    pub fn run<S: State>(
         &mut self,
-        root: &Root,
+        root: &Root<S>,
         limits: &Limits,
         progress: &mut dyn FnMut(&Report),
     ) -> Report {
@@ -70,8 +72,8 @@ impl GraphSearch {
         if binds_deep || self.kept.is_none() {
             self.forget();
         }
-        let mut state = (root.state)();
-        let (id, utility) = self.plant(root, state.key(), limits);
+        let mut states = vec![root.state.clone(); root.batch];
+        let (id, utility) = self.plant(root, states[0].key(), limits);
         let plan = RootPlan::new(root, &self.table[id].edges, &limits.net, self.random.fork());
         let graph = Mutex::new(Graph {
             table: std::mem::take(&mut self.table),
@@ -88,16 +90,16 @@ impl GraphSearch {
         let allowed = limits.time.map_or(Duration::MAX, |time| time.usual / 4);
         let carried = allowed.div_duration_f32(MEGABYTE_TIME) * (1 << 20) as f32;
         run.prune(&mut run.shared.lock(), (carried as usize).min(self.bytes / 4 * 3));
-        let new_state = root.state;
         std::thread::scope(|scope| {
             for _ in 1..self.threads {
                 // Where the system refuses threads, the caller's own does all the work.
-                let help = || run.work(&mut *new_state(), &mut |_| None, &mut |_| {});
+                let (mut states, run) = (states.clone(), &run);
+                let help = move || run.work(&mut states, &mut |_| None, &mut |_| {});
                 let _ = std::thread::Builder::new().spawn_scoped(scope, help);
             }
-            run.lead(&mut *state, progress);
+            run.lead(&mut states, progress);
         });
-        let report = run.finish(&mut *state);
+        let report = run.finish(&mut states[..1]);
         if !binds_deep {
             let graph = run.shared.graph.into_inner().unwrap_or_else(PoisonError::into_inner);
             (self.table, self.kept) = (graph.table, Some(graph.root));
@@ -106,7 +108,7 @@ impl GraphSearch {
     }
 
     /// Adds the root, with what the table knows of its moves, and fits the utility to it.
-    fn plant(&mut self, root: &Root, key: u64, limits: &Limits) -> (NodeId, Utility) {
+    fn plant<S>(&mut self, root: &Root<S>, key: u64, limits: &Limits) -> (NodeId, Utility) {
         let (evaluation, tuning) = (&root.evaluation, &limits.net.tuning);
         let old = self.kept.map(|kept| &self.table[kept]);
         let expected = old.map_or(evaluation.value, |old| old.mean.value);
@@ -146,19 +148,20 @@ impl Run<'_> {
         }
     }
 
-    /// Whether the limits on playouts and visits leave room for one beside those in flight.
-    fn has_room(&self, graph: &Graph) -> bool {
+    /// How many visits the limits on playouts and visits leave room for, beside those in flight.
+    fn room(&self, graph: &Graph) -> u64 {
         let Limits { playouts, visits, .. } = *self.shared.limits;
         let made = u64::from(graph.table[graph.root].visits);
-        graph.playouts + graph.in_flight < playouts.unwrap_or(u64::MAX)
-            && made + graph.in_flight < visits.unwrap_or(u64::MAX).min(MOST_VISITS)
+        let playouts = playouts.unwrap_or(u64::MAX).saturating_sub(graph.playouts);
+        let visits = visits.unwrap_or(u64::MAX).min(MOST_VISITS).saturating_sub(made);
+        playouts.min(visits).saturating_sub(graph.in_flight).min(1 + made / VISITS_PER_PLACE)
     }
 
     /// Visits the graph until the run is done. `mind` has a look before each visit, and any report
     /// that it makes goes to `progress`.
     fn work(
         &self,
-        state: &mut dyn State,
+        states: &mut [impl State],
         mind: &mut dyn FnMut(&mut Graph) -> Option<Report>,
         progress: &mut dyn FnMut(&Report),
     ) {
@@ -179,11 +182,12 @@ impl Run<'_> {
                 progress(&report);
                 graph = shared.lock();
             }
-            let is_full = graph.table.bytes() > self.bytes;
-            if graph.is_done || graph.in_flight == 0 && !self.has_room(&graph) {
+            let (is_full, room) = (graph.table.bytes() > self.bytes, self.room(&graph));
+            if graph.is_done || graph.in_flight == 0 && room == 0 {
                 return;
-            } else if !is_full && self.has_room(&graph) {
-                graph = shared.visit(graph, state, None);
+            } else if !is_full && room > 0 {
+                let batch = states.len().min(room as usize);
+                graph = shared.visit(graph, &mut states[..batch], None);
             } else if graph.in_flight > 0 {
                 graph = shared.wait(graph);
             } else {
@@ -204,7 +208,7 @@ impl Run<'_> {
     }
 
     /// Works, and between visits minds the limits and reports progress.
-    fn lead(&self, state: &mut dyn State, progress: &mut dyn FnMut(&Report)) {
+    fn lead(&self, states: &mut [impl State], progress: &mut dyn FnMut(&Report)) {
         let limits = self.shared.limits;
         let every = limits.report_every.unwrap_or(Duration::MAX);
         let (mut last, mut next_look, mut reported) =
@@ -226,7 +230,7 @@ impl Run<'_> {
             let report = (!graph.is_done && now - reported >= every).then(|| self.report(graph));
             report.inspect(|_| reported = now)
         };
-        self.work(state, mind, progress);
+        self.work(states, mind, progress);
     }
 
     fn ranking(&self, graph: &Graph) -> Vec<usize> {
@@ -245,13 +249,13 @@ impl Run<'_> {
 
     /// The last report. Where only playouts were short, a preferred move that the search has not
     /// looked at gets one more.
-    fn finish(&self, state: &mut dyn State) -> Report {
+    fn finish(&self, states: &mut [impl State]) -> Report {
         let mut graph = self.shared.lock();
         if self.shared.limits.visits.is_none() && !self.is_overdue() {
             let (root, best) = (&graph.table[graph.root], self.ranking(&graph)[0]);
             let unread = graph.plan.preferred(root, best).filter(|&at| root.edges[at].visits == 0);
             for at in Vec::from_iter(unread) {
-                graph = self.shared.visit(graph, state, Some(at));
+                graph = self.shared.visit(graph, states, Some(at));
             }
         }
         self.report(&graph)

@@ -2,7 +2,7 @@
 
 use super::node::{Edge, Node};
 use super::select::{Outlook, first_best};
-use super::state::{Evaluation, State};
+use super::state::Evaluation;
 use super::table::Table;
 use super::utility::Goal;
 use crate::game::Action;
@@ -13,11 +13,12 @@ use crate::search::{NetOptions, Tuning};
 const PREFERRED_SHARE: f32 = 0.2;
 
 /// The position that a search starts from.
-pub struct Root<'a> {
+pub struct Root<'a, S> {
     pub evaluation: Evaluation,
     pub goal: Goal,
-    /// Makes each thread's copy of the game.
-    pub state: &'a (dyn Fn() -> Box<dyn State + 'a> + Sync),
+    pub state: S,
+    /// The most positions that one thread evaluates together.
+    pub batch: usize,
     /// Which moves the caller would rather play if they were as good: those of a lower class. The
     /// search reads the best of each such class well enough to tell.
     pub class: &'a dyn Fn(Action) -> u8,
@@ -33,7 +34,7 @@ pub struct RootPlan {
 }
 
 impl RootPlan {
-    pub fn new(root: &Root, edges: &[Edge], options: &NetOptions, random: Random) -> Self {
+    pub fn new<S>(root: &Root<S>, edges: &[Edge], options: &NetOptions, random: Random) -> Self {
         // As in KataGo, noise also raises the priors, and the small ones most.
         let noise = options.wide_root_noise;
         let widened = |edge: &Edge| edge.prior.powf(1.0 / (1.0 + 4.0 * noise));

@@ -4,8 +4,8 @@ use crate::board::Colour;
 use crate::game::Action;
 use std::ops::Neg;
 
-/// One thread's copy of a game, which it plays forward from the root over and over.
-pub trait State: Send {
+/// A copy of a game, which a thread plays forward from the root over and over.
+pub trait State: Clone + Send + Sync {
     fn restart(&mut self);
 
     /// Plays an option, which hands the turn to the other side.
@@ -15,6 +15,9 @@ pub trait State: Send {
     fn key(&mut self) -> u64;
 
     fn evaluate(&mut self) -> Evaluation;
+
+    /// Called before several states are evaluated, where that is faster done together.
+    fn prepare(_states: &mut [&mut Self]) {}
 }
 
 /// How a game stands for one side. Its negative is how it stands for the other.

@@ -14,9 +14,11 @@ struct Toy {
     judge: fn(&[u16]) -> f32,
     /// Whether the order of one side's moves makes no difference.
     transposes: bool,
+    batch: usize,
     evaluated: Mutex<Vec<u64>>,
 }
 
+#[derive(Clone)]
 struct Play<'a>(&'a Toy, Vec<u16>);
 
 impl State for Play<'_> {
@@ -54,7 +56,7 @@ impl State for Play<'_> {
 
 impl Toy {
     fn new(priors: &'static [f32], judge: fn(&[u16]) -> f32) -> Self {
-        Self { priors, judge, transposes: false, evaluated: Mutex::default() }
+        Self { priors, judge, transposes: false, batch: 1, evaluated: Mutex::default() }
     }
 
     fn run(
@@ -64,8 +66,8 @@ impl Toy {
         class: &dyn Fn(Action) -> u8,
     ) -> Report {
         let evaluation = Play(self, Vec::new()).evaluate();
-        let state = &|| Box::new(Play(self, Vec::new())) as _;
-        search.run(&Root { evaluation, goal: Goal::Win, state, class }, limits, &mut |_| {})
+        let (state, batch) = (Play(self, Vec::new()), self.batch);
+        search.run(&Root { evaluation, goal: Goal::Win, state, batch, class }, limits, &mut |_| {})
     }
 
     fn search(&self, count: u64) -> Report {
@@ -131,9 +133,9 @@ fn one_lucky_visit_does_not_win_the_choice() {
 }
 
 #[test]
-fn a_position_is_evaluated_once_whatever_way_or_thread_comes_to_it() {
-    for threads in [1, 4] {
-        let toy = Toy { transposes: true, ..Toy::new(&[0.4, 0.3, 0.3], |_| 0.0) };
+fn a_position_is_evaluated_once_whatever_way_thread_or_batch_comes_to_it() {
+    for (threads, batch) in [(1, 1), (4, 1), (1, 4), (3, 3)] {
+        let toy = Toy { transposes: true, batch, ..Toy::new(&[0.4, 0.3, 0.3], |_| 0.0) };
         let report = toy.run(&mut GraphSearch::new(threads, 1 << 24, 0), &playouts(300), &|_| 0);
         let mut keys = toy.evaluated.into_inner().unwrap();
         assert_eq!((report.playouts, keys.len()), (300, 301));

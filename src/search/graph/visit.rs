@@ -1,4 +1,4 @@
-//! One visit: down the graph, an evaluation if the position is new, and back up.
+//! Visits: down the graph, an evaluation if the position is new, and back up.
 
 use super::backup::recompute;
 use super::node::{Edge, Node, NodeId};
@@ -102,74 +102,102 @@ impl Shared<'_> {
         self.has_changed.wait(graph).unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// Makes a visit, by the root's edge at `first` if that is given, or waits for another to end.
+    /// Makes up to one visit for each of `states`, or else waits for another thread's to end. They
+    /// go by the root's edge at `first` if that is given.
     pub fn visit<'a>(
         &'a self,
         mut graph: Locked<'a>,
-        state: &mut dyn State,
+        states: &mut [impl State],
         first: Option<usize>,
     ) -> Locked<'a> {
         // A failed try stays in flight for the next, which it so sends another way.
-        let (mut failed, mut found) = (Vec::new(), None);
-        while found.is_none() && failed.len() < TRIES {
+        let (mut leaves, mut failed, mut known) = (Vec::new(), Vec::new(), None);
+        while known.is_none() && leaves.len() < states.len() && failed.len() < TRIES {
             match graph.descend(self.limits, first) {
+                (path, Arrival::Leaf) => leaves.push(path),
                 (path, Arrival::Taken) => failed.push(path),
-                arrived => found = Some(arrived),
+                (path, Arrival::Transposition) => known = Some(path),
+                (path, Arrival::End(id)) => {
+                    graph.playouts += 1;
+                    graph.table[id].visits += 1;
+                    recompute(&mut graph.table, id, &self.limits.net.tuning);
+                    known = Some(path);
+                }
             }
         }
         failed.iter().for_each(|path| graph.withdraw(path));
-        let Some((path, arrival)) = found else { return self.wait(graph) };
-        match arrival {
-            Arrival::Leaf => graph = self.expand(graph, state, &path),
-            Arrival::End(id) => {
-                graph.playouts += 1;
-                graph.table[id].visits += 1;
-                recompute(&mut graph.table, id, &self.limits.net.tuning);
-            }
-            Arrival::Transposition | Arrival::Taken => {}
+        match known {
+            Some(path) => graph.back_up(&path, self.limits),
+            None if leaves.is_empty() => return self.wait(graph),
+            None => {}
         }
-        graph.back_up(&path, self.limits);
+        if !leaves.is_empty() {
+            graph = self.expand(graph, states, &leaves);
+        }
         self.has_changed.notify_all();
         graph
     }
 
-    /// Gives the last edge of `path` its child, which is evaluated unless the table has it.
-    fn expand<'a>(
+    /// Gives the last edge of each path its child, which is evaluated unless the table has it or
+    /// another thread is at it, and backs that up.
+    fn expand<'a, S: State>(
         &'a self,
         mut graph: Locked<'a>,
-        state: &mut dyn State,
-        path: &Path,
+        states: &mut [S],
+        paths: &[Path],
     ) -> Locked<'a> {
-        let actions = path.iter().map(|&(id, at)| graph.table[id].edges[at].action);
-        let actions: Vec<Action> = actions.collect();
-        graph.in_flight += 1;
+        let action = |&(id, at): &(NodeId, usize)| graph.table[id].edges[at].action;
+        let lines: Vec<Vec<Action>> =
+            paths.iter().map(|it| it.iter().map(action).collect()).collect();
+        graph.in_flight += paths.len() as u64;
         drop(graph);
-        state.restart();
-        actions.into_iter().for_each(|action| state.play(action));
-        let key = state.key();
+        let reach = |(state, line): (&mut S, &Vec<Action>)| {
+            state.restart();
+            line.iter().for_each(|&action| state.play(action));
+            state.key()
+        };
+        let keys: Vec<u64> = states.iter_mut().zip(&lines).map(reach).collect();
+
         graph = self.lock();
-        while graph.evaluating.contains(&key) && !graph.is_done {
-            graph = self.wait(graph);
+        let (mut new, mut places) = (Vec::new(), Vec::new());
+        for (place, (state, &key)) in states.iter_mut().zip(&keys).enumerate() {
+            if graph.table.find(key).is_none() && !graph.evaluating.contains(&key) {
+                graph.evaluating.push(key);
+                new.push(state);
+                places.push(place);
+            }
         }
-        let mut child = graph.table.find(key);
-        if child.is_none() {
-            graph.evaluating.push(key);
-            drop(graph);
-            let node = self.evaluate(state, key, path.len());
-            graph = self.lock();
-            graph.evaluating.retain(|&other| other != key);
-            graph.playouts += 1;
+        drop(graph);
+        S::prepare(&mut new);
+        let evaluate =
+            |(state, at): (&mut S, usize)| self.evaluate(state, keys[at], paths[at].len());
+        let nodes: Vec<Node> = new.into_iter().zip(places).map(evaluate).collect();
+
+        graph = self.lock();
+        for node in nodes {
+            graph.evaluating.retain(|&key| key != node.key);
             let id = graph.table.insert(node);
             recompute(&mut graph.table, id, &self.limits.net.tuning);
-            child = Some(id);
+            graph.playouts += 1;
         }
-        let &(parent, at) = path.last().expect("a path has a step");
-        graph.table[parent].edges[at].child = child;
-        graph.in_flight -= 1;
+        self.has_changed.notify_all();
+        for (path, key) in paths.iter().zip(keys) {
+            while graph.evaluating.contains(&key) && !graph.is_done {
+                graph = self.wait(graph);
+            }
+            let (&(parent, at), child) =
+                (path.last().expect("a path has a step"), graph.table.find(key));
+            graph.table[parent].edges[at].child = child;
+            match child {
+                Some(_) => graph.back_up(path, self.limits),
+                None => graph.withdraw(path),
+            }
+            graph.in_flight -= 1;
+        }
         graph
     }
 
-    fn evaluate(&self, state: &mut dyn State, key: u64, depth: usize) -> Node {
+    fn evaluate(&self, state: &mut impl State, key: u64, depth: usize) -> Node {
         let mut evaluation = state.evaluate();
         let mut options = std::mem::take(&mut evaluation.options);
         self.limits.restrict(evaluation.mover.into(), depth, &mut options);

@@ -144,7 +144,8 @@ impl Ending {
 
     /// The place of the pass among the candidates, if the board is finished.
     pub fn final_pass(&self, report: &Report) -> Option<usize> {
-        let is_finished = self.busy.is_empty() && self.counted? >= report.candidates[0].score - COUNT_ERROR;
+        let is_finished =
+            self.busy.is_empty() && self.counted? >= report.candidates[0].score - COUNT_ERROR;
         report.candidates.iter().position(|choice| is_finished && choice.action == Action::PASS)
     }
 

@@ -48,7 +48,9 @@ pub fn choose(ending: &Ending, setup: &Setup, report: &Report) -> usize {
     // Nothing is left to gain, so a defence is made only if passing would cost much.
     let is_safe = |&pass: &usize| {
         let (passing, best) = (&report.candidates[pass], &report.candidates[0]);
-        ending.counted > Some(0.0) && passing.winrate > SAFE.0 && passing.score >= best.score - SAFE.1
+        ending.counted > Some(0.0)
+            && passing.winrate > SAFE.0
+            && passing.score >= best.score - SAFE.1
     };
     ending.final_pass(report).filter(is_safe).unwrap_or_else(|| ending.choose(report))
 }
