@@ -56,7 +56,7 @@ fn by_temperature(game: &Coupon, rival: Rival, lowest: &mut Rational) -> Option<
 
 /// Black's result, with the engine as `colour`.
 fn play(mut game: Coupon, colour: Colour, rival: Rival, player: &mut dyn Player) -> f64 {
-    let (mut lowest, manners) =
+    let (mut lowest, end_policy) =
         (1000.into(), EndPolicy { resign_below: None, ..EndPolicy::default() });
     while let Some(seat) = game.turn().mover() {
         let mut limits = Limits { playouts: Some(PLAYOUTS), ..Limits::default() };
@@ -76,7 +76,7 @@ fn play(mut game: Coupon, colour: Colour, rival: Rival, player: &mut dyn Player)
             }
         }
         let action = action.or_else(|| {
-            player.decide(&Known::new(&game, seat), &limits, manners, &mut |_| {}).action
+            player.decide(&Known::new(&game, seat), &limits, end_policy, &mut |_| {}).action
         });
         game.attempt(seat, action.unwrap()).unwrap();
     }

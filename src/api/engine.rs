@@ -106,8 +106,8 @@ impl Engine {
         }
         let (known, limits) = (engine.known(seat).map_err(Error::new)?, engine.limits(seat));
         // `Game` counts every stone as alive.
-        let manners = EndPolicy { resign_below: None, capture_dead: true };
-        let decision = engine.player().decide(&known, &limits, manners, &mut |_| {});
+        let end_policy = EndPolicy { resign_below: None, capture_dead: true };
+        let decision = engine.player().decide(&known, &limits, end_policy, &mut |_| {});
         let (action, report) = (decision.action.expect("it may not resign"), decision.report);
         let chosen = report.candidates.iter().find(|candidate| candidate.action == action);
         let (winrate, lead) =

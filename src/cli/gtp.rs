@@ -60,9 +60,9 @@ pub fn run(args: Args, shared: &Shared) -> Result<(), Failure> {
     settings.as_go = args.as_go;
     settings.endgame = args.endgame;
     settings.ponder |= args.ponder;
-    settings.manners.capture_dead |= args.capture_dead;
-    let threshold = args.resign.or(settings.manners.resign_below);
-    settings.manners.resign_below = threshold.filter(|&below| below > 0.0 && !args.no_resign);
+    settings.end_policy.capture_dead |= args.capture_dead;
+    let threshold = args.resign.or(settings.end_policy.resign_below);
+    settings.end_policy.resign_below = threshold.filter(|&below| below > 0.0 && !args.no_resign);
     settings.lag = args.lag.unwrap_or(settings.lag);
     settings.name = args.name.unwrap_or(settings.name);
     settings.version = args.gtp_version.unwrap_or(settings.version);

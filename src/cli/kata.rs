@@ -233,7 +233,7 @@ impl Config {
             // KataGo's scale runs from -1 for a sure loss to 1 for a sure win.
             let value = entry.value.parse::<f64>().ok().filter(|at| (-1.0..=0.0).contains(at));
             let value = value.ok_or_else(|| entry.fault("expected a number from -1 to 0"))?;
-            let below = &mut settings.manners.resign_below;
+            let below = &mut settings.end_policy.resign_below;
             *below = below.and(Some(((1.0 + value) / 2.0) as f32));
         }
         // Configs made for a graphics card ask for many more threads than there are cores.

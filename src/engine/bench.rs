@@ -40,11 +40,11 @@ pub fn self_play(
     let mut player = GoPlayer::new(resources, evaluator, |_| VariantRules::default());
     let mut go = Go::new(size, Rules::CHINESE, 7.5);
     let limits = Limits { playouts: Some(playouts), ..Limits::default() };
-    let manners = EndPolicy { resign_below: None, ..EndPolicy::default() };
+    let end_policy = EndPolicy { resign_below: None, ..EndPolicy::default() };
     let mut digest = 0;
     for _ in 0..moves {
         let seat = go.to_move().into();
-        let decision = player.decide(&Known::new(&go, seat), &limits, manners, &mut |_| {});
+        let decision = player.decide(&Known::new(&go, seat), &limits, end_policy, &mut |_| {});
         for candidate in &decision.report.candidates {
             digest = scatter(digest ^ candidate.visits << 16 ^ u64::from(candidate.action.0));
         }

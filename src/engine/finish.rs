@@ -37,7 +37,7 @@ impl Engine {
         let mut player = GoPlayer::new(resources, evaluator, for_points);
         let playouts = Some(PLAYOUTS[usize::from(net.is_none())]);
         let limits = Limits { playouts, ..Limits::default() };
-        let manners = EndPolicy { resign_below: None, ..EndPolicy::default() };
+        let end_policy = EndPolicy { resign_below: None, ..EndPolicy::default() };
         let mut go = go.clone();
         for _ in 0..size.area() / 3 {
             let seat = go.to_move().into();
@@ -45,7 +45,7 @@ impl Engine {
             if go.turn() == Turn::Over {
                 return Some(go.standing_without(player.dead_stones(&known)));
             }
-            let decision = player.decide(&known, &limits, manners, &mut |_| {});
+            let decision = player.decide(&known, &limits, end_policy, &mut |_| {});
             go.force(seat, decision.action?).ok()?;
         }
         None

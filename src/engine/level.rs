@@ -53,12 +53,12 @@ impl Level {
         self,
         (player, has_net): (&mut dyn Player, bool),
         known: &Known,
-        (limits, manners): (&Limits, EndPolicy),
+        (limits, end_policy): (&Limits, EndPolicy),
         random: &mut Random,
         progress: &mut dyn FnMut(&Report),
     ) -> Decision {
         let Some(&(share, effort)) = LEVELS.get(usize::from(self.0) - 1) else {
-            return player.decide(known, limits, manners, progress);
+            return player.decide(known, limits, end_policy, progress);
         };
         let start = Instant::now();
         let most = if has_net { effort } else { effort * WITHOUT_NET };
@@ -68,7 +68,7 @@ impl Level {
             let mut among = |actions, limits: &Limits| {
                 let only = Restriction { seat: known.seat(), actions, allow: true, depth: 1 };
                 let narrow = Limits { restrictions: vec![only], ..limits.clone() };
-                player.decide(known, &narrow, manners, progress)
+                player.decide(known, &narrow, end_policy, progress)
             };
             let mut seen = noticed(known, share, random);
             let has_coupon =
@@ -91,7 +91,7 @@ impl Level {
                 return decision;
             }
         }
-        player.decide(known, &whole.after(start.elapsed()), manners, progress)
+        player.decide(known, &whole.after(start.elapsed()), end_policy, progress)
     }
 }
 

@@ -19,7 +19,7 @@ pub struct Settings {
     /// Fixed before the engine first thinks.
     pub net: Option<Arc<Net>>,
     pub human: Imitation,
-    pub manners: EndPolicy,
+    pub end_policy: EndPolicy,
     /// How well it plays its own moves; none is its best. Analysis is always at full strength.
     pub level: Option<Level>,
     /// Whether it keeps a game of Go close, by slack moves when it leads.
@@ -65,7 +65,7 @@ impl Default for Settings {
             resources: Resources { threads, memory_mb, seed },
             net: None,
             human: Imitation::default(),
-            manners: EndPolicy::default(),
+            end_policy: EndPolicy::default(),
             level: None,
             teaches: false,
             playouts: None,
@@ -190,26 +190,26 @@ pub static PARAMETERS: &[Parameter] = &[
     },
     Parameter {
         name: "allowResignation",
-        get: |settings| settings.manners.resign_below.is_some().to_string(),
+        get: |settings| settings.end_policy.resign_below.is_some().to_string(),
         set: |settings, text| {
-            let threshold = settings.manners.resign_below.or(EndPolicy::default().resign_below);
-            settings.manners.resign_below = if flag(text)? { threshold } else { None };
+            let threshold = settings.end_policy.resign_below.or(EndPolicy::default().resign_below);
+            settings.end_policy.resign_below = if flag(text)? { threshold } else { None };
             Ok(())
         },
     },
     Parameter {
         name: "resignBelow",
-        get: |settings| settings.manners.resign_below.unwrap_or(0.0).to_string(),
+        get: |settings| settings.end_policy.resign_below.unwrap_or(0.0).to_string(),
         set: |settings, text| {
             let winrate = number(text, 0.0, 1.0)? as f32;
-            settings.manners.resign_below = (winrate > 0.0).then_some(winrate);
+            settings.end_policy.resign_below = (winrate > 0.0).then_some(winrate);
             Ok(())
         },
     },
     Parameter {
         name: "captureDead",
-        get: |settings| settings.manners.capture_dead.to_string(),
-        set: |settings, text| flag(text).map(|flag| settings.manners.capture_dead = flag),
+        get: |settings| settings.end_policy.capture_dead.to_string(),
+        set: |settings, text| flag(text).map(|flag| settings.end_policy.capture_dead = flag),
     },
     Parameter {
         name: "reportAnalysisWinratesAs",

@@ -154,12 +154,12 @@ impl<'a> Sitting<'a> {
     }
 
     fn machine(&mut self, seat: Seat) -> io::Result<Next> {
-        let (limits, mut manners) = (self.engine.limits(seat), self.engine.settings.manners);
+        let (limits, mut end_policy) = (self.engine.limits(seat), self.engine.settings.end_policy);
         // Resigning needs the consent of every partner.
         let mut partners = self.engine.game().partners(seat).iter();
-        manners.resign_below.take_if(|_| partners.any(|partner| self.people.contains(partner)));
+        end_policy.resign_below.take_if(|_| partners.any(|partner| self.people.contains(partner)));
         let decision =
-            self.engine.genmove(seat, limits, manners, &mut |_| {}).map_err(io::Error::other)?;
+            self.engine.genmove(seat, limits, end_policy, &mut |_| {}).map_err(io::Error::other)?;
         if decision.action.is_none() && self.engine.game().turn() != Turn::Over {
             self.resign(seat)?;
         }

@@ -132,8 +132,8 @@ impl Sitting<'_> {
     fn hint(&mut self, seat: Seat) -> String {
         let (known, limits) =
             (self.engine.known(seat).expect("the seat is to act"), self.engine.limits(seat));
-        let manners = EndPolicy { resign_below: None, ..self.engine.settings.manners };
-        let decision = self.engine.player().decide(&known, &limits, manners, &mut |_| {});
+        let end_policy = EndPolicy { resign_below: None, ..self.engine.settings.end_policy };
+        let decision = self.engine.player().decide(&known, &limits, end_policy, &mut |_| {});
         let action =
             decision.action.map_or("resign".into(), |action| known.game().action_name(action));
         format!(

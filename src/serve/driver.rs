@@ -157,11 +157,11 @@ fn think(room: &Room, job: Job, stop: &Arc<AtomicBool>) -> Result<Outcome, Probl
         engine.set_time_control(clock.control());
         engine.set_time_left(job.seat, clock.left().0, clock.left().1);
     }
-    let mut manners = engine.settings.manners;
-    manners.resign_below.take_if(|_| !may_resign);
+    let mut end_policy = engine.settings.end_policy;
+    end_policy.resign_below.take_if(|_| !may_resign);
     let limits = Limits { stop: stop.clone(), ..engine.limits(job.seat) };
     let began = Instant::now();
-    let decision = engine.genmove(job.seat, limits, manners, &mut |_| {})?;
+    let decision = engine.genmove(job.seat, limits, end_policy, &mut |_| {})?;
     let outcome = match decision.action {
         None if engine.game().turn() != Turn::Over => Outcome::Resigns,
         _ => Outcome::Events(engine.record().events[known..].to_vec(), began.elapsed()),
@@ -237,8 +237,8 @@ pub fn hint(room: &Room, seat: Seat, stop: &Arc<AtomicBool>) -> Result<Value, Pr
     let engine = permit.engine(owner, record)?;
     let (known, limits) =
         (engine.known(seat)?, Limits { stop: stop.clone(), ..engine.limits(seat) });
-    let manners = EndPolicy { resign_below: None, ..engine.settings.manners };
-    let action = engine.player().decide(&known, &limits, manners, &mut |_| {}).action;
+    let end_policy = EndPolicy { resign_below: None, ..engine.settings.end_policy };
+    let action = engine.player().decide(&known, &limits, end_policy, &mut |_| {}).action;
     Ok(action.map_or(json!({"action": null}), |action| advice(known.game(), seat, action)))
 }
 

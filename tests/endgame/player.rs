@@ -18,8 +18,8 @@ fn player(variant: &str) -> Box<dyn Player> {
 fn decide(player: &mut dyn Player, game: &dyn Game) -> Decision {
     let (seat, limits) =
         (game.turn().mover().unwrap(), Limits { playouts: Some(20), ..Limits::default() });
-    let manners = EndPolicy { resign_below: None, capture_dead: false };
-    player.decide(&Known::new(game, seat), &limits, manners, &mut |_| {})
+    let end_policy = EndPolicy { resign_below: None, capture_dead: false };
+    player.decide(&Known::new(game, seat), &limits, end_policy, &mut |_| {})
 }
 
 /// Black's result when the engine plays `sides`, and anyone else at random.
@@ -102,6 +102,12 @@ fn it_counts_by_the_rules_of_the_game() {
             (game.action_name(decision.action.unwrap()).as_str(), decision.report.score),
             ("B7", lead)
         );
+        let limits = Limits { playouts: Some(20), outlasts_proof: true, ..Limits::default() };
+        let report =
+            player("go").analyse(&Known::new(&game, Colour::Black.into()), &limits, &mut |_| {});
+        let best = &report.candidates[0];
+        assert_eq!((Some(best.action), best.score, report.score), (decision.action, lead, lead));
+        assert_eq!((report.playouts, report.ownership.len()), (20, 49));
     }
 }
 

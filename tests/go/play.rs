@@ -21,13 +21,13 @@ fn player() -> GoPlayer {
     GoPlayer::new(RESOURCES, GoEvaluator::PLAYOUTS, |_| VariantRules::default())
 }
 
-fn decide(player: &mut dyn Player, go: &Go, playouts: u64, manners: EndPolicy) -> Decision {
+fn decide(player: &mut dyn Player, go: &Go, playouts: u64, end_policy: EndPolicy) -> Decision {
     let limits = Limits { playouts: Some(playouts), ..Limits::default() };
-    player.decide(&Known::new(go, go.to_move().into()), &limits, manners, &mut |_| {})
+    player.decide(&Known::new(go, go.to_move().into()), &limits, end_policy, &mut |_| {})
 }
 
-fn choice(go: &Go, manners: EndPolicy) -> String {
-    let action = decide(&mut player(), go, 1000, manners).action;
+fn choice(go: &Go, end_policy: EndPolicy) -> String {
+    let action = decide(&mut player(), go, 1000, end_policy).action;
     action.map_or("resign".into(), |action| go.action_name(action))
 }
 

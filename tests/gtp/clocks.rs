@@ -47,9 +47,9 @@ fn the_engine_runs_its_own_clock_and_winds_it_for_a_new_game() {
     let mut engine = engine(TimeControl::Absolute { main: secs(1000) });
     engine.settings.lag = secs(5);
     let full = usual(&mut engine, BLACK);
-    let manners = engine.settings.manners;
+    let end_policy = engine.settings.end_policy;
     let limits = Limits { playouts: Some(2), ..Limits::default() };
-    engine.genmove(BLACK, limits, manners, &mut |_| {}).unwrap();
+    engine.genmove(BLACK, limits, end_policy, &mut |_| {}).unwrap();
     assert!(usual(&mut engine, BLACK) < usual(&mut engine, Seat(1)));
     engine.load(Record::new(engine.variant().clone())).unwrap();
     assert_eq!(usual(&mut engine, BLACK), full);
@@ -58,9 +58,9 @@ fn the_engine_runs_its_own_clock_and_winds_it_for_a_new_game() {
 #[test]
 fn a_move_that_outruns_its_limit_widens_the_margin() {
     let mut engine = engine(TimeControl::from_gtp(secs(0), secs(30), 1));
-    let (before, manners) = (usual(&mut engine, BLACK), engine.settings.manners);
+    let (before, end_policy) = (usual(&mut engine, BLACK), engine.settings.end_policy);
     let limits = Limits { time: Some(Allowance::fixed(Duration::ZERO)), ..Limits::default() };
-    engine.genmove(BLACK, limits, manners, &mut |_| {}).unwrap();
+    engine.genmove(BLACK, limits, end_policy, &mut |_| {}).unwrap();
     assert!(usual(&mut engine, BLACK) < before);
 }
 

@@ -166,3 +166,17 @@ fn any_input_cancels_a_cancellable_search() {
     assert!(client.run("kata-search_analyze_cancellable b\nname").ends_with("play cancelled"));
     assert_eq!([client.reply(), client.run("list_stones b")], ["= Yose", ""]);
 }
+
+#[test]
+fn every_switch_adds_its_figures() {
+    let mut client = Client::after("boardsize 5;komi 0.5;play b B2;play w D3");
+    let switches = "movesOwnership movesOwnershipStdev ownershipStdev pvEdgeVisits noResultValue";
+    let asked = switches.replace(' ', " true ");
+    let said = client.ask(&format!("kata-search_analyze b maxmoves 1 {asked} true"));
+    let numbers = |key| {
+        let after = said.split_whitespace().skip_while(|word| *word != key).skip(1);
+        after.take_while(|word| word.parse::<f32>().is_ok()).count()
+    };
+    let counts = Vec::from_iter(switches.split(' ').map(numbers));
+    assert!(counts[..3] == [25; 3] && counts[3] > 0 && counts[4] == 1, "{said}");
+}

@@ -95,8 +95,8 @@ fn play(variant: &str, levels: [u8; 2], seed: u64) -> f64 {
         let seat = engine.seat_to_move();
         engine.settings.level = Some(Level::new(levels[seat.index()]).unwrap());
         let limits = engine.limits(seat);
-        let manners = EndPolicy { resign_below: None, ..EndPolicy::default() };
-        engine.genmove(seat, limits, manners, &mut |_| {}).unwrap();
+        let end_policy = EndPolicy { resign_below: None, ..EndPolicy::default() };
+        engine.genmove(seat, limits, end_policy, &mut |_| {}).unwrap();
     }
     panic!("the game does not end");
 }

@@ -1,4 +1,4 @@
-//! The search for nets, through the engine: its digest, its figures, its manners and its lost games.
+//! The search for nets, through the engine: its digest, its figures, how it ends games, and its lost ones.
 
 use std::sync::Arc;
 use yose::internals::board::{Colour, Size};

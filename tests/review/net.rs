@@ -31,8 +31,8 @@ fn engine(variant: &str, options: &[(&str, &str)], diagram: Option<&str>) -> Eng
 
 fn genmove(engine: &mut Engine) -> String {
     let seat = engine.seat_to_move();
-    let (limits, manners) = (engine.limits(seat), EndPolicy::default());
-    let action = engine.genmove(seat, limits, manners, &mut |_| {}).unwrap().action.unwrap();
+    let (limits, end_policy) = (engine.limits(seat), EndPolicy::default());
+    let action = engine.genmove(seat, limits, end_policy, &mut |_| {}).unwrap().action.unwrap();
     engine.game().action_name(action)
 }
 

@@ -275,11 +275,11 @@ fn every_player_chooses_a_listed_action() {
     for_all(1, |name, record, states| {
         let mut player = record.variant.player(Resources { threads: 1, memory_mb: 16, seed: 7 });
         let limits = Limits { playouts: Some(6), ..Limits::default() };
-        let manners = EndPolicy { resign_below: None, capture_dead: false };
+        let end_policy = EndPolicy { resign_below: None, capture_dead: false };
         for game in some(states, 8) {
             if let Some(seat) = game.turn().mover().filter(|&seat| seat != Seat::CHANCE) {
                 let known = Known::new(game, seat);
-                let action = player.decide(&known, &limits, manners, &mut |_| {}).action;
+                let action = player.decide(&known, &limits, end_policy, &mut |_| {}).action;
                 assert!(game.actions(seat).contains(&action.unwrap()), "{name}: {action:?}");
             }
         }

@@ -14,8 +14,8 @@ use yose::internals::solve::capture::{Solver, Verdict};
 
 fn decide(name: &str, game: &dyn Game, limits: &Limits, seed: u64) -> Decision {
     let mut player = variant(name).player(Resources { threads: 1, memory_mb: 24, seed });
-    let manners = EndPolicy { resign_below: None, capture_dead: false };
-    player.decide(&Known::new(game, game.turn().mover().unwrap()), limits, manners, &mut |_| {})
+    let end_policy = EndPolicy { resign_below: None, capture_dead: false };
+    player.decide(&Known::new(game, game.turn().mover().unwrap()), limits, end_policy, &mut |_| {})
 }
 
 fn choice(name: &str, game: &dyn Game, playouts: u64, seed: u64) -> String {

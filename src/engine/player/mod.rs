@@ -90,7 +90,7 @@ pub trait Player: Send {
         &mut self,
         known: &Known,
         limits: &Limits,
-        manners: EndPolicy,
+        end_policy: EndPolicy,
         progress: &mut dyn FnMut(&Report),
     ) -> Decision;
 

@@ -79,14 +79,14 @@ pub fn genmove(
         ..commitment.limits(session, request.seat)
     };
     let engine = &mut session.engine;
-    let (game, manners) = (engine.game().duplicate(), engine.settings.manners);
+    let (game, end_policy) = (engine.game().duplicate(), engine.settings.end_policy);
     let mut report = reporter(&mut session.output, &request, &*game, &limits);
     if commitment != Commitment::Play {
         let (decision, said) = commitment.search(engine, &known, &limits, &mut report);
         report(&decision.report);
         return Ok(format!("play {said}"));
     }
-    let decision = engine.genmove(request.seat, limits, manners, &mut report)?;
+    let decision = engine.genmove(request.seat, limits, end_policy, &mut report)?;
     session.lag_watch.moved(request.seat, engine.clock(request.seat));
     report(&decision.report);
     Ok(format!("play {}", moves::say(engine, decision.action)))

@@ -96,7 +96,7 @@ pub fn reach_turn(engine: &mut Engine, seat: Seat) -> Result<(), Refusal> {
     })
 }
 
-fn generate(session: &mut Session, words: &[&str], manners: EndPolicy) -> Reply {
+fn generate(session: &mut Session, words: &[&str], end_policy: EndPolicy) -> Reply {
     let [colour] = exactly(words)?;
     let engine = &mut session.engine;
     let seat = words::mover(engine, colour)?;
@@ -110,13 +110,13 @@ fn generate(session: &mut Session, words: &[&str], manners: EndPolicy) -> Reply 
         reached => reached?,
     }
     let limits = limits(session, seat);
-    let decision = session.engine.genmove(seat, limits, manners, &mut |_| {})?;
+    let decision = session.engine.genmove(seat, limits, end_policy, &mut |_| {})?;
     session.lag_watch.moved(seat, session.engine.clock(seat));
     Ok(say(&session.engine, decision.action))
 }
 
 pub fn genmove(session: &mut Session, words: &[&str]) -> Reply {
-    generate(session, words, session.engine.settings.manners)
+    generate(session, words, session.engine.settings.end_policy)
 }
 
 pub fn genmove_cleanup(session: &mut Session, words: &[&str]) -> Reply {
@@ -127,8 +127,8 @@ pub fn reg_genmove(session: &mut Session, words: &[&str]) -> Reply {
     let [colour] = exactly(words)?;
     let seat = words::seat(&session.engine, colour)?;
     let (known, limits) = (session.engine.known(seat)?, limits(session, seat));
-    let manners = session.engine.settings.manners;
-    let decision = session.engine.choose(&known, &limits, manners, &mut |_| {});
+    let end_policy = session.engine.settings.end_policy;
+    let decision = session.engine.choose(&known, &limits, end_policy, &mut |_| {});
     Ok(say(&session.engine, decision.action))
 }
 
@@ -159,7 +159,7 @@ impl Commitment {
         progress: &mut dyn FnMut(&Report),
     ) -> (Decision, String) {
         engine.rest();
-        let decision = engine.choose(known, limits, engine.settings.manners, progress);
+        let decision = engine.choose(known, limits, engine.settings.end_policy, progress);
         let is_cancelled = self == Self::Cancellable && limits.stop.load(Ordering::Relaxed);
         let said = if is_cancelled { "cancelled".into() } else { say(engine, decision.action) };
         (decision, said)

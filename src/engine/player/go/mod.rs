@@ -76,7 +76,12 @@ impl GoPlayer {
         let chooser = Chooser { setup, is_net: evaluator.is_net(setup), ending, advice };
         let progress = &mut |report: &Report| progress(&chooser.ranked(report.clone()));
         let report = self.search.run(setup, &chooser, &limits.after(start.elapsed()), progress);
-        Report { elapsed: start.elapsed(), ..chooser.ranked(report) }
+        let mut report = chooser.ranked(report);
+        let is_won = report.proven_win == Some(true);
+        if report.candidates[0].action == Action::PASS && !is_won && !setup.counts_as_is() {
+            defend(self.search.evaluator(), setup, limits, &mut report);
+        }
+        Report { elapsed: start.elapsed(), ..report }
     }
 }
 
@@ -146,13 +151,9 @@ impl Player for GoPlayer {
         let adviser = self.adviser.as_mut().filter(|it| it.is_due(evaluator, &setup, limits));
         setup.variant.for_points |= adviser.is_some();
         let advice = adviser.and_then(|adviser| adviser.advise(known.game(), &setup, limits));
-        let mut report = self.think(&setup, (limits, start), policy.capture_dead, advice, progress);
+        let report = self.think(&setup, (limits, start), policy.capture_dead, advice, progress);
         if let Some(adviser) = &mut self.adviser {
             adviser.time(&report);
-        }
-        let is_won = report.proven_win == Some(true);
-        if report.candidates[0].action == Action::PASS && !is_won && !setup.counts_as_is() {
-            defend(self.search.evaluator(), &setup, limits, &mut report);
         }
         let action = report.candidates[0].action;
         // A game that a pass would end is better counted than resigned.

@@ -32,10 +32,10 @@ impl Player for Partner {
         &mut self,
         known: &Known,
         limits: &Limits,
-        manners: EndPolicy,
+        end_policy: EndPolicy,
         progress: &mut dyn FnMut(&Report),
     ) -> Decision {
-        self.as_seat(known).decide(known, limits, manners, progress)
+        self.as_seat(known).decide(known, limits, end_policy, progress)
     }
 
     fn analyse(

@@ -56,7 +56,7 @@ impl Player for Searcher {
         &mut self,
         known: &Known,
         limits: &Limits,
-        manners: EndPolicy,
+        end_policy: EndPolicy,
         progress: &mut dyn FnMut(&Report),
     ) -> Decision {
         let (report, game) = (self.analyse(known, limits, progress), known.game());
@@ -65,7 +65,7 @@ impl Player for Searcher {
         let action = best.map_or(listed[listed.len() - 1], |best| best.action);
         let resigns = action != Action::PASS
             && !game.has_secrets()
-            && manners.resign_below.is_some_and(|below| is_hopeless(&report, below));
+            && end_policy.resign_below.is_some_and(|below| is_hopeless(&report, below));
         Decision { action: (!resigns).then_some(action), report }
     }
 

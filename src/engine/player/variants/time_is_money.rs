@@ -50,7 +50,7 @@ impl Player for Thrifty {
         &mut self,
         known: &Known,
         limits: &Limits,
-        manners: EndPolicy,
+        end_policy: EndPolicy,
         progress: &mut dyn FnMut(&Report),
     ) -> Decision {
         let (start, price) =
@@ -61,7 +61,7 @@ impl Player for Thrifty {
         loop {
             let time = Some(Allowance::fixed(spell.min(most.saturating_sub(start.elapsed()))));
             let decision =
-                self.inner.decide(known, &Limits { time, ..limits.clone() }, manners, progress);
+                self.inner.decide(known, &Limits { time, ..limits.clone() }, end_policy, progress);
             spell = start.elapsed();
             let pays = gain_from_doubling(&decision.report) > spell.div_duration_f32(price);
             if !pays
