@@ -16,7 +16,7 @@ const SURE: f32 = 0.6;
 const DEAD: f32 = 0.25;
 /// An eye space of this many points is alive whatever its shape, if its walls are sound.
 const ROOM_TO_LIVE: usize = 10;
-/// So much open ground, off the first line, is the outside of a diagram.
+/// So much open ground is the outside of a diagram.
 const OPEN_GROUND: usize = 8;
 
 /// A glance's playouts for each first mover, and its nodes for judging a whole board.
@@ -90,12 +90,19 @@ impl Survey {
         }
         for colour in Colour::BOTH {
             survey.firm |= survey.roomy(colour, is_sparse);
-            if is_sparse {
-                survey.firm |= survey.free(colour);
-            } else {
+            if !is_sparse {
                 let is_held = |point: &Point| survey.hold(colour, *point) > SURE;
                 survey.ground[colour] = position.empty().iter().filter(is_held).collect();
             }
+        }
+        if is_sparse {
+            let free = |lines| {
+                survey.firm | survey.free(Colour::Black, lines) | survey.free(Colour::White, lines)
+            };
+            // If that leaves nothing to read, the second line is no way out either.
+            survey.firm = Some(free(1))
+                .filter(|&firm| firm != position.occupied())
+                .unwrap_or_else(|| free(2));
         }
         survey
     }
@@ -242,14 +249,14 @@ impl Survey {
             .fold(Points::EMPTY, |all, part| all | part & sound)
     }
 
-    /// The chains that face open ground, with no enemy stone in the way.
-    fn free(&self, colour: Colour) -> Points {
+    /// The chains that face open ground, with no enemy in the way, above the first so many lines.
+    fn free(&self, colour: Colour, lines: usize) -> Points {
         let (position, size) = (&self.position, self.position.size());
         let clear = position.empty() - surroundings(size, position.stones(!colour));
         let is_open = |part: &Points| {
             part.len() >= OPEN_GROUND && !part.is_within(position.occupied().dilate().dilate())
         };
-        let open = (clear & inland(size, 1)).components().filter(is_open);
+        let open = (clear & inland(size, lines)).components().filter(is_open);
         let open = open.fold(Points::EMPTY, |all, part| all | part);
         let own = self.chains(colour, |health| health > -SURE);
         (open.neighbours() & own).flood(own)

@@ -81,6 +81,12 @@ fn a_part_that_can_be_cut_off_a_living_group_is_the_problem() {
 }
 
 #[test]
+fn stones_with_only_the_second_line_to_run_on_are_not_plainly_alive() {
+    let groups = survey(&corner(".OOOOO/.XXXX./....../......")).groups();
+    assert_eq!(groups.iter().map(|it| it.stones).collect::<Vec<_>>(), [points("B3 C3 D3 E3")]);
+}
+
+#[test]
 fn wrong_moves_are_refuted_and_every_line_is_legal() {
     let reading = read(BULKY_FIVE);
     let defence = &reading.defender_first;
