@@ -42,6 +42,21 @@ pub fn plain(value: &serde_json::Value) -> String {
     value.as_str().map_or_else(|| value.to_string(), str::to_owned)
 }
 
+/// The text, unless it is longer than `most` bytes, in which case it is never written out in full.
+pub fn within(text: std::fmt::Arguments, most: usize) -> Option<String> {
+    struct Limited(String, usize);
+
+    impl std::fmt::Write for Limited {
+        fn write_str(&mut self, more: &str) -> std::fmt::Result {
+            self.0.push_str(more);
+            if self.0.len() > self.1 { Err(std::fmt::Error) } else { Ok(()) }
+        }
+    }
+
+    let mut limited = Limited(String::new(), most);
+    std::fmt::write(&mut limited, text).ok().map(|()| limited.0)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

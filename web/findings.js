@@ -87,11 +87,11 @@ export function result({play, regions, unsolved, is_open: isOpen}, lines, isRedr
     isOpen &&
       regions.length > 0 &&
       h('p', {class: 'aside'}, t('The open space is left out, and a move there may gain more.')),
-    play.vetoed &&
+    play.net_choice &&
       h(
         'p',
         {class: 'aside'},
-        t('The values favour {}, but a search finds it much worse.', t(play.vetoed)),
+        t('The search prefers {}, so the values may miss something there.', t(play.net_choice)),
       ),
     ...unsolved.map(region =>
       h('p', {class: 'aside'}, t('Region {} has no value: {}.', region.letter, t(region.reason))),

@@ -264,7 +264,7 @@ export interface Analysis {
   play: {
     value: string | null
     best: string[]
-    vetoed: string | null
+    net_choice: string | null
     certainty: Grade | null
     line?: Step[]
   }

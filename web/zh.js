@@ -349,8 +349,8 @@ export const CHINESE = {
   'Go on': '继续',
   'The open space is left out, and a move there may gain more.':
     '空旷之处未计入，下在那里可能更大。',
-  'The values favour {}, but a search finds it much worse.':
-    '按官子价值应下 {}，但搜索认为这手差得多。',
+  'The search prefers {}, so the values may miss something there.':
+    '搜索更倾向 {}，官子价值可能漏算了那里。',
   'The result is not known.': '结果未知。',
   'Best: {}': '最佳：{}',
   'Show the best line': '显示最佳次序',

@@ -7,6 +7,7 @@ use crate::board::{Colour, Points};
 use crate::engine::clock::TimeControl;
 use crate::engine::record::{Event, is_go_like, stones};
 use crate::game::{Action, Game, Seat, Standing, Turn};
+use crate::go::variants::coupon::Coupon;
 use crate::go::{Go, Scoring};
 
 /// The engines are asked for their estimates once in this many moves.
@@ -47,7 +48,8 @@ impl Referee<'_, '_> {
             (true, true) => (Ending::Count, rule.unwrap_or("counted")),
             (true, false) => (Ending::Rules, rule.unwrap_or("ended by the rules")),
         };
-        Ok(Halt::Decided(ending, standing, format!("{reason}{how}")))
+        let parts = self.game.part::<Coupon>().map(|game| format!(": {}", game.score_in_parts()));
+        Ok(Halt::Decided(ending, standing, format!("{reason}{how}{}", parts.unwrap_or_default())))
     }
 
     /// The count without the dead stones, and how they were found.

@@ -40,6 +40,9 @@ pub struct Outcome {
     pub reason: String,
     /// The first side's lead, if the game was counted.
     pub score: Option<f64>,
+    /// The part of that lead which is coupons, in Coupon Go.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub coupons: Option<f64>,
     pub sides: Vec<SideOutcome>,
     pub opening: Option<String>,
     /// Of the opening and every try, in hexadecimal.

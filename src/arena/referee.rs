@@ -12,6 +12,7 @@ use super::{Error, Plan};
 use crate::engine::clock::TimeControl;
 use crate::engine::record::{Event, Record, Try};
 use crate::game::{Action, Game, Refusal, Seat, Standing, Tried, Turn};
+use crate::go::variants::coupon::Coupon;
 use crate::random::{Random, scatter};
 
 /// A finished game, ready to be saved.
@@ -329,6 +330,7 @@ impl Referee<'_, '_> {
             ending,
             reason: reasons.join("; "),
             score,
+            coupons: score.and(self.game.part().map(Coupon::coupon_lead)),
             sides,
             opening: self.plan.opening(self.fixture).map(|opening| opening.name.clone()),
             digest: format!("{:016x}", score_sheet::digest(&*self.game, &self.sheet.record.events)),

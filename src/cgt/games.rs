@@ -122,6 +122,11 @@ impl Games {
         games
     }
 
+    /// Allows the steps of its limit afresh. What it remembers stays, and takes memory.
+    pub fn renew_steps(&mut self) {
+        self.steps = 0;
+    }
+
     /// A number, whose denominator must be a power of 2.
     pub fn number(&mut self, value: Rational) -> Result<Game> {
         if value.is_dyadic() { Ok(self.dyadic(value)) } else { Err(Error::NotDyadic(value)) }

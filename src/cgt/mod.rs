@@ -23,15 +23,18 @@
 
 mod canonical;
 mod games;
+mod heating;
 mod parse;
 mod print;
 mod rational;
+mod script;
 mod theory;
 mod thermograph;
 mod wall;
 
 pub use games::{Game, Games, Side};
 pub use rational::Rational;
+pub use script::{Answer, Names};
 pub use thermograph::{Kind, Thermograph};
 pub use wall::Wall;
 

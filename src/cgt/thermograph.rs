@@ -58,12 +58,6 @@ impl Thermograph {
         }
     }
 
-    /// How many moves part the two outcomes just below the mast.
-    pub(crate) fn tally(&self) -> i32 {
-        let [left, right] = self.slopes();
-        right - left
-    }
-
     /// Whether the walls have become the mast below `tax`.
     pub(crate) fn is_cold_at(&self, tax: Rational) -> bool {
         self.temperature() < tax
@@ -76,6 +70,16 @@ impl Thermograph {
 
     pub(crate) fn of_number(value: Rational) -> Self {
         Self { walls: [Wall::upright(value), Wall::upright(value)] }
+    }
+
+    /// That of a simple ko, which `taker` needs two moves to win and the other side one.
+    pub(crate) fn of_ko(mean: Rational, temperature: Rational, taker: Side) -> Result<Self> {
+        let scaffold = |side: Side| {
+            let moves = 1 + usize::from(side == taker);
+            let step = |wall: Wall, _| wall.after_move(side, side.view(temperature));
+            (0..moves).try_fold(Wall::upright(mean), step)
+        };
+        Self::from_scaffolds(&scaffold(Side::Left)?, &scaffold(Side::Right)?, mean)
     }
 
     /// The thermograph over two scaffolds. Where Left's is the greater, they are the walls.

@@ -58,6 +58,12 @@ impl Wall {
         self.pieces.iter().map(|&(from, line)| Ok((from, line.at(from)?))).collect()
     }
 
+    /// The piece just below `tax`: its result before any tax is paid, and its slope.
+    pub(crate) fn outcome_below(&self, tax: Rational) -> (Rational, i32) {
+        let Line { intercept, slope } = self.line_below(tax);
+        (intercept, slope)
+    }
+
     pub(crate) fn upright(value: Rational) -> Self {
         Self { pieces: smallvec![(Rational::ZERO, Line::upright(value))] }
     }

@@ -8,11 +8,11 @@ use std::time::{Duration, Instant};
 use super::{Failure, Shared, print};
 use crate::board::{Colour, Points};
 use crate::draw;
-use crate::endgame::{Budget, Estimator, Hints, thread_pool};
+use crate::endgame::{Budget, Estimator, Hints, Threats, thread_pool};
 use crate::engine::record::position::{self, Loaded};
 use crate::engine::settings::Settings;
 use crate::files::{self, Kind};
-use crate::game::Game;
+use crate::game::{Action, Game};
 use crate::go::variants::coupon::{Coupon, Stack};
 
 const USUAL_TIME: Duration = Duration::from_secs(120);
@@ -20,7 +20,7 @@ const USUAL_MEMORY_MB: usize = 1024;
 
 #[derive(clap::Args)]
 #[command(
-    after_help = "Here --seconds limits the whole analysis [default: 120 for proofs, 9 for estimates], and --memory is 1024 unless given."
+    after_help = "Here --seconds limits the whole analysis [default: 120], and --memory is 1024 unless given. --playouts is how often the net is asked about a whole board [default: by the net's cost, about 9 s]."
 )]
 pub struct Args {
     /// An SGF file or a diagram (rows of X, O and dots); - is standard input
@@ -43,6 +43,15 @@ pub struct Args {
     /// Stones whose chains are to count as dead, as C3,D7
     #[arg(long, value_name = "POINTS")]
     dead: Vec<String>,
+    /// Also say what this move loses, and why: a vertex, a letter of the diagram, coupon or pass
+    #[arg(long = "try", value_name = "MOVE")]
+    tried: Option<String>,
+    /// A side's ko threats elsewhere, by what each gains if it is not answered, as B=10,6,6
+    #[arg(long, value_name = "B|W=LIST")]
+    threats: Vec<String>,
+    /// Print only each region's game, for `yose cgt --load` or CGSuite
+    #[arg(long, value_name = "plain|chilled", num_args = 0..=1, require_equals = true, default_missing_value = "plain", value_parser = ["plain", "chilled"], conflicts_with = "json")]
+    export: Option<String>,
     /// Print one JSON object
     #[arg(long)]
     json: bool,
@@ -54,6 +63,11 @@ pub struct Args {
 pub fn run(args: &Args, shared: &Shared) -> Result<(), Failure> {
     let stack = args.coupons.as_deref().map(str::parse::<Stack>).transpose();
     let stack = stack.map_err(|cause| Failure::usage(format!("--coupons: {cause}")))?;
+    let mut threats = Threats::default();
+    args.threats
+        .iter()
+        .try_for_each(|list| threats.add(list))
+        .map_err(|cause| Failure::usage(format!("--threats: {cause}")))?;
     let in_file = |cause: String| Failure::in_file(&args.file, cause);
     let before_move = args.before_move.map(|number| number as usize);
     let loaded = position::read(&args.file, &shared.variant()?, before_move);
@@ -68,6 +82,8 @@ pub fn run(args: &Args, shared: &Shared) -> Result<(), Failure> {
             added.map_err(|cause| Failure::job(format!("--{name}: {cause}")))?;
         }
     }
+    let tried = args.tried.as_deref().map(|text| action(text, &loaded, &game)).transpose();
+    let tried = tried.map_err(|cause| Failure::job(format!("--try: {cause}")))?;
     if let Some(page) = &args.html {
         files::check_save(page, Kind::Markup).map_err(|cause| Failure::in_file(page, cause))?;
     }
@@ -81,12 +97,19 @@ pub fn run(args: &Args, shared: &Shared) -> Result<(), Failure> {
     let seconds = shared.seconds.unwrap_or_default().as_secs_f64();
     budget.spare_steps = budget.spare_steps.max((seconds * 50_000.0) as u64);
     let mut estimator = Estimator::new(net);
-    estimator.patience = shared.seconds.unwrap_or(Estimator::USUAL_PATIENCE);
+    (estimator.patience, estimator.threats, estimator.tried) = (shared.seconds, threats, tried);
+    estimator.seed = shared.seed.unwrap_or_default();
+    estimator.playouts = shared.playouts.unwrap_or(estimator.playouts_within(shared.seconds));
     let pool = thread_pool(resources.threads)?;
-    let analysis =
+    let mut analysis =
         with_progress(&budget, || pool.install(|| estimator.report(&game, &hints, &budget)));
+    analysis.label(loaded.labels);
 
-    if args.json { print(analysis.json()) } else { print(draw::endgame::text(&analysis)) }?;
+    match &args.export {
+        Some(form) => print(draw::endgame::exports(&analysis, form == "chilled")),
+        None if args.json => print(analysis.json()),
+        None => print(draw::endgame::text(&analysis)),
+    }?;
     if let Some(page) = &args.html {
         let name = args.file.file_name().filter(|name| *name != "-");
         let title =
@@ -118,6 +141,15 @@ fn game(args: &Args, loaded: &Loaded, stack: Option<Stack>) -> Result<Coupon, St
         Some(stone) => Err(format!("the chain at {stone} has no liberty")),
         None => Ok(game),
     }
+}
+
+/// A legal action of the player to move.
+fn action(text: &str, loaded: &Loaded, game: &Coupon) -> Result<Action, String> {
+    let label = loaded.labels.iter().find(|label| text.chars().eq([label.0]));
+    let action = label.map_or_else(|| game.parse_action(text), |label| Ok(label.1.into()));
+    let action = action.map_err(|cause| cause.to_string())?;
+    let tried = game.clone().attempt(game.go().to_move().into(), action);
+    tried.map(|_| action).map_err(|cause| cause.to_string())
 }
 
 /// Does `work`, and shows on standard error that it goes on if it takes long.

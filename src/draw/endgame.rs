@@ -1,19 +1,39 @@
 //! An endgame analysis in words and tables, for the terminal and for the page.
 
 use super::board::Diagram;
+use super::explanation::{self, Explanation};
 use super::thermograph::Figure;
 use crate::board::{Colour, Point, Points};
 use crate::cgt::Rational;
 use crate::endgame::exact::{Kos, Value};
-use crate::endgame::{Analysis, Certainty, Entry, Play, Step};
-use crate::game::{Action, Game};
+use crate::endgame::{Analysis, Certainty, Play, Step, ValuedRegion};
+use crate::game::Action;
 use crate::go::Tax;
 use crate::go::variants::coupon::Coupon;
+use crate::life::{Reading, Status};
+
+/// How many regions the plain text explains with diagrams.
+const EXPLAINED: usize = 3;
 
 /// The whole report in plain text.
 pub fn text(analysis: &Analysis) -> String {
     let mut blocks = vec![diagram(analysis).text(), wrapped("", &heading(analysis))];
     blocks.extend(Some(table(analysis)).filter(|rows| rows.len() > 1).map(|rows| aligned(&rows)));
+    let explanations = analysis.entries.iter().filter_map(|entry| Explanation::of(analysis, entry));
+    let mut briefs = Vec::new();
+    for (rank, it) in explanations.enumerate() {
+        let headline = wrapped("", &format!("Region {}: {}.", it.letter, it.headline));
+        if rank < EXPLAINED {
+            blocks.push(format!(
+                "{headline}\n{}\n{}",
+                it.diagrams_text(),
+                wrapped("", &it.reasons)
+            ));
+        } else {
+            briefs.push(headline);
+        }
+    }
+    blocks.push(briefs.join("\n"));
     blocks
         .push(notes(analysis).iter().map(|note| wrapped("", note)).collect::<Vec<_>>().join("\n"));
     let findings =
@@ -26,7 +46,47 @@ pub fn text(analysis: &Analysis) -> String {
 /// The board with its regions lettered.
 fn diagram(analysis: &Analysis) -> Diagram<'_> {
     let areas = analysis.entries.iter().map(|entry| (entry.letter.as_str(), entry.region.points));
-    Diagram { areas: areas.collect(), ..Diagram::new(&analysis.layout.position) }
+    Diagram {
+        areas: areas.collect(),
+        window: window(analysis),
+        ..Diagram::new(&analysis.layout.position)
+    }
+}
+
+/// Of a diagram, only the part that is used.
+pub fn window(analysis: &Analysis) -> Option<(Point, Point)> {
+    let position = &analysis.layout.position;
+    let regions = analysis.entries.iter().map(|entry| entry.region.points);
+    let used = regions.fold(position.occupied(), |used, points| used | points);
+    explanation::window(position.size(), used).filter(|_| analysis.is_diagram)
+}
+
+/// Each region's game as assignments that `yose cgt` and CGSuite read.
+pub fn exports(analysis: &Analysis, is_chilled: bool) -> String {
+    let mut lines = Vec::new();
+    for entry in &analysis.entries {
+        let Some(value) = entry.value.as_ref().ok().filter(|value| !value.exports.is_empty())
+        else {
+            lines.push(format!(
+                "// Region {} has no game that is short enough to write.",
+                entry.letter
+            ));
+            continue;
+        };
+        for export in &value.exports {
+            let (suffix, ko) = export.ko_winner.map_or_else(Default::default, |winner| {
+                (
+                    format!("_{}", winner.letter()),
+                    format!("; a bound, in which {winner} wins every ko"),
+                )
+            });
+            let (game, grade) =
+                (if is_chilled { &export.chilled } else { &export.game }, value.certainty);
+            lines
+                .push(format!("{}{suffix} := {game}; // {grade}{ko}", entry.letter.to_uppercase()));
+        }
+    }
+    lines.join("\n")
 }
 
 pub fn heading(analysis: &Analysis) -> String {
@@ -38,6 +98,11 @@ pub fn heading(analysis: &Analysis) -> String {
             .then(|| format!("prisoners {black} for Black and {white} for White")),
     );
     facts.extend((!stack.is_empty()).then(|| format!("coupons {stack}")));
+    for colour in Colour::BOTH.into_iter().filter(|&colour| !analysis.threats.of(colour).is_empty())
+    {
+        let sizes = analysis.threats.of(colour).iter().map(u16::to_string);
+        facts.push(format!("{colour} has ko threats of {}", list(sizes, usize::MAX, ", ")));
+    }
     let whole = if analysis.is_by_area() { " The whole board is counted by area." } else { "" };
     facts.join("; ") + ". Values are Black minus White, in territory points." + whole
 }
@@ -63,8 +128,14 @@ pub fn table(analysis: &Analysis) -> Vec<Vec<String>> {
                     range.temperature.map(|end| format!("{:.1}", end.to_f64())).join(" to ")
                 })
                 .unwrap_or_default(),
-            value.swing().map(show).unwrap_or_default(),
-            kind(value).into(),
+            entry.swing().map(show).unwrap_or_default(),
+            match entry.tradition.map(|it| it.spent.0) {
+                Some([0, 0]) => "double sente",
+                Some([0, 1]) => "Black's sente",
+                Some([1, 0]) => "White's sente",
+                _ => kind(value),
+            }
+            .into(),
             moves(Colour::Black),
             moves(Colour::White),
             value
@@ -106,14 +177,19 @@ pub fn thermograph(value: &Value, title: &str) -> Option<String> {
 
 /// What the table cannot say: regions without a value, and all that is assumed.
 pub fn notes(analysis: &Analysis) -> Vec<String> {
-    // Among estimates, only a ko whose threats change the count is worth a remark.
-    let is_notable = |entry: &&Entry| {
-        !analysis.is_surveyed || entry.value.as_ref().is_ok_and(|value| value.komaster().is_some())
+    // Among estimates, only a region that is a ko, or whose count hangs on one, is worth a remark.
+    let is_notable = |entry: &&ValuedRegion| {
+        !analysis.is_surveyed
+            || entry
+                .value
+                .as_ref()
+                .is_ok_and(|value| value.kind() == "ko" || value.kos == Kos::Hyperactive)
     };
     let mut notes: Vec<String> =
         analysis.entries.iter().filter(is_notable).filter_map(note).collect();
-    let is_placid =
-        |entry: &&Entry| entry.value.as_ref().is_ok_and(|value| value.kos == Kos::Placid);
+    let is_placid = |entry: &&ValuedRegion| {
+        entry.value.as_ref().is_ok_and(|value| value.kos == Kos::Placid && value.kind() != "ko")
+    };
     let placid: Vec<_> =
         analysis.entries.iter().filter(is_placid).map(|entry| &*entry.letter).collect();
     if !placid.is_empty() && !analysis.is_surveyed {
@@ -121,9 +197,13 @@ pub fn notes(analysis: &Analysis) -> Vec<String> {
         notes.push(format!("A ko may arise in {letters}: no outside threats are assumed, and the count is the same whoever has more."));
     }
     let layout = &analysis.layout;
-    if analysis.is_surveyed {
-        notes.extend(analysis.entries.iter().filter_map(local_lines));
-    }
+    notes.extend(analysis.groups.iter().filter_map(group));
+    let labels = analysis.labels.iter().map(|(letter, point)| format!("{letter} is {point}"));
+    notes.extend(
+        (!analysis.labels.is_empty())
+            .then(|| format!("In the diagram, {}.", list(labels, usize::MAX, ", "))),
+    );
+    let is_by_net = analysis.play.as_ref().is_ok_and(|play| play.range.is_some());
     let open = layout.regions.iter().fold(Points::EMPTY, |open, region| open | region.points);
     let chains = |stones: Points, near: Points| {
         let chains = layout.position.chains().filter(|chain| chain.1.meets(stones));
@@ -131,22 +211,21 @@ pub fn notes(analysis: &Analysis) -> Vec<String> {
         names.collect::<Vec<_>>().join(", ")
     };
     for (fate, names) in [
-        ("alive", chains(layout.assumed, open.neighbours())),
+        (
+            "alive",
+            chains(if is_by_net { Points::EMPTY } else { layout.assumed }, open.neighbours()),
+        ),
         ("dead", chains(analysis.dead, analysis.dead)),
     ] {
         notes
             .extend((!names.is_empty()).then(|| format!("Assumed {fate}: the chains at {names}.")));
     }
-    if analysis.is_open && !analysis.entries.is_empty() {
+    if analysis.is_open && !analysis.is_diagram && !analysis.entries.is_empty() {
         notes.push(
             "The open space is left out, though a move there may be worth more than any of these."
                 .into(),
         );
     }
-    notes.extend(analysis.vetoed.map(|choice| {
-        let choice = analysis.game.action_name(choice.action);
-        format!("The regions favour {choice}, but a search finds it much worse, so the best move and the line are the search's. A wall may be unsafe, or a big move outside every region.")
-    }));
     notes.extend(
         untold_rule(analysis)
             .map(|rule| format!("The best play takes no account of {rule}, but the result does.")),
@@ -157,7 +236,9 @@ pub fn notes(analysis: &Analysis) -> Vec<String> {
                 .into(),
         );
     }
-    if analysis.is_surveyed {
+    if analysis.is_diagram {
+        notes.push("Correct what lives with --alive or --dead.".into());
+    } else if analysis.is_surveyed {
         notes.push("The rest of the board is counted by an estimate of who holds it. Correct it with --alive, --dead or --region.".into());
     } else if !layout.proves_all() {
         notes.push(
@@ -177,17 +258,30 @@ fn untold_rule(analysis: &Analysis) -> Option<&'static str> {
     }
 }
 
-/// Each colour's best line in a region, where either is more than one move.
-fn local_lines(entry: &Entry) -> Option<String> {
-    let lines = &entry.value.as_ref().ok()?.lines.0;
-    let step = |(colour, point): &(Colour, Point)| format!("{} {point}", colour.letter());
-    let [black, white] =
-        lines.each_ref().map(|line| line.iter().map(step).collect::<Vec<_>>().join(", "));
-    let is_worth_it = lines.iter().any(|line| line.len() > 1) && !lines.iter().any(Vec::is_empty);
-    is_worth_it.then(|| format!("Play in {}: {black}; or {white}.", entry.letter))
+/// What the life-and-death solver says of a group.
+fn group(reading: &Reading) -> Option<String> {
+    let (colour, stone) = (reading.group.colour, reading.group.stones.first()?);
+    let fate = |first: Colour| {
+        let outcome = reading.outcome(first);
+        let moves = list(outcome.best.iter().map(Point::to_string), 3, " or ");
+        let status = if outcome.status == Status::Ko { "a ko" } else { outcome.status.name() };
+        if moves.is_empty() {
+            format!("{status} with {first} first")
+        } else {
+            format!("{status} after {first}'s {moves}")
+        }
+    };
+    Some(match reading.defender_first.status {
+        Status::Dead => {
+            format!("{colour}'s group at {stone} is dead, even if {colour} plays first.")
+        }
+        _ => format!("{colour}'s group at {stone} is {}, and {}.", fate(!colour), fate(colour)),
+    })
 }
 
-fn note(Entry { letter, region, value }: &Entry) -> Option<String> {
+fn note(
+    ValuedRegion { letter, region, value, komaster: master, .. }: &ValuedRegion,
+) -> Option<String> {
     let value = match value {
         Ok(value) => value,
         Err(halt) => {
@@ -197,15 +291,23 @@ fn note(Entry { letter, region, value }: &Entry) -> Option<String> {
             ));
         }
     };
-    let komaster = value.komaster().map(|both| {
+    let komaster = value.komaster.as_ref().map(|both| {
+        let show = |number| value.certainty.show(number);
         let [black, white] = both
             .0
             .each_ref()
-            .map(|one| format!("count {} and miai {}", one.mean(), one.temperature()));
-        format!(" If Black has more it is {black}; if White has, {white}.")
+            .map(|one| format!("count {} and miai {}", show(one.mean()), show(one.temperature())));
+        match black == white {
+            true => format!(" Whoever is komaster, it has {black}."),
+            false => format!(" With Black as komaster it has {black}; with White, {white}."),
+        }
     });
-    let model = match value.certainty {
-        Certainty::Estimated => {
+    let model = match (value.certainty, master) {
+        (_, Some(master)) => &format!(
+            "hangs on a ko, and is valued with {master}, who has more threats, as komaster."
+        ),
+        _ if value.kind() == "ko" => "is a ko.",
+        (Certainty::Estimated, _) => {
             "has kos whose values never settle; the figures are the last found."
         }
         _ if matches!(value.kos, Kos::Harmless | Kos::Placid) => return None,
@@ -219,11 +321,12 @@ fn note(Entry { letter, region, value }: &Entry) -> Option<String> {
 
 /// The answers about the whole board, each under its name.
 pub fn findings(analysis: &Analysis) -> Vec<(&'static str, String)> {
-    let mut findings = Vec::new();
+    // The count of a few fights is no score.
+    let (mut findings, has_score) = (Vec::new(), !(analysis.is_sparse && analysis.is_open));
     findings.extend(analysis.ambient.map(|ambient| {
         ("Ambient", format!("about {ambient:.1}: what a move gains where nothing is urgent"))
     }));
-    if let Some((count, forecast)) = analysis.count.zip(analysis.forecast) {
+    if let Some((count, forecast)) = analysis.count.zip(analysis.forecast).filter(|_| has_score) {
         let grade = analysis.certainty();
         let count = format!(
             "{} ({}): the score so far and every region's count",
@@ -231,30 +334,43 @@ pub fn findings(analysis: &Analysis) -> Vec<(&'static str, String)> {
             grade.name()
         );
         findings.push(("Count", count));
-        let sources = match analysis.net_lead {
-            Some(_) if analysis.is_sparse => "the net's score for the whole game to come",
-            Some(_) => "the temperatures and the net's score",
-            None => "the temperatures alone",
-        };
-        findings.push(("Forecast", format!("about {:.1}, by {sources}", forecast.to_f64())));
+        findings.push((
+            "Forecast",
+            format!("about {:.1}, by the temperatures alone", forecast.to_f64()),
+        ));
     }
+    findings.extend(analysis.net_lead.and_then(|score| {
+        let score =
+            Rational::new((10.0 * (f64::from(score) + analysis.game.bonus())).round() as i64, 10)
+                .ok()?;
+        let doubt =
+            if analysis.dissent.score { ", which is outside the range of the result" } else { "" };
+        let stack = if analysis.game.stack().is_empty() {
+            ""
+        } else {
+            ", without the coupons that are left"
+        };
+        Some(("Net", format!("about {} by its own judgement{stack}{doubt}", lead(score))))
+    }));
     let play = match &analysis.play {
         Ok(play) => play,
         Err(_) if analysis.count.is_none() => {
             return [findings, vec![("Result", "unknown, as a region has no value".into())]]
                 .concat();
         }
+        Err(_) if analysis.is_diagram => {
+            return [findings, vec![("Best", "no move here gains anything".into())]].concat();
+        }
         Err(halt) => return [findings, vec![("Result", format!("unknown: {halt}"))]].concat(),
     };
-    let scope = if analysis.is_sparse { ", leaving out the open space" } else { "" };
-    findings.push(("Result", result(play) + scope));
+    findings.extend(has_score.then(|| ("Result", result(play))));
     let top = analysis.game.stack().top();
     let name = |action: Action| match action.point().and_then(|point| analysis.entry_at(point)) {
-        Some(entry) => format!("{} ({})", analysis.game.action_name(action), entry.letter),
+        Some(entry) => format!("{} ({})", analysis.action_name(action), entry.letter),
         None if action == Coupon::TAKE => {
             format!("the coupon of {}", points(top.unwrap_or_default()))
         }
-        None => analysis.game.action_name(action),
+        None => analysis.action_name(action),
     };
     if let Some((&first, others)) = play.best.split_first() {
         let verb = if first == Coupon::TAKE {
@@ -268,16 +384,40 @@ pub fn findings(analysis: &Analysis) -> Vec<(&'static str, String)> {
         let others = if others.is_empty() { others } else { format!("; as good: {others}") };
         findings.push(("Best", format!("{verb}{}{others}", name(first))));
     }
+    findings.extend(analysis.dissent.choice.map(|choice| {
+        (
+            "Search",
+            format!(
+                "the net's own search prefers {}, so the values may miss something there",
+                name(choice)
+            ),
+        )
+    }));
     findings.extend(
         play.safe
             .map(|safe| ("Safe", format!("{} keeps the result within those bounds", name(safe)))),
     );
-    let losing = play.alternatives.iter().filter(|other| other.loss > Rational::ZERO);
-    let losing: Vec<_> = losing
-        .map(|other| format!("{} loses {}", name(other.action), points(other.loss)))
-        .collect();
+    let is_shown = |action: Action| action.point().is_none_or(|at| analysis.entry_at(at).is_some());
+    let losing = play
+        .alternatives
+        .iter()
+        .filter(|other| other.loss > Rational::ZERO && is_shown(other.action));
+    let loss = |loss| {
+        if play.range.is_some() {
+            points(tenths(loss).max(Rational::new(1, 10).unwrap_or(loss)))
+        } else {
+            points(loss)
+        }
+    };
+    let losing: Vec<_> =
+        losing.map(|other| format!("{} loses {}", name(other.action), loss(other.loss))).collect();
     findings.extend((!losing.is_empty()).then(|| ("Alternatives", losing.join(", "))));
-    findings.extend((!play.line.is_empty()).then(|| ("Line", line(analysis, play))));
+    findings.extend(
+        (!play.line.is_empty()).then(|| ("Line", line(analysis, &play.line, play.line_is_whole))),
+    );
+    if let (Some(trial), Some(&best)) = (&play.trial, play.best.first()) {
+        findings.push(("Tried", explanation::trial(analysis, trial, best)));
+    }
     findings
 }
 
@@ -290,8 +430,13 @@ fn result(play: &Play) -> String {
     let finding = match play.value {
         Err(halt) => format!("unknown: {halt}"),
         Ok(value) if play.certainty == Certainty::Estimated => {
-            let tenths = Rational::new((10.0 * value.to_f64()).round() as i64, 10).unwrap_or(value);
-            format!("about {} with best play (estimated)", lead(tenths))
+            let range = play.range.map(|range| range.map(|end| lead(tenths(end))));
+            let range = range.map(|[least, most]| format!(", likely from {least} to {most}"));
+            format!(
+                "about {} with best play (estimated){}",
+                lead(tenths(value)),
+                range.unwrap_or_default()
+            )
         }
         Ok(value) => {
             let model = if play.counts_threats { "" } else { ": no ko threats" };
@@ -301,19 +446,23 @@ fn result(play: &Play) -> String {
     finding + &range.unwrap_or_default()
 }
 
-fn line(analysis: &Analysis, play: &Play) -> String {
+fn tenths(value: Rational) -> Rational {
+    Rational::new((10.0 * value.to_f64()).round() as i64, 10).unwrap_or(value)
+}
+
+pub(super) fn line(analysis: &Analysis, steps: &[Step], is_whole: bool) -> String {
     let is_take = |step: &Step| step.action == Coupon::TAKE;
     let top = |step: &Step| points(step.top.unwrap_or_default());
-    let runs = play.line.chunk_by(|a, b| is_take(a) && is_take(b)).map(|run| match run {
+    let runs = steps.chunk_by(|a, b| is_take(a) && is_take(b)).map(|run| match run {
         [first, .., last] => format!("coupons {} to {}", top(first), top(last)),
         _ if is_take(&run[0]) => format!("{} coupon {}", run[0].colour.letter(), top(&run[0])),
-        _ => format!("{} {}", run[0].colour.letter(), analysis.game.action_name(run[0].action)),
+        _ => format!("{} {}", run[0].colour.letter(), analysis.action_name(run[0].action)),
     });
-    runs.chain((!play.line_is_whole).then(|| "...".into())).collect::<Vec<_>>().join(", ")
+    runs.chain((!is_whole).then(|| "...".into())).collect::<Vec<_>>().join(", ")
 }
 
 /// Points as players say them: halves and quarters as decimals.
-fn points(value: Rational) -> String {
+pub(super) fn points(value: Rational) -> String {
     if 100 % value.denominator() == 0 { value.to_f64().to_string() } else { value.to_string() }
 }
 

@@ -5,6 +5,7 @@ pub mod board;
 pub mod curves;
 pub mod diagram;
 pub mod endgame;
+mod explanation;
 pub mod game;
 pub mod goban;
 pub mod life;

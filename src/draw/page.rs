@@ -1,6 +1,7 @@
 //! An endgame analysis as one page, which needs no other file and runs no script.
 
 use super::board::{Diagram, tint};
+use super::explanation::Explanation;
 use super::{endgame, escape, regions};
 use crate::board::Points;
 use crate::endgame::Analysis;
@@ -19,15 +20,17 @@ pub fn endgame(analysis: &Analysis, title: &str) -> String {
         findings.map(|(name, text)| format!("<dt>{name}</dt><dd>{}</dd>\n", escape(&text)));
     let notes =
         endgame::notes(analysis).into_iter().map(|note| format!("<p>{}</p>\n", escape(&note)));
+    let mut board = regions::board(analysis, Points::EMPTY);
+    board.window = endgame::window(analysis);
     let body = format!(
         "<p>{}</p>\n<div class=\"row\">\n{}<dl>\n{}</dl>\n</div>\n\
          <p class=\"aside\">{LEGEND}</p>\n<h2>Regions</h2>\n{}{}{}{}",
         escape(&endgame::heading(analysis)),
-        regions::board(analysis, Points::EMPTY).svg("The position and its regions"),
+        board.svg("The position and its regions"),
         findings.collect::<String>(),
         table(analysis),
         notes.collect::<String>(),
-        thermographs(analysis),
+        explanations(analysis),
         line(analysis),
     );
     frame(title, &body)
@@ -56,26 +59,41 @@ fn table(analysis: &Analysis) -> String {
     )
 }
 
-fn thermographs(analysis: &Analysis) -> String {
-    let figures = analysis.entries.iter().filter_map(|entry| {
+/// Each hot region in words, with its finished diagrams and its thermograph.
+fn explanations(analysis: &Analysis) -> String {
+    let sections = analysis.entries.iter().filter_map(|entry| {
         let value = entry.value.as_ref().ok().filter(|value| value.kind() != "settled")?;
-        let title = format!("Region {}: {}", entry.letter, endgame::kind(value));
-        endgame::thermograph(value, &title)
+        let figure = endgame::thermograph(value, &format!("Region {}", entry.letter)).unwrap_or_default();
+        let Some(it) = Explanation::of(analysis, entry) else { return Some(figure) };
+        let diagrams = it.diagrams.each_ref().map(|(diagram, caption)| {
+            format!("<figure>\n{}<figcaption>{}</figcaption>\n</figure>\n", diagram.svg(caption), escape(caption))
+        });
+        Some(format!(
+            "<section>\n<h3>Region {}: {}</h3>\n<p>{}</p>\n<div class=\"row\">\n{}{figure}</div>\n</section>\n",
+            it.letter,
+            escape(&it.headline),
+            escape(&it.reasons),
+            diagrams.concat()
+        ))
     });
-    let figures: String = figures.collect();
-    if figures.is_empty() {
-        return figures;
+    let sections: String = sections.collect();
+    if sections.is_empty() {
+        return sections;
     }
     format!(
-        "<h2>Thermographs</h2>\n<p class=\"aside\">Each wall is a region's result if that colour \
+        "<h2>Why</h2>\n<p class=\"aside\">In a thermograph, each wall is a region's result if that colour \
          starts and every move costs what the height shows. They meet at the miai value, above the \
-         count. An upright wall is sente.</p>\n<div class=\"row\">\n{figures}</div>\n"
+         count. An upright wall is sente.</p>\n{sections}"
     )
 }
 
 /// The stones of the best line, numbered as in a game record.
 fn line(analysis: &Analysis) -> String {
-    let mut diagram = Diagram { dead: analysis.dead, ..Diagram::new(&analysis.layout.position) };
+    let mut diagram = Diagram {
+        dead: analysis.dead,
+        window: endgame::window(analysis),
+        ..Diagram::new(&analysis.layout.position)
+    };
     let steps = analysis.play.iter().flat_map(|play| &play.line);
     let others = diagram.number(steps.filter_map(|step| Some((step.action.point()?, step.colour))));
     if diagram.numbered.is_empty() {

@@ -6,13 +6,14 @@ use super::board::tint;
 use super::game::{Marks, stones};
 use super::goban::{Goban, PITCH};
 use crate::board::Points;
-use crate::endgame::{Analysis, Certainty, Entry};
+use crate::endgame::{Analysis, Certainty, ValuedRegion};
 use crate::game::Game;
 
 pub fn board(analysis: &Analysis, last: Points) -> Goban {
     let view = analysis.game.view(None);
     let entries = || analysis.entries.iter().enumerate();
-    let open = |entry: &Entry| format!("<g class=\"region\" data-region=\"{}\">", entry.letter);
+    let open =
+        |entry: &ValuedRegion| format!("<g class=\"region\" data-region=\"{}\">", entry.letter);
     let mut board = Goban::go(view.size);
     for (index, entry) in entries() {
         board.add(open(entry));
@@ -49,7 +50,7 @@ pub fn board(analysis: &Analysis, last: Points) -> Goban {
 }
 
 /// The letter over the miai value, which has `†` if it is assumed and `≈` if it is estimated.
-fn badge(entry: &Entry, ink: &str) -> String {
+fn badge(entry: &ValuedRegion, ink: &str) -> String {
     let text = entry.value.as_ref().map_or("?".into(), |value| {
         let temperature = value.thermograph.temperature();
         let (exact, rounded) = (temperature.to_string(), format!("≈{:.1}", temperature.to_f64()));

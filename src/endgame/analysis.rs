@@ -1,26 +1,76 @@
 //! A whole position: the value of each region, the count, and best play.
 
-use super::exact::{Bounded, Layout, Region, Solver, Value};
-use super::{Alternative, Budget, Certainty, Halt, Play, scoring};
+use super::exact::{Bounded, Kos, Layout, Region, Solver, Value};
+use super::{Budget, Certainty, Halt, Play, ThreatMove, Threats, Tradition, scoring};
 use crate::board::{Colour, Point, Points};
 use crate::cgt::{Kind, Rational, Side};
+use crate::game::{Action, Game};
 use crate::go::Tax;
 use crate::go::variants::coupon::Coupon;
+use crate::life::Reading;
 use rayon::prelude::*;
 
 /// A region, with its value or the reason that it has none.
 #[derive(Clone, Debug)]
-pub struct Entry {
+pub struct ValuedRegion {
     /// Its name on the board.
     pub letter: String,
     pub region: Region,
     pub value: Result<Value, Halt>,
+    /// How players describe it, with the rest of the board as hot as it is.
+    pub tradition: Option<Tradition>,
+    /// The side whose outside threats win its ko, for whom its value is then given.
+    pub komaster: Option<Colour>,
 }
 
-impl Entry {
+/// Where the net's own search still disagrees with the regions, after they were read again.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Dissent {
+    /// Its move, if the values find that clearly worse than their own.
+    pub choice: Option<Action>,
+    /// Whether its score lies outside the range of the result.
+    pub score: bool,
+}
+
+impl ValuedRegion {
+    pub(super) fn new(region: Region, value: Result<Value, Halt>) -> Self {
+        Self { letter: String::new(), region, value, tradition: None, komaster: None }
+    }
+
+    fn temperature(&self) -> Option<Rational> {
+        self.value.as_ref().ok().map(|value| value.thermograph.temperature())
+    }
+
+    fn apply(&mut self, threats: &Threats) {
+        let Ok(value) = &mut self.value else { return };
+        let Some(both) = value.komaster.as_ref().filter(|_| value.kos == Kos::Hyperactive) else {
+            return;
+        };
+        self.komaster = threats.komaster(value.thermograph.temperature());
+        self.komaster.iter().for_each(|&colour| value.thermograph = both[colour].clone());
+    }
+
+    /// Chooses its words and its lines, where a move elsewhere gains `rest`.
+    fn describe(&mut self, rest: Rational) {
+        let Ok(value) = &mut self.value else { return };
+        let has_lines = value.sente_lines.0.iter().all(|line| !line.is_empty());
+        let in_sente =
+            Tradition::in_sente(&value.thermograph).filter(|it| has_lines && rest < it.ambient);
+        if in_sente.is_some() {
+            value.lines = value.sente_lines.clone();
+        }
+        self.tradition = in_sente.or(Tradition::of(&value.thermograph));
+    }
+
+    /// The traditional (deiri) value: the gap between the outcomes of its two lines.
+    pub fn swing(&self) -> Option<Rational> {
+        let settled = self.temperature().filter(|&heat| heat == Rational::ZERO);
+        self.tradition.map(|tradition| tradition.swing).or(settled)
+    }
+
     /// Those without a value first, then the hottest, then in reading order.
     fn rank(&self, layout: &Layout) -> impl Ord + use<> {
-        let heat = self.value.as_ref().ok().map(|value| -value.thermograph.temperature());
+        let heat = self.temperature().map(|heat| -heat);
         (heat, layout.regions.iter().position(|region| *region == self.region))
     }
 }
@@ -32,7 +82,7 @@ pub struct Analysis {
     pub game: Coupon,
     pub layout: Layout,
     /// Every region but mere eyes: those without a value, then the hottest first.
-    pub entries: Vec<Entry>,
+    pub entries: Vec<ValuedRegion>,
     /// The stones that are taken to be dead.
     pub dead: Points,
     /// Whether the walls, and the territory outside the regions, are estimated.
@@ -41,6 +91,8 @@ pub struct Analysis {
     pub is_open: bool,
     /// Whether most of the board is empty, as in an opening or a diagram.
     pub is_sparse: bool,
+    /// Whether it is a diagram of a few fights, with no game around them.
+    pub is_diagram: bool,
     /// Whether the user has confined play on a surveyed board to some points.
     pub is_confined: bool,
     /// What a move gains where nothing is urgent, by a net's estimate.
@@ -50,16 +102,24 @@ pub struct Analysis {
     /// The score so far plus every mean, less komi; none unless every region has a value.
     pub count: Option<Rational>,
     /// The result by the orthodox rule: the count, and half the ambient temperature for the mover.
-    /// On a surveyed board it is drawn towards the net's score.
     pub forecast: Option<Rational>,
     pub play: Result<Play, Halt>,
-    /// The regions' choice, where a search found it so much worse that `play` gives the search's.
-    pub vetoed: Option<Alternative>,
+    pub dissent: Dissent,
+    /// The groups that the life-and-death solver finds unsafe.
+    pub groups: Vec<Reading>,
+    pub threats: Threats,
+    /// The points that a diagram names by letters.
+    pub labels: Vec<(char, Point)>,
 }
 
 impl Analysis {
     /// Analyses a game on the walls of `layout`, in the [pool](super::thread_pool) that calls it.
     pub fn new(game: &Coupon, layout: Layout, budget: &Budget) -> Self {
+        Self::with_threats(game, layout, &Threats::default(), budget)
+    }
+
+    /// The same, where the sides have ko threats elsewhere.
+    pub fn with_threats(game: &Coupon, layout: Layout, threats: &Threats, budget: &Budget) -> Self {
         let mut regions: Vec<&Region> =
             layout.regions.iter().filter(|region| !region.is_eye()).collect();
         // A region that will use up the budget must not keep the others waiting.
@@ -67,8 +127,8 @@ impl Analysis {
         let solve = |region| solve(&layout, region, budget);
         let mut solved: Vec<_> = regions.into_iter().par_bridge().map(solve).collect();
         solved.sort_by_key(|(entry, _)| entry.rank(&layout));
-        let (entries, mut open): (Vec<Entry>, Vec<_>) = solved.into_iter().unzip();
-        let mut analysis = Self::of_entries(game, layout, entries);
+        let (entries, mut open): (Vec<ValuedRegion>, Vec<_>) = solved.into_iter().unzip();
+        let mut analysis = Self::of_entries(game, layout, entries, threats);
         let Self { layout, entries, .. } = &analysis;
         let failure = entries.iter().find_map(|entry| entry.value.as_ref().err().copied());
         analysis.play = failure.map_or(Ok(()), Err).and_then(|()| {
@@ -78,7 +138,7 @@ impl Analysis {
                 open.iter_mut().flatten().collect(),
                 budget,
             );
-            Play::new(solver, game, layout, entries)
+            Play::new(solver.with_threats(threats), game, layout, entries)
         });
         let has_stones = |play: &Play| play.line.iter().any(|step| step.action.point().is_some());
         let has_dame = analysis.play.as_ref().is_ok_and(has_stones);
@@ -94,7 +154,12 @@ impl Analysis {
     }
 
     /// Orders and names the entries, and counts the board. Play is left to the caller.
-    pub(super) fn of_entries(game: &Coupon, layout: Layout, entries: Vec<Entry>) -> Self {
+    pub(super) fn of_entries(
+        game: &Coupon,
+        layout: Layout,
+        entries: Vec<ValuedRegion>,
+        threats: &Threats,
+    ) -> Self {
         let mut analysis = Self {
             game: game.clone(),
             layout,
@@ -103,13 +168,17 @@ impl Analysis {
             is_surveyed: false,
             is_open: false,
             is_sparse: false,
+            is_diagram: false,
             is_confined: false,
             ambient: None,
             net_lead: None,
             count: None,
             forecast: None,
             play: Err(Halt::Steps),
-            vetoed: None,
+            dissent: Dissent::default(),
+            groups: Vec::new(),
+            threats: threats.clone(),
+            labels: Vec::new(),
         };
         analysis.take_entries(entries);
         (analysis.count, analysis.forecast) = analysis.orthodox(game.stack().top()).ok().unzip();
@@ -117,10 +186,42 @@ impl Analysis {
     }
 
     /// Puts other regions in place of its own, in order and named. The count and the play stay.
-    pub fn take_entries(&mut self, mut entries: Vec<Entry>) {
+    pub fn take_entries(&mut self, mut entries: Vec<ValuedRegion>) {
+        entries.iter_mut().for_each(|entry| entry.apply(&self.threats));
         entries.sort_by_key(|entry| entry.rank(&self.layout));
-        entries.iter_mut().enumerate().for_each(|(index, entry)| entry.letter = letter(index));
+        let heats: Vec<_> = entries.iter().filter_map(ValuedRegion::temperature).collect();
+        for (index, entry) in entries.iter_mut().enumerate() {
+            let rest = heats.get(usize::from(index == 0)).copied();
+            entry.describe(rest.max(self.game.stack().top()).unwrap_or_default());
+        }
         self.entries = entries;
+        self.label(self.labels.clone());
+    }
+
+    /// Takes a diagram's letters, and names the regions by others.
+    pub fn label(&mut self, labels: Vec<(char, Point)>) {
+        // No stone is drawn with these.
+        let all = "abcdefghijklmnpqrstuvwyz".chars();
+        let mut free: Vec<char> =
+            all.filter(|&letter| labels.iter().all(|it| it.0 != letter)).collect();
+        free.extend(free.is_empty().then_some('R'));
+        for (index, entry) in self.entries.iter_mut().enumerate() {
+            let (letter, round) = (free[index % free.len()], index / free.len());
+            entry.letter =
+                if round == 0 { letter.into() } else { format!("{letter}{}", round + 1) };
+        }
+        self.labels = labels;
+    }
+
+    /// Takes another count of the points outside the regions, which makes the whole count this.
+    pub(super) fn recount(&mut self, count: Rational) -> Result<(), Halt> {
+        let (old, forecast) = self.count.zip(self.forecast).ok_or(Halt::Overflow)?;
+        (self.count, self.forecast) = (Some(count), Some(forecast.plus(count.minus(old)?)?));
+        Ok(())
+    }
+
+    pub fn action_name(&self, action: Action) -> String {
+        ThreatMove::of(action).map_or_else(|| self.game.action_name(action), |it| it.to_string())
     }
 
     /// The temperature of the hottest region; none if a region has no value, or an open board no region.
@@ -128,7 +229,7 @@ impl Analysis {
         let Some(hottest) = self.entries.first() else {
             return (!self.is_open).then_some(Rational::ZERO);
         };
-        hottest.value.as_ref().ok().map(|value| value.thermograph.temperature())
+        hottest.temperature()
     }
 
     /// The worst grade of any region, and so that of the count and the temperature.
@@ -145,7 +246,7 @@ impl Analysis {
         grades.fold(least, Certainty::max)
     }
 
-    pub fn entry_at(&self, point: Point) -> Option<&Entry> {
+    pub fn entry_at(&self, point: Point) -> Option<&ValuedRegion> {
         self.entries.iter().find(|entry| entry.region.points.contains(point))
     }
 
@@ -179,7 +280,7 @@ impl Analysis {
     }
 }
 
-fn solve(layout: &Layout, region: &Region, budget: &Budget) -> (Entry, Option<Bounded>) {
+fn solve(layout: &Layout, region: &Region, budget: &Budget) -> (ValuedRegion, Option<Bounded>) {
     let mut open = None;
     let mut value = match region.owner() {
         Some(owner) => Ok(Value::owned(region, owner)),
@@ -193,17 +294,7 @@ fn solve(layout: &Layout, region: &Region, budget: &Budget) -> (Entry, Option<Bo
     {
         value.certainty = value.certainty.max(Certainty::Assumed);
     }
-    (Entry { letter: String::new(), region: region.clone(), value }, open)
-}
-
-/// The name of the region at an index: a letter that no stone is drawn with, then a number too.
-fn letter(index: usize) -> String {
-    const LETTERS: &[u8] = b"abcdefghijklmnpqrstuvwyz";
-    let letter = char::from(LETTERS[index % LETTERS.len()]);
-    match index / LETTERS.len() {
-        0 => letter.into(),
-        round => format!("{letter}{}", round + 1),
-    }
+    (ValuedRegion::new(region.clone(), value), open)
 }
 
 impl Value {
@@ -216,14 +307,6 @@ impl Value {
             Kind::RightSente => "sente-W",
             Kind::Ko => "ko",
         }
-    }
-
-    /// The traditional (deiri) value: the temperature times the moves that part the two outcomes,
-    /// which are two in a gote, one in a sente and three in a simple ko.
-    pub fn swing(&self) -> Option<Rational> {
-        let (temperature, tally) = (self.thermograph.temperature(), self.thermograph.tally());
-        // Where a ko only bends the mast, there are no two outcomes to compare.
-        temperature.times(tally.into()).ok().filter(|_| tally > 0 || temperature == Rational::ZERO)
     }
 
     pub fn stop(&self, first: Colour) -> Rational {

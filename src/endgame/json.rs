@@ -1,10 +1,9 @@
 //! An analysis as JSON, as `docs/endgames.md` describes it.
 
-use super::exact::{Kos, Value};
-use super::{Analysis, Certainty, Entry, Play};
+use super::exact::{Export, Kos, Value};
+use super::{Analysis, Certainty, Play, Step, ValuedRegion};
 use crate::board::{Colour, Point, Points};
 use crate::cgt::{Rational, Side, Thermograph};
-use crate::game::Game;
 use serde_json::{Value as Json, json};
 
 const VERSION: u32 = 1;
@@ -20,6 +19,10 @@ impl Analysis {
                 (entry.value.as_ref().err()?, self.vertices(entry.region.points));
             Some(json!({"letter": entry.letter, "points": points, "reason": reason.to_string()}))
         });
+        let groups = self.groups.iter().map(|reading| {
+            let results = by_colour(|first| reading.outcome(first).status.name().into());
+            json!({"stones": self.vertices(reading.group.stones), "results": results})
+        });
         let certainty = self.certainty();
         let show = |value: Option<Rational>| value.map(|value| certainty.show(value));
         let mut play = match &self.play {
@@ -28,7 +31,7 @@ impl Analysis {
                 json!({"value": null, "best": [], "certainty": null, "reason": halt.to_string()})
             }
         };
-        play["vetoed"] = self.vetoed.map(|choice| self.game.action_name(choice.action)).into();
+        play["net_choice"] = self.dissent.choice.map(|action| self.action_name(action)).into();
         play["to_move"] = self.game.go().to_move().letter().into();
         json!({
             "version": VERSION,
@@ -40,6 +43,9 @@ impl Analysis {
             "scoring": if self.is_by_area() { "area" } else { "territory" },
             "is_open": self.is_open,
             "net_score": self.net_lead.map(|lead| format!("{lead:.2}")),
+            "net_disagrees": self.dissent.score,
+            "groups": groups.collect::<Vec<_>>(),
+            "labels": Json::from_iter(self.labels.iter().map(|(letter, at)| (letter.to_string(), at.to_string()))),
             "temperature": show(self.temperature()),
             "ambient_temperature": self.ambient.map(|ambient| format!("{ambient:.2}")),
             "count": show(self.count),
@@ -49,20 +55,30 @@ impl Analysis {
         })
     }
 
-    fn region(&self, entry: &Entry, value: &Value) -> Json {
+    fn region(&self, entry: &ValuedRegion, value: &Value) -> Json {
         let show = |number| value.certainty.show(number);
-        let komaster = value.komaster().map(|both| {
+        let komaster = value.komaster.as_ref().map(|both| {
             by_colour(|colour| {
                 let (mean, temperature) = (both[colour].mean(), both[colour].temperature());
-                json!({"mean": mean.to_string(), "temperature": temperature.to_string()})
+                json!({"mean": show(mean), "temperature": show(temperature)})
             })
         });
+        let export = |export: &Export| {
+            let winner = export.ko_winner.map(Colour::letter);
+            json!({"game": export.game, "chilled": export.chilled, "ko_winner": winner})
+        };
         json!({
             "letter": entry.letter,
             "points": self.vertices(entry.region.points),
             "mean": show(value.thermograph.mean()),
             "temperature": show(value.thermograph.temperature()),
-            "swing": value.swing().map(show),
+            "swing": entry.swing().map(show),
+            "words": entry.tradition.map(|it| by_colour(|mover| it.name(mover).into())),
+            "outcomes": entry.tradition.map(|it| it.outcomes.0.map(show)),
+            "follow_ups": by_colour(|first| {
+                json!(value.follow_ups[first].map(|it| json!({"action": it.point.to_string(), "temperature": show(it.gain)})))
+            }),
+            "exports": value.exports.iter().map(export).collect::<Vec<_>>(),
             "stops": Colour::BOTH.map(|first| show(value.stop(first))),
             "kind": value.kind(),
             "best": by_colour(|colour| json!(texts(value.best[colour].iter()))),
@@ -75,7 +91,7 @@ impl Analysis {
             "kos": match value.kos {
                 Kos::Harmless => "harmless",
                 Kos::Placid => "placid",
-                Kos::Hyperactive(_) => "hyperactive",
+                Kos::Hyperactive => "hyperactive",
                 Kos::Unknown => "unknown",
             },
             "komaster": komaster,
@@ -86,13 +102,17 @@ impl Analysis {
     }
 
     fn play_json(&self, play: &Play) -> Json {
-        let name = |action| self.game.action_name(action);
+        let name = |action| self.action_name(action);
         let alternatives = play.alternatives.iter().map(
             |other| json!({"action": name(other.action), "loss": play.certainty.show(other.loss)}),
         );
-        let line = play.line.iter().map(|step| {
+        let step = |step: &Step| {
             let top = step.top.map(|coupon| coupon.to_string());
             json!({"colour": step.colour.letter(), "action": name(step.action), "top_coupon": top})
+        };
+        let trial = play.trial.as_ref().map(|trial| {
+            let (loss, line) = (trial.certainty.show(trial.loss), Vec::from_iter(trial.line.iter().map(step)));
+            json!({"action": name(trial.action), "loss": loss, "certainty": trial.certainty.name(), "line": line})
         });
         json!({
             "value": play.value.ok().map(|value| play.certainty.show(value)),
@@ -102,7 +122,9 @@ impl Analysis {
             "safe": play.safe.map(name),
             "bounds": play.bounds.map(|bounds| texts(bounds.iter())),
             "alternatives": alternatives.collect::<Vec<_>>(),
-            "line": line.collect::<Vec<_>>(),
+            "range": play.range.map(|range| range.map(|end| play.certainty.show(end))),
+            "tried": trial,
+            "line": play.line.iter().map(step).collect::<Vec<_>>(),
             "line_is_whole": play.line_is_whole,
         })
     }

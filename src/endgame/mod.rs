@@ -9,12 +9,16 @@ mod json;
 mod play;
 pub mod sample;
 mod scoring;
+mod threats;
+mod tradition;
 
 pub use crate::life::Certainty;
-pub use analysis::{Analysis, Entry};
+pub use analysis::{Analysis, Dissent, ValuedRegion};
 pub use budget::{Budget, Halt};
 pub use estimate::{Estimator, Hints};
-pub use play::{Alternative, Play, Step};
+pub use play::{Alternative, Play, Step, Trial};
+pub use threats::{ThreatMove, Threats};
+pub use tradition::Tradition;
 
 /// Threads for an analysis, with stacks deep enough for its searches.
 pub fn thread_pool(threads: usize) -> Result<rayon::ThreadPool, rayon::ThreadPoolBuildError> {

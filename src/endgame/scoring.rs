@@ -55,18 +55,7 @@ pub(super) fn difference(game: &Coupon, layout: &Layout) -> Result<Rational, Hal
 impl Play {
     /// The result of a game that passes have ended, or that `best` would end.
     fn ended(value: Rational, best: Vec<Action>, certainty: Certainty) -> Self {
-        Self {
-            value: Ok(value),
-            certainty,
-            counts_threats: true,
-            bounds: None,
-            best,
-            safe: None,
-            alternatives: Vec::new(),
-            line: Vec::new(),
-            line_is_whole: true,
-            ends_in_seki: false,
-        }
+        Self { best, line_is_whole: true, ..Self::bare(Ok(value), certainty) }
     }
 
     /// Allows for what the solver knows nothing of, given its `line` to the very end of the game.
@@ -142,6 +131,11 @@ impl Analysis {
             } else {
                 value.plus(usual)?
             });
+            let shift = play.value?.minus(value)?;
+            play.range = play
+                .range
+                .map(|[low, high]| Ok::<_, Halt>([low.plus(shift)?, high.plus(shift)?]))
+                .transpose()?;
         }
         if go.rules.agreed_dead || go.passes() == 0 {
             return Ok(());

@@ -28,7 +28,7 @@ impl Engine {
         let pool = thread_pool(resources.threads).map_err(|cause| cause.to_string())?;
         let net = &self.settings.net;
         let estimator = self.estimator.get_or_insert_with(|| Estimator::new(net.clone()));
-        estimator.patience = time.unwrap_or(per_move.max(Estimator::USUAL_PATIENCE));
+        estimator.patience = time;
         Ok(pool.install(|| estimator.report(&game, hints, &budget)))
     }
 }

@@ -3,7 +3,7 @@
 use crate::board::{Colour, Point};
 use crate::cgt::{Kind, Rational};
 use crate::endgame::exact::Value;
-use crate::endgame::{Analysis, Entry};
+use crate::endgame::{Analysis, ValuedRegion};
 use crate::game::Action;
 use crate::go::variants::coupon::Coupon;
 
@@ -28,7 +28,7 @@ pub enum MistakeKind {
 }
 
 /// The region in which an action is played, if it has a value.
-pub fn region(analysis: &Analysis, action: Action) -> Option<(&Entry, &Value)> {
+pub fn region(analysis: &Analysis, action: Action) -> Option<(&ValuedRegion, &Value)> {
     let entry = analysis.entry_at(action.point()?)?;
     Some((entry, entry.value.as_ref().ok()?))
 }
@@ -60,7 +60,7 @@ impl MistakeKind {
         let sente = [Kind::LeftSente, Kind::RightSente][mover as usize];
         // Passing loses at most twice what a move gains, and a wasted stone costs one more.
         let most_loss = 2.0 * own_gain.max(best_gain).to_f64() as f32 + 1.0;
-        let is_elsewhere = |(_, value): (&Entry, &Value)| {
+        let is_elsewhere = |(_, value): (&ValuedRegion, &Value)| {
             played.point().is_some_and(|point| !value.best[mover].contains(&point))
         };
         if own.zip(better).is_some_and(|(own, better)| own.0.letter == better.0.letter) {

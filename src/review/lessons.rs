@@ -4,7 +4,7 @@ use super::judge::Judge;
 use super::turns::Turn;
 use super::{ReviewedMove, action_name, kind};
 use crate::endgame::exact::Value;
-use crate::endgame::{Analysis, Budget, Entry, Estimator, Hints, thread_pool};
+use crate::endgame::{Analysis, Budget, Estimator, Hints, ValuedRegion, thread_pool};
 use crate::game::Action;
 use crate::go::variants::coupon::{Coupon, Stack};
 use serde_json::{Value as Json, json};
@@ -31,7 +31,7 @@ impl Lesson {
     }
 
     /// The region in which an action is played, if it has a value.
-    pub fn region(&self, action: Action) -> Option<(&Entry, &Value)> {
+    pub fn region(&self, action: Action) -> Option<(&ValuedRegion, &Value)> {
         kind::region(&self.analysis, action)
     }
 
@@ -87,7 +87,7 @@ pub(super) fn analyse(judge: &Judge, turn: &Turn) -> Option<Arc<Analysis>> {
     (budget.step_limit, budget.position_limit) = (STEPS, POSITIONS);
     budget.stop = Arc::clone(&judge.stop);
     let mut estimator = Estimator::new(judge.net().cloned());
-    estimator.playouts = 0;
+    estimator.playouts /= 4;
     Some(
         thread_pool(1)
             .ok()?

@@ -31,7 +31,7 @@ fn the_engine_follows_each_kind_of_game_and_its_record_replays_to_the_result() {
         let loaded = position::read(&arena.path("out/game-00001.sgf"), &Variant::default(), None);
         let replayed = loaded.unwrap().game;
         assert!(["count", "rules", "resignation"].contains(&&*game["ending"]), "{game:?}");
-        if game["reason"] == "counted" {
+        if game["reason"].split(':').next() == Some("counted") {
             assert_eq!(replayed.turn(), Turn::Over, "{variant}");
             assert_eq!(result_text(&*replayed, replayed.standing()), game["result"], "{variant}");
         }

@@ -1,7 +1,8 @@
 //! `yose cgt` as a user runs it.
 
 use serde_json::Value;
-use std::process::{Command, Output};
+use std::io::Write;
+use std::process::{Command, Output, Stdio};
 use yose::cgt::Games;
 
 fn cgt(arguments: &[&str]) -> Output {
@@ -43,4 +44,42 @@ fn the_help_leaves_out_shared_flags_that_do_nothing_here() {
     let help = String::from_utf8(cgt(&["--help"]).stdout).unwrap();
     assert!(help.contains("--cool") && !help.contains("--playouts"), "{help}");
     assert!(cgt(&["1|0", "--threads", "1"]).status.success());
+}
+
+#[test]
+fn all_that_cgsuite_writes_is_read() {
+    for equation in [
+        "+-{1,1*} == {1,1*|-1,-1*}",
+        "+-{2|1} == {{2|1}|{-1|-2}}",
+        "^[2] == {^|*}",
+        "^<2> == {0|v*}",
+        "1/2v[2]* == 1/2 - ^ - ^.Pow(2) + *",
+        "^.PowTo(3) == ^[2] + ^<3>",
+        "3+1.Tiny == {3||3|2}",
+        "(1/2).Miny == -Tiny(1/2)",
+        "g := {2|0}; 3 * g == g + 2",
+        "2*^ == ^^",
+        "3*2 == 3 + *2",
+        "(*).Heat(2) == +-2",
+        "(1/2).Overheat(1*,1) == {1|*}",
+        "{4|{0|-6}}.Cool(1).Temperature == 5/2",
+        "^ <> *",
+        "8 * ^<2> < ^ // however many",
+    ] {
+        let output = cgt(&[equation]);
+        assert!(output.stdout.starts_with(b"true"), "{equation}: {output:?}");
+    }
+    assert!(cgt(&["^ > *"]).stdout.starts_with(b"false: they are confused"));
+}
+
+#[test]
+fn the_prompt_keeps_names_and_outlives_a_bad_line() {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_yose"));
+    command.arg("cgt").stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+    let mut child = command.spawn().unwrap();
+    child.stdin.take().unwrap().write_all(b"a := {1|0}\n\nb\nv := 1\na + a\nshow a\n").unwrap();
+    let output = child.wait_with_output().unwrap();
+    let [out, errors] = [output.stdout, output.stderr].map(|text| String::from_utf8(text).unwrap());
+    assert!(out.starts_with("{1|0}\n1\nValue") && output.status.success(), "{out}");
+    assert!(errors.contains("b is no name") && errors.lines().count() == 2, "{errors}");
 }

@@ -8,6 +8,9 @@ use std::process::{Command, Output, Stdio};
 const BOARD: &str =
     "O.OOOXXXX/OXXXXXXXX/OXXXXX.X./OXXXXXXXX/OOOOXXXXX/OOOOOOOOX/.O.OOOOOX/OOOOOOOOX/OXXXX.X.X";
 
+/// The same with a corridor at B7.
+const THREE_PLAYS: &str = include_str!("../../docs/endgames/position.txt");
+
 fn yose(arguments: &[&str], input: &str) -> Output {
     let mut command = Command::new(env!("CARGO_BIN_EXE_yose"));
     command
@@ -112,6 +115,9 @@ fn bad_input_is_refused_with_its_cause() {
         (&["--alive", "B9"], &diagram, 1, "--alive: no stone stands there"),
         (&["--alive", "C9", "--dead", "E9"], &diagram, 1, "E9 is named as both alive and dead"),
         (&["--move", "3"], &diagram, 1, "there is no move 3"),
+        (&["--try", "A9"], &diagram, 1, "--try: "),
+        (&["--threats", "B=0"], &diagram, 2, "no whole size from 1 to 500"),
+        (&[], "$$ X O .\n$$ . %% .\n$$ -----\n", 1, "line 2 has 4 points"),
         (&["--to-move", "R"], &diagram, 2, "expected B or W"),
         (&[], "XO\nO.\n", 1, "has no liberty"),
     ] {
@@ -130,7 +136,7 @@ fn the_page_keeps_a_name_as_text_and_never_replaces_the_position() {
     assert!(yose(&["endgame", &input, "--html", &page], "").status.success());
     let html = std::fs::read_to_string(page).unwrap();
     assert!(
-        html.contains("a&amp;b.txt") && html.matches("<svg").count() == 4 && !html.contains("src=")
+        html.contains("a&amp;b.txt") && html.matches("<svg").count() == 8 && !html.contains("src=")
     );
     assert_eq!(yose(&["endgame", &input, "--html", &input], "").status.code(), Some(1));
 }
@@ -196,8 +202,92 @@ fn squares_confine_play_unless_they_are_only_on_stones_or_the_user_frees_it() {
         endgame(flags, &format!("(;SZ[13]{stones}SQ{marks})"))["regions"].clone()
     };
     assert_eq!(regions("[ab]", &[])[0]["best"]["B"], json!(["E13"]));
-    assert_ne!(regions("[mm]", &[]), regions("[ab]", &[]));
-    assert_eq!(regions("[mm]", &["--region", "all"]), regions("[ab]", &[]));
+    assert_ne!(regions("[mm][ml]", &[]), regions("[ab]", &[]));
+    assert_eq!(regions("[mm][ml]", &["--region", "all"]), regions("[ab]", &[]));
+}
+
+#[test]
+fn stray_squares_in_a_game_confine_nothing() {
+    let stones = "AB[aa][ab][bb][cb][db]AW[ba][ca][da][fa][fb]";
+    let of = |marks: &str| endgame(&[], &format!("(;SZ[13]{stones};B[eb];W[fc]{marks})"));
+    assert_eq!(of("SQ[mm][ml][gg]"), of(""));
+    assert_ne!(of("SQ[mm][ml][lm][ll]"), of(""));
+}
+
+fn text(arguments: &[&str], input: &str) -> String {
+    String::from_utf8(yose(&[&["endgame", "-"], arguments].concat(), input).stdout).unwrap()
+}
+
+#[test]
+fn the_report_speaks_as_a_player_does_and_shows_why() {
+    let report = text(&["--try", "b7"], THREE_PLAYS);
+    for words in [
+        "Region a: 6 points in gote.",
+        "From 0 to 6 is 6 in 2 moves, so each gains 3",
+        "Region b: 3 points in sente for Black.",
+        "After Black's H1, the follow-up at F1 gains",
+        "B7 loses 5 against H1: a move in c gains 0.75",
+    ] {
+        assert!(report.replace('\n', " ").contains(words), "{words}: {report}");
+    }
+    let white = text(&["--to-move", "W"], &BOARD.replace('/', "\n"));
+    assert!(white.contains("3 points in reverse sente for White"), "{white}");
+}
+
+#[test]
+fn a_fragment_has_only_the_edges_that_are_drawn_and_keeps_its_letters() {
+    let hane = "$$B First-line hane\n$$ . . . . . . . . . .\n$$ . X X X X O O O O .\n\
+                $$ . . . . X O . . . .\n$$ . . . . b a . . . .\n$$ -------------------\n";
+    let json = endgame(&["--try", "a"], hane);
+    assert_eq!(
+        (&json["labels"], &json["play"]["tried"]["loss"]),
+        (&json!({"a": "K1", "b": "J1"}), &json!("0.00"))
+    );
+    let regions = json["regions"].as_array().unwrap();
+    assert_eq!(
+        (regions.len(), &regions[0]["letter"], &regions[0]["best"]["B"][0]),
+        (1, &json!("c"), &json!("K1"))
+    );
+    let report = text(&[], hane);
+    assert!(!report.contains("\n19 ") && !report.contains("Result"), "{report}");
+}
+
+#[test]
+fn outside_threats_decide_a_ko() {
+    // Black takes the ko at C7, and with no threat against it fills at D7.
+    let ko = "OO.OXXX/OOOXXXX/OOOXXXX/OOOXXXX/OOOOXXX/.O.OX.X/OOOOXX.".replace('/', "\n");
+    let of = |threats: &[&str]| {
+        let json =
+            endgame(&Vec::from_iter(threats.iter().flat_map(|list| ["--threats", list])), &ko);
+        assert!(json["regions"][0]["komaster"]["W"]["temperature"] == "1/3", "{json}");
+        json["play"]["value"].as_str().unwrap().parse::<i32>().unwrap()
+    };
+    let plain = of(&[]);
+    assert_eq!([of(&["W=10"]), of(&["B=10"]), of(&["B=10", "W=10"])], [plain - 1, plain, plain]);
+    let taken = gtp(&format!(
+        "yose-position B {}\nkgs-rules japanese\nplay b C7\nprintsgf\n",
+        ko.replace('\n', "/")
+    ));
+    assert!(text(&["--threats", "W=10"], &taken[3]).contains("W threat-10, B answer-10, W D7"));
+}
+
+#[test]
+fn exported_regions_are_read_back_with_their_values() {
+    let of = |form: &str, question: &str| {
+        let script = format!("{}\n{question}", text(&[form], THREE_PLAYS));
+        String::from_utf8(yose(&["cgt", "-"], &script).stdout).unwrap()
+    };
+    assert!(of("--export", "(A + B + C).Mean == -15/4").starts_with("true"));
+    assert!(of("--export=chilled", "A + C == {5|1} + 5/4").starts_with("true"));
+}
+
+#[test]
+fn a_record_names_each_coupon_and_parts_the_result() {
+    let moves = "play b pass\nplay w pass\n".repeat(3);
+    let sgf = gtp(&format!("yose-variant coupon size=5 coupons=3,1.5 komi=2\n{moves}printsgf\n"))
+        .pop()
+        .unwrap();
+    assert!(sgf.contains("N[Coupon 1.5]") && sgf.contains("board W+2, coupons B+1.5]"), "{sgf}");
 }
 
 /// The result of `yose endgame` for a record, with its grade, and that of `final_score`.

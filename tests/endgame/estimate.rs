@@ -5,8 +5,8 @@ use std::time::Duration;
 use yose::internals::board::{Colour, Point, Position, Size};
 use yose::internals::endgame::exact::{Bounded, Layout, Value};
 use yose::internals::endgame::sample::Recipe;
-use yose::internals::endgame::{Analysis, Budget, Certainty, Estimator, Hints};
-use yose::internals::game::{Action, Game};
+use yose::internals::endgame::{Analysis, Budget, Certainty, Estimator, Hints, thread_pool};
+use yose::internals::game::Action;
 use yose::internals::go::variants::coupon::Coupon;
 use yose::internals::net::{Kernels, Net};
 use yose::internals::random::Random;
@@ -31,7 +31,6 @@ fn budget() -> Budget {
 
 fn analyse(position: &Position, coupons: &str, hints: &[(&str, &str)]) -> Analysis {
     let (mut estimator, mut all) = (Estimator::new(None), Hints::default());
-    estimator.patience = Duration::from_secs(3600);
     hints.iter().for_each(|(name, points)| all.add(name, points, position).unwrap());
     let game = Coupon::new(*position, Colour::Black, coupons.parse().unwrap(), 0.0);
     estimator.analyse(&game, &all, &budget())
@@ -133,25 +132,55 @@ fn a_stopped_analysis_still_gives_rough_values() {
     assert_eq!(analysis.play.unwrap().best, [Action::from(at("E19"))]);
 }
 
-#[test]
-fn a_search_vetoes_a_small_move_while_a_group_outside_the_regions_is_at_stake() {
-    // Whether White lives at the lower left hangs on the next move.
-    let rows = ".X...OO.O.X/...XO..O.X./.XXXXOOOOOX/.XOOOXOXXX./.OXO.XOX.OX/.XXO.XOOXX./\
-                O.XO.XXXOXO/..O....OOO./.....XO..../OX.X.XO..../...........";
-    let game = Coupon::new(rows.parse().unwrap(), Colour::White, "none".parse().unwrap(), 7.5);
+fn by_net(game: &Coupon, threads: usize) -> Analysis {
     let mut estimator = Estimator::new(Some(Arc::new(Net::builtin(Kernels::fastest()))));
-    estimator.patience = Duration::from_secs(3600);
-    let is_near = |analysis: &Analysis| {
-        let best = analysis.game.action_name(analysis.play.as_ref().unwrap().best[0]);
-        ("A".."F").contains(&&best[..1]) && best[1..].parse::<u8>().unwrap() < 9
+    estimator.playouts = 160;
+    thread_pool(threads).unwrap().install(|| estimator.report(game, &Hints::default(), &budget()))
+}
+
+#[test]
+fn a_region_grows_to_the_group_that_is_at_stake_and_the_report_repeats() {
+    // White's four stones and the corner go to whoever plays at B9.
+    let rows =
+        "...OX..../OOOOX.X../XXXXX..../......X../XXXXXXXXX/OOOOOOOOO/........./..O...O../.........";
+    let game = Coupon::new(rows.parse().unwrap(), Colour::White, "none".parse().unwrap(), 0.5);
+    let analysis = by_net(&game, 1);
+    assert_eq!(analysis.play.as_ref().unwrap().best[0], Action::from(at("B9")));
+    let hottest = &analysis.entries[0];
+    assert!(hottest.region.points.contains(at("D8")), "{}", analysis.json());
+    assert!(analysis.temperature().unwrap().to_f64() > 4.0, "{}", analysis.json());
+    assert_eq!(analysis.json(), by_net(&game, 2).json());
+}
+
+#[test]
+fn the_vital_point_of_an_eye_space_is_worth_the_group() {
+    for (rows, vital, miai) in [
+        ("....OX...XO/....OXX.XXO/....OOXXXOO/....OOOOOOO", "H19", "12"),
+        ("...XO/..XXO/XXXXO/OOOOO", "B19", "11"),
+    ] {
+        let analysis = analyse(&corner(rows), "none", &[]);
+        assert_eq!(hottest(&analysis), (miai.into(), "gote"), "{rows}");
+        assert_eq!(analysis.play.unwrap().best, [Action::from(at(vital))]);
+        assert!(analysis.is_diagram && analysis.groups.len() == 1);
+    }
+}
+
+#[test]
+fn the_l_group_is_dead() {
+    let analysis = analyse(&corner("/...XO/.XXXO/.OOOO"), "none", &[]);
+    assert_eq!(analysis.dead, analysis.layout.position.stones(Colour::Black));
+}
+
+#[test]
+fn the_kosumi_is_double_sente_unless_the_rest_is_hotter() {
+    let position = corner("//...XXXXX.OOOOO/.......XXO");
+    let words = |coupons| {
+        let region = analyse(&position, coupons, &[]).json()["regions"][0].take();
+        let length = region["lines"]["B"].as_array().unwrap().len();
+        (region["words"]["B"].as_str().unwrap().to_owned(), region["swing"].clone(), length % 2)
     };
-    let mut budget = budget();
-    budget.step_limit = 100_000;
-    let checked = estimator.analyse(&game, &Hints::default(), &budget);
-    assert!(is_near(&checked) && checked.json()["play"]["vetoed"].is_string());
-    estimator.playouts = 0;
-    let unchecked = estimator.analyse(&game, &Hints::default(), &budget);
-    assert!(!is_near(&unchecked) && unchecked.vetoed.is_none());
+    assert_eq!(words("none"), ("double sente".into(), "2.00".into(), 0));
+    assert_eq!(words("4"), ("gote".into(), "8.00".into(), 1));
 }
 
 /// `YOSE_BOARDS=N` makes the run longer, and `--nocapture` shows the figures.

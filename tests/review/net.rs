@@ -53,10 +53,9 @@ fn it_answers_a_threat_and_goes_back_to_the_stack() {
 
 #[test]
 fn a_game_of_coupon_go_ends_with_nothing_given_away() {
-    for endgame in [Endgame::Off, Endgame::Full] {
+    for endgame in [Endgame::Off, Endgame::Exact] {
         let board = ["..XO..."; 7].join("/");
         let mut engine = engine("coupon", &[("size", "7"), ("coupons", "3..1:1")], Some(&board));
-        // A shorter search would get no advice.
         (engine.settings.endgame, engine.settings.playouts) = (Some(endgame), Some(120));
         while engine.game().turn().mover().is_some() {
             genmove(&mut engine);

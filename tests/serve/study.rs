@@ -47,9 +47,9 @@ fn bad_positions_are_refused_with_their_cause() {
 #[test]
 fn a_file_keeps_its_names_and_marks_in_any_encoding() {
     let server = Server::start();
-    let text = "(;CA[GB2312]SZ[9]PB[聂卫平]AB[aa]SQ[ba])";
+    let text = "(;CA[GB2312]SZ[9]PB[聂卫平]AB[aa]SQ[ba][ca])";
     let read = server.send("POST /api/study/read", &encoding_rs::GBK.encode(text).0).ok();
-    assert_eq!(read["within"], json!(["B9"]));
+    assert_eq!(read["within"], json!(["B9", "C9"]));
     let gib = server.send("POST /api/study/read", include_bytes!("../sgf/servers/tygem.gib")).ok();
     assert!(gib["record"].as_str().unwrap().contains(";B[qd];W[dd]"));
     let fox =

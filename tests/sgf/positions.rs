@@ -1,5 +1,6 @@
 //! Text diagrams as people save them.
 
+use yose::internals::board::{Colour, Position};
 use yose::internals::engine::catalogue::Variant;
 use yose::internals::engine::record::{position, stones};
 
@@ -69,4 +70,25 @@ fn a_damaged_row_is_never_skipped() {
 fn the_letters_of_the_columns_may_include_i() {
     let rows = "X..............\n..............O";
     assert_eq!(read(&format!("ABCDEFGHIJKLMNO\n{rows}")).unwrap(), read(rows).unwrap());
+}
+
+#[test]
+fn a_fragment_lies_on_a_full_board_against_the_edges_that_it_draws() {
+    for (text, black, white) in [
+        ("$$B Dia. 1, corner\n$$ +------\n$$ | . X a\n$$ | . , W\n$$ [a|link]", "B19", "C18"),
+        ("$$W\n$$ . X 1 |\n$$ . . . |\n$$ ------+", "S2", "T2"),
+        ("Black to play\nX . . O\n. a . .\n-------", "H2", "L2"),
+        ("├●┼\n└┴○", "B2", "C1"),
+        ("$$ X . .\n$$ . . O", "J10", "L9"),
+    ] {
+        let position: Position = read(text).unwrap().parse().unwrap();
+        let names = Colour::BOTH
+            .map(|own| Vec::from_iter(position.stones(own).iter().map(|at| at.to_string())));
+        assert_eq!(
+            (position.size().area(), names.concat()),
+            (361, vec![black.into(), white.into()]),
+            "{text}"
+        );
+    }
+    assert!(read("$$ X 2 .\n$$ -----").unwrap_err().contains("numbered from 1"));
 }

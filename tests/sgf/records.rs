@@ -135,7 +135,7 @@ fn a_move_number_stops_before_that_move_with_its_player_to_move() {
     assert_eq!(at(1), (0, Colour::Black, 0));
     assert_eq!(at(2), (2, Colour::Black, 4));
     assert_eq!(at(3), (3, Colour::White, 0));
-    assert_eq!(at(99), (4, Colour::Black, 1));
+    assert_eq!(at(99), (4, Colour::Black, 0));
 }
 
 #[test]

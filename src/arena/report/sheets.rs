@@ -40,6 +40,7 @@ impl<'a> Games<'a> {
         let middle = "result winner score ending moves opening duplicate_of file reason";
         head.extend(middle.split(' ').map(String::from));
         head.extend(manifest.sides.iter().map(|side| format!("seconds_{side}")));
+        head.extend(["score_board", "score_coupons"].map(String::from));
         let mut sheet = csv::Writer::from_writer(file);
         sheet.write_record(head)?;
         Ok(Self { sheet, manifest })
@@ -62,6 +63,12 @@ impl<'a> Games<'a> {
             text(&game.reason),
         ]);
         row.extend(game.sides.iter().map(|side| format!("{:.3}", side.seconds)));
+        let parts = game.score.zip(game.coupons).map(|(score, coupons)| [score - coupons, coupons]);
+        row.extend(
+            parts
+                .map(|parts| parts.map(|lead| ((lead * 1e6).round() / 1e6).to_string()))
+                .unwrap_or_default(),
+        );
         Ok(self.sheet.write_record(row)?)
     }
 

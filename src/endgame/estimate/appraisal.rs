@@ -5,11 +5,11 @@ use super::reader::Reader;
 use super::tree::{Edge, Tree};
 use super::zones::Zone;
 use crate::board::{ByColour, Colour, Point, Points};
-use crate::cgt::{Rational, Thermograph};
+use crate::cgt::{Game, Games, Kind, Rational, Side, Thermograph};
 use crate::endgame::exact::local::Local;
 use crate::endgame::exact::walls::Outline;
-use crate::endgame::exact::{Bounded, Kos, Range, Region, Value};
-use crate::endgame::{Budget, Certainty, Halt};
+use crate::endgame::exact::{Bounded, Export, FollowUp, Kos, Line, Range, Region, Value};
+use crate::endgame::{Budget, Certainty, Halt, Tradition};
 
 /// The most nodes of a tree.
 const MOST_NODES: usize = 4000;
@@ -18,6 +18,10 @@ const RIVALS: usize = 3;
 /// What even the smallest region may spend on those, and on mere threats.
 const SPARE_STEPS: u64 = 10_000;
 const SPARE_NODES: usize = 150;
+/// The most positions of a region that goes to the exact solver on assumed walls, and of a ko that does.
+const SMALL: usize = 3000;
+const SMALL_KO: usize = 40_000;
+const HAIR: f32 = Value::HAIR;
 
 /// A position of a region's game. Its figures are Black's, and leave out the gains on the way.
 pub struct Stage {
@@ -27,6 +31,23 @@ pub struct Stage {
     pub moves: ByColour<Vec<Move>>,
     /// After a ko capture, the stage that follows when the banned player plays elsewhere.
     pub lifted: Option<usize>,
+    /// A colour's likeliest move, where none has been read.
+    pub likeliest: ByColour<Option<Point>>,
+}
+
+impl Stage {
+    pub fn number() -> Self {
+        let (walls, (moves, lifted, likeliest)) =
+            ([Outline::upright(), Outline::upright()], Default::default());
+        Self { walls, mean: 0.0, temperature: 0.0, moves, lifted, likeliest }
+    }
+
+    pub fn new(thermograph: &Thermograph, moves: ByColour<Vec<Move>>) -> Result<Self, Halt> {
+        let [black, white] = Side::BOTH.map(|side| Outline::of_wall(thermograph.wall(side)));
+        let [mean, temperature] =
+            [thermograph.mean(), thermograph.temperature()].map(|it| it.to_f64() as f32);
+        Ok(Self { walls: [black?, white?], mean, temperature, moves, ..Self::number() })
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -46,11 +67,11 @@ pub struct Appraisal {
 
 impl Appraisal {
     /// Reads a zone in at most so many steps. The value leaves out the `margin`'s area.
-    /// The `wish` is a move in it that is read even if it looks poor.
+    /// The `wishes` are moves that are read even if they look poor.
     pub fn new(
         zone: &Zone,
         margin: i32,
-        wish: Option<(Colour, Point)>,
+        wishes: &[(Colour, Point)],
         steps: u64,
         budget: &Budget,
     ) -> Result<Self, Halt> {
@@ -67,14 +88,16 @@ impl Appraisal {
         tree.grow(&mut reader, MOST_NODES)?;
         let mut appraisal = Self::of(&mut tree, &field.local, shift)?;
         // What follows only refines, so it gets no more work than the value took, and a little.
-        reader.allow(steps.min(reader.steps + SPARE_STEPS));
+        reader.allow(steps.min((1 + wishes.len() as u64) * (reader.steps + SPARE_STEPS)));
         let most_nodes = 2 * tree.nodes.len() + SPARE_NODES;
         let mut refine = |tree: &mut Tree| {
-            if let Some((colour, point)) = wish {
-                let cell = field.local.bits(Points::single(point)).trailing_zeros() as u8;
-                tree.insist(&mut reader, colour, cell)?;
-                tree.grow(&mut reader, most_nodes)?;
-                appraisal = Self::of(tree, &field.local, shift)?;
+            for &(colour, point) in wishes.iter().filter(|wish| region.points.contains(wish.1)) {
+                if !appraisal.offers(colour, point) {
+                    let cell = field.local.bits(Points::single(point)).trailing_zeros() as u8;
+                    tree.insist(&mut reader, colour, cell)?;
+                    tree.grow(&mut reader, most_nodes)?;
+                    appraisal = Self::of(tree, &field.local, shift)?;
+                }
             }
             for _ in 0..RIVALS {
                 if tree.broaden(&mut reader)? {
@@ -98,22 +121,83 @@ impl Appraisal {
     /// What a tree says, with `shift` added to its values.
     fn of(tree: &mut Tree, local: &Local, shift: i32) -> Result<Self, Halt> {
         let thermograph = tree.thermograph(tree.root)?.cooled(Rational::ZERO, shift.into())?;
-        let stages = stages(tree, local);
-        let (start, tax) = (tree.root + 1, thermograph.temperature().to_f64() as f32);
-        let best = ByColour::from_fn(|colour| {
-            let moves = best_moves(&stages, start, colour, tax);
-            moves.into_iter().filter_map(|best| best.point).collect()
-        });
-        let value = Value {
+        let kos = if tree.has_ko() { Kos::Unknown } else { Kos::Harmless };
+        Self::of_stages(thermograph, stages(tree, local), tree.root + 1, kos)
+    }
+
+    /// The value of a plan, whose stages may all differ from its `thermograph` by a number.
+    pub fn of_stages(
+        thermograph: Thermograph,
+        stages: Vec<Stage>,
+        start: usize,
+        kos: Kos,
+    ) -> Result<Self, Halt> {
+        let tax = thermograph.temperature().to_f64() as f32;
+        let in_sente =
+            Tradition::in_sente(&thermograph).map(|it| it.ambient.to_f64() as f32 - 4.0 * HAIR);
+        let mut value = Value {
             range: Some(range(&thermograph)?),
-            thermograph,
-            best,
-            lines: ByColour::from_fn(|first| line(&stages, start, first, tax)),
-            chilled: None,
-            kos: if tree.has_ko() { Kos::Unknown } else { Kos::Harmless },
-            certainty: Certainty::Estimated,
+            ..Value::bare(thermograph, kos, Certainty::Estimated)
         };
+        for first in Colour::BOTH {
+            let moves = best_moves(&stages, start, first, tax);
+            value.best[first] = moves.iter().filter_map(|best| best.point).collect();
+            value.lines[first] = line(&stages, start, first, tax);
+            value.sente_lines[first] =
+                in_sente.map(|tax| line(&stages, start, first, tax)).unwrap_or_default();
+            value.follow_ups[first] =
+                moves.first().and_then(|best| follow_up(&stages, best.to, first));
+        }
         Ok(Self { value, stages, start })
+    }
+
+    /// The value as a report gives it, with its game.
+    pub fn reported(&self) -> Value {
+        let mut value = self.value.clone();
+        if value.exports.is_empty() {
+            value.exports.extend(self.export());
+        }
+        // The plan knows a ko only as a choice of two outcomes, and that no threat changes.
+        if value.thermograph.kind() == Kind::Ko {
+            let both = || Box::new(ByColour::from_fn(|_| self.value.thermograph.clone()));
+            value.komaster.get_or_insert_with(both);
+        }
+        value
+    }
+
+    fn export(&self) -> Option<Export> {
+        let mut games = Games::with_step_limit(Export::STEPS);
+        let game = self.game(self.start, &mut games, &mut vec![None; self.stages.len()], 0)?;
+        let shift = self.value.thermograph.mean().to_f64() as f32 - self.stages[self.start].mean;
+        let shift = dyadic(shift, &mut games)?;
+        let game = games.add(game, shift).ok()?;
+        Export::of(&mut games, game)
+    }
+
+    /// A stage as a short game, in which a ko that has been taken stands as its count.
+    fn game(
+        &self,
+        at: usize,
+        games: &mut Games,
+        known: &mut [Option<Game>],
+        depth: usize,
+    ) -> Option<Game> {
+        let stage = &self.stages[at];
+        if known[at].is_some() || depth > Games::MAX_DEPTH {
+            return known[at];
+        } else if stage.temperature == 0.0 || stage.lifted.is_some() {
+            return dyadic(stage.mean, games);
+        }
+        let mut options = [Vec::new(), Vec::new()];
+        for (options, moves) in options.iter_mut().zip(&stage.moves.0) {
+            for step in moves {
+                let (to, gain) =
+                    (self.game(step.to, games, known, depth + 1)?, dyadic(step.gain, games)?);
+                options.push(games.add(to, gain).ok()?);
+            }
+        }
+        known[at] = games.from_options(&options[0], &options[1]).ok();
+        known[at]
     }
 
     /// Whether the plan starts with that move.
@@ -123,6 +207,16 @@ impl Appraisal {
 
     pub fn temperature(&self) -> f64 {
         self.value.thermograph.temperature().to_f64()
+    }
+
+    /// Asks the exact solver too, if the region is small.
+    pub fn confirm_if_small(&mut self, region: &Region, must_agree: bool, budget: &Budget) {
+        let mut budget = budget.part(1.0);
+        budget.position_limit =
+            if self.value.thermograph.kind() == Kind::Ko { SMALL_KO } else { SMALL };
+        if region.looks_smaller_than(budget.position_limit) {
+            self.confirm(region, must_agree, &budget);
+        }
     }
 
     /// Replaces the estimate by the exact solver's value, and says whether that came within the
@@ -150,13 +244,6 @@ impl Appraisal {
 }
 
 fn stages(tree: &Tree, local: &Local) -> Vec<Stage> {
-    let number = Stage {
-        walls: [Outline::upright(), Outline::upright()],
-        mean: 0.0,
-        temperature: 0.0,
-        moves: ByColour::default(),
-        lifted: None,
-    };
     let stages = tree.nodes.iter().enumerate().map(|(at, node)| {
         let lifted = node.ban.map(|ban| ban.2);
         let moves = ByColour::from_fn(|colour| {
@@ -175,9 +262,29 @@ fn stages(tree: &Tree, local: &Local) -> Vec<Stage> {
             (node.walls.map(|wall| tree.table.outline(wall)), lifted.unwrap_or(at));
         let temperature = tree.temperature(plain);
         let mean = tree.table.at(tree.nodes[plain].walls[0], temperature);
-        Stage { walls, mean, temperature, moves, lifted: lifted.map(|at| at + 1) }
+        Stage {
+            walls,
+            mean,
+            temperature,
+            moves,
+            lifted: lifted.map(|at| at + 1),
+            ..Stage::number()
+        }
     });
-    [number].into_iter().chain(stages).collect()
+    [Stage::number()].into_iter().chain(stages).collect()
+}
+
+fn dyadic(value: f32, games: &mut Games) -> Option<Game> {
+    const GRAIN: i64 = 256;
+    games.number(Rational::new((value * GRAIN as f32).round() as i64, GRAIN).ok()?).ok()
+}
+
+fn follow_up(stages: &[Stage], at: usize, mover: Colour) -> Option<FollowUp> {
+    let at = stages[at].lifted.unwrap_or(at);
+    let Stage { temperature, likeliest, .. } = stages[at];
+    let read = best_moves(stages, at, mover, temperature).first().and_then(|best| best.point);
+    let gain = Rational::new((100.0 * temperature).round() as i64, 100).ok()?;
+    Some(FollowUp { point: read.or(likeliest[mover]).filter(|_| temperature > 0.2)?, gain })
 }
 
 /// The moves that do best under a tax, and of those first the best with none.
@@ -187,19 +294,17 @@ fn best_moves(stages: &[Stage], at: usize, mover: Colour, tax: f32) -> Vec<Move>
     };
     let mut moves = stages[at].moves[mover].clone();
     let most = moves.iter().map(|step| own(step, tax)).fold(f32::MIN, f32::max);
-    moves.retain(|step| own(step, tax) > most - 1e-3);
+    moves.retain(|step| own(step, tax) > most - HAIR);
     moves.sort_by(|a, b| own(b, 0.0).total_cmp(&own(a, 0.0)));
     moves
 }
 
-fn line(stages: &[Stage], mut at: usize, mut mover: Colour, tax: f32) -> Vec<(Colour, Point)> {
+fn line(stages: &[Stage], mut at: usize, mut mover: Colour, tax: f32) -> Line {
     let mut line = Vec::new();
-    while let Some(&Move { point: Some(point), to, .. }) =
-        best_moves(stages, at, mover, tax).first()
-    {
-        line.push((mover, point));
+    while let Some(&Move { point, to, .. }) = best_moves(stages, at, mover, tax).first() {
+        line.extend(point.or(stages[at].likeliest[mover]).map(|point| (mover, point)));
         (at, mover) = (to, !mover);
-        if stages[at].temperature <= tax + 1e-3 || line.len() == Value::LONGEST_LINE {
+        if stages[at].temperature <= tax + HAIR || line.len() == Value::LONGEST_LINE {
             break;
         }
     }

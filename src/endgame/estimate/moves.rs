@@ -134,7 +134,8 @@ impl<'a> Reading<'a> {
                 own.near & foe.near
                     | own.liberties
                     | foe.liberties
-                    | self.step(foe.liberties) & !walled,
+                    // The vital point of an eye space may touch no stone.
+                    | self.step(own.liberties | foe.liberties) & !walled,
             );
         }
         let threatened = foe.near | foe.liberties;

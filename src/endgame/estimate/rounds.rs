@@ -20,8 +20,6 @@ const ROUNDS: [(usize, u64); 7] = [
 ];
 /// A region with so few empty points is read even when the time is up.
 const TINY: usize = 6;
-/// The most positions of a region that goes to the exact solver on assumed walls.
-const SMALL: usize = 3000;
 /// The most regions that are remembered.
 const REMEMBERED: usize = 2000;
 /// Fights are apart if joining them changes neither the count nor the temperature by this much.
@@ -43,6 +41,9 @@ pub struct Rounds {
 }
 
 impl Rounds {
+    /// The most steps for a region where no time is named: a few seconds.
+    pub const USUAL_STEPS: u64 = 8_000_000;
+
     /// Makes room for a new position.
     pub fn tidy(&mut self) {
         if self.memos.len() > REMEMBERED {
@@ -87,13 +88,9 @@ impl Rounds {
         due.sort_by_key(|zone| zone.empty().len());
         let appraise = |zone: Zone| {
             let (core, margin) = zones.core(&zone);
-            let mut appraisal = Appraisal::new(&zone, margin, None, steps, budget);
-            if let Ok(appraisal) = &mut appraisal
-                && core.looks_smaller_than(SMALL)
-            {
-                let mut budget = budget.part(1.0);
-                budget.position_limit = SMALL;
-                appraisal.confirm(&core, !zone.margin.is_empty(), &budget);
+            let mut appraisal = Appraisal::new(&zone, margin, &[], steps, budget);
+            if let Ok(appraisal) = &mut appraisal {
+                appraisal.confirm_if_small(&core, !zone.margin.is_empty(), budget);
             }
             (zone, appraisal, budget.is_over())
         };

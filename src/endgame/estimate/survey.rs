@@ -5,8 +5,9 @@
 
 use super::Hints;
 use crate::board::{ByColour, Colour, Point, Points, Position};
+use crate::endgame::exact::{Layout, Region};
 use crate::eval::go::playout;
-use crate::go::pass_alive_area;
+use crate::go::{immortal_stones, pass_alive_area};
 use crate::life;
 use crate::random::Random;
 
@@ -46,6 +47,12 @@ impl Survey {
             None => survey.play_out(),
         }
         if survey.is_sparse {
+            // The outside of a diagram is nobody's territory, even if only one colour touches it.
+            let is_vast = |space: &Points| 4 * space.len() > 3 * position.size().area();
+            let vast = position.empty().components().find(is_vast).unwrap_or_default();
+            let far =
+                (vast - position.occupied().dilate().dilate()).components().max_by_key(Points::len);
+            survey.open |= grown(grown(far.unwrap_or_default()));
             survey.measure();
         } else {
             survey.open = survey.open.iter().filter(|&at| survey.hold(at).abs() < SURE).collect();
@@ -91,9 +98,19 @@ impl Survey {
         black - white + territory.round() as i32
     }
 
-    /// How many points' worth of doubt there is in who holds some points.
-    pub fn doubt(&self, points: Points) -> f32 {
-        points.iter().map(|at| (1.0 - self.hold(at).abs()).powi(2)).sum()
+    /// The board with these regions in play, and every living stone outside them as a wall.
+    pub fn layout(&self, mut regions: Vec<Region>) -> Layout {
+        let Self { position, dead, .. } = *self;
+        let size = position.size();
+        regions.sort_by_cached_key(|region| {
+            region.points.iter().map(|at| size.reading_order(at)).min()
+        });
+        let outside = regions.iter().fold(size.all(), |rest, region| rest - region.points);
+        let walls = (outside & position.occupied()) - dead;
+        let proved =
+            immortal_stones(&position, Colour::Black) | immortal_stones(&position, Colour::White);
+        let (assumed, ignored) = (walls - proved, outside - walls);
+        Layout { position, walls, assumed, regions, ignored, outside: self.area(outside) }
     }
 
     fn play_out(&mut self) {

@@ -109,6 +109,8 @@ impl Tree {
         let played =
             (state.empty() >> cell & 1 != 0).then(|| reader.field.play(&state, colour, cell));
         let Some(played) = played.flatten() else { return Ok(()) };
+        let candidates = &mut self.nodes[self.root].candidates[colour];
+        candidates.iter_mut().for_each(|list| list.retain(|candidate| candidate.cell != cell));
         self.add(reader, self.root, colour, &Candidate::new(&state, colour, cell, &played), tax)
     }
 

@@ -8,7 +8,7 @@
 use super::Hints;
 use super::survey::Survey;
 use crate::board::{ByColour, Colour, Point, Points, Position};
-use crate::endgame::exact::{Layout, Region};
+use crate::endgame::exact::Region;
 use crate::go::immortal_stones;
 
 /// A region, with all else that its reading depends on.
@@ -244,19 +244,5 @@ impl<'a> Zones<'a> {
         let around = |at: Point| (Points::single(at).neighbours() & points).len();
         let safest = zone.empty().iter().min_by_key(|&at| (self.stakes[at.index()], around(at)));
         safest.map(|at| self.split(points - Points::single(at))).unwrap_or_default()
-    }
-
-    pub fn layout(&self, mut regions: Vec<Region>) -> Layout {
-        let Survey { position, dead, .. } = *self.survey;
-        let size = position.size();
-        regions.sort_by_cached_key(|region| {
-            region.points.iter().map(|at| size.reading_order(at)).min()
-        });
-        let outside = regions.iter().fold(size.all(), |rest, region| rest - region.points);
-        let walls = (outside & position.occupied()) - dead;
-        let proved =
-            immortal_stones(&position, Colour::Black) | immortal_stones(&position, Colour::White);
-        let (assumed, ignored) = (walls - proved, outside - walls);
-        Layout { position, walls, assumed, regions, ignored, outside: self.survey.area(outside) }
     }
 }

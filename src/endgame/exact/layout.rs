@@ -15,6 +15,12 @@ pub struct Region {
 }
 
 impl Region {
+    /// Points of a board, with no walls around them.
+    pub(in crate::endgame) fn bare(points: Points, position: &Position) -> Self {
+        let stones = ByColour::from_fn(|colour| position.stones(colour) & points);
+        Self { points, stones, walled: ByColour::default() }
+    }
+
     /// The colour that gets every point whatever is played: the other has no wall here, and no
     /// room for two eyes.
     pub fn owner(&self) -> Option<Colour> {

@@ -4,22 +4,22 @@
 //! lists all its positions. [`bounds`] gives each position two [`forms`], short games between
 //! which its value lies whatever happens in kos. [`value`] reads a region's thermograph from
 //! those, or asks [`ko`], which keeps its [`walls`] apart, where they differ.
-//! [`calm`] plays a sum of short games beside the stack,
-//! [`fight`] plays the real game where that is not enough, and [`solver`] drives the two.
+//! [`sum_solver`] plays a sum of short games beside the stack,
+//! [`full_solver`] plays the real game where that is not enough, and [`solver`] drives the two.
 
 mod bounds;
-mod calm;
-mod fight;
 mod forms;
+mod full_solver;
 mod graph;
 mod ko;
 mod layout;
 pub(super) mod local;
 mod solver;
+mod sum_solver;
 mod value;
 pub(super) mod walls;
 
 pub use bounds::Bounded;
 pub use layout::{Layout, Region};
 pub use solver::{Solver, Table};
-pub use value::{Kos, Range, Value};
+pub use value::{Export, FollowUp, Kos, Line, Range, Value};

@@ -1,13 +1,15 @@
 //! The result of best play on the whole board, and the actions that attain it.
 
 use super::bounds::Bounded;
-use super::calm::{Calm, Choice, Score};
-use super::fight::{Act, Fight, Model, Situation};
+use super::forms::Form;
+use super::full_solver::{Act, FullSolver, Model, Situation};
 use super::graph::Graph;
 use super::layout::Layout;
+use super::sum_solver::{Choice, Score, SumSolver};
 use crate::board::{Colour, Points};
 use crate::cgt::Rational;
 use crate::endgame::budget::{Budget, Halt};
+use crate::endgame::{ThreatMove, Threats};
 use crate::game::Action;
 use crate::go::variants::coupon::{Coupon, Stack};
 use crate::go::{Go, Ko};
@@ -40,7 +42,7 @@ impl<'a> From<&'a Coupon> for Table<'a> {
 /// What is known of the result: Black's lead in area at the end, less stones paid for from now on,
 /// plus coupons still to be taken.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Verdict {
+pub struct Solution {
     /// The least and the most that it can be, whatever happens in kos.
     pub bounds: [Rational; 2],
     pub value: Result<Rational, Halt>,
@@ -50,7 +52,7 @@ pub struct Verdict {
 }
 
 pub struct Solver<'a> {
-    fight: Fight<'a>,
+    full: FullSolver<'a>,
     at: Situation,
     /// The area that is already settled.
     settled: Score,
@@ -58,6 +60,8 @@ pub struct Solver<'a> {
     goal: Score,
     /// The model in which the goal holds; none if it holds in all.
     model: Option<Model>,
+    /// The outside threats that the line has left unanswered.
+    pending: Vec<(Colour, u16)>,
 }
 
 impl<'a> Solver<'a> {
@@ -94,27 +98,34 @@ impl<'a> Solver<'a> {
             board,
             earlier: seen.iter().map(|seen| seen.0).filter(|&hash| hash != board).collect(),
             waited: 0,
+            threats: Default::default(),
         };
-        let calm = Calm::new(stack, budget);
+        let sums = SumSolver::new(stack, budget);
         Self {
-            settled: settled * calm.unit,
-            fight: Fight::new(open, calm),
+            settled: settled * sums.unit,
+            full: FullSolver::new(open, sums),
             at,
             goal: 0,
             model: None,
+            pending: Vec::new(),
         }
     }
 
+    pub fn with_threats(mut self, threats: &Threats) -> Self {
+        self.full.give_threats(&mut self.at, threats);
+        self
+    }
+
     /// Finds the result, which the other methods play for; failing that, the mover's bound.
-    pub fn solve(&mut self) -> Result<Verdict, Halt> {
+    pub fn solve(&mut self) -> Result<Solution, Halt> {
         self.allow(None);
         let [least, most] = [self.bound(self.at.mover, -FAR)?, self.bound(!self.at.mover, FAR)?];
-        let value = if least == most { Ok(least) } else { self.fight_out([least, most]) };
+        let value = if least == most { Ok(least) } else { self.solve_in_full([least, most]) };
         self.goal = value.unwrap_or(least);
         self.model = self.model.filter(|_| value.is_ok());
         let mut bounds = [least, most].map(|own| self.result(own));
         bounds.sort();
-        Ok(Verdict {
+        Ok(Solution {
             bounds,
             value: value.map(|own| self.result(own)),
             is_proved: value.is_ok() && self.model.is_none(),
@@ -125,22 +136,22 @@ impl<'a> Solver<'a> {
     /// The mover's result in the sum that `keeper` can make sure of.
     fn bound(&mut self, keeper: Colour, otherwise: Score) -> Result<Score, Halt> {
         let (left, mover) = (self.at.left, self.at.mover);
-        let sum = self.fight.sure_sum(&self.at, keeper).filter(|_| !self.at.is_over());
+        let sum = self.full.sure_sum(&self.at, keeper).filter(|_| !self.at.is_over());
         let Some((parts, score)) = sum else { return Ok(otherwise) };
-        let calm = &mut self.fight.calm;
-        let [least, most] = calm.limits(&parts, left, mover)?;
+        let sums = &mut self.full.sums;
+        let [least, most] = sums.limits(&parts, left, mover)?;
         let own = highest([least, most], (least + most + 1) / 2, |target| {
-            calm.reaches(&parts, left, mover, target)
+            sums.reaches(&parts, left, mover, target)
         })?;
         Ok(own + Score::from(mover.sign()) * score)
     }
 
     /// The mover's result when kos matter: first without threats, then with all if that is quick.
-    fn fight_out(&mut self, range: [Score; 2]) -> Result<Score, Halt> {
-        let acts = self.fight.acts(&self.at, Model::Full)?;
+    fn solve_in_full(&mut self, range: [Score; 2]) -> Result<Score, Halt> {
+        let acts = self.full.acts(&self.at, Model::Full)?;
         let guess = if range[1] == FAR { range[0].max(0) } else { (range[0] + range[1] + 1) / 2 };
         self.model = Some(Model::NoThreats);
-        let meter = &mut self.fight.calm.meter;
+        let meter = &mut self.full.sums.meter;
         meter.allow(Some(meter.budget.spare_steps.saturating_mul(LIKELY_SHARES)));
         let likely = self.best_result(&acts, range, guess, Model::NoThreats)?;
         self.allow(Some(1));
@@ -148,10 +159,10 @@ impl<'a> Solver<'a> {
             return Ok(likely);
         };
         self.model = Some(Model::Full);
-        let (at, fight) = (&self.at, &mut self.fight);
-        if !fight.waiting_matters
-            || fight.reaches(at, value, Model::Waiting(!at.mover)) == Ok(true)
-                && fight.reaches(at, value + 1, Model::Waiting(at.mover)) == Ok(false)
+        let (at, full) = (&self.at, &mut self.full);
+        if !full.waiting_matters
+            || full.reaches(at, value, Model::Waiting(!at.mover)) == Ok(true)
+                && full.reaches(at, value + 1, Model::Waiting(at.mover)) == Ok(false)
         {
             self.model = None;
         }
@@ -165,10 +176,10 @@ impl<'a> Solver<'a> {
         guess: Score,
         model: Model,
     ) -> Result<Score, Halt> {
-        let (at, fight) = (&self.at, &mut self.fight);
+        let (at, full) = (&self.at, &mut self.full);
         highest(range, guess, |target| match at.is_over() {
-            true => fight.reaches(at, target, model),
-            false => Ok(fight.find(at, acts, target, model)?.is_some()),
+            true => full.reaches(at, target, model),
+            false => Ok(full.find(at, acts, target, model)?.is_some()),
         })
     }
 
@@ -182,27 +193,27 @@ impl<'a> Solver<'a> {
         if self.at.is_over() {
             return Ok(None);
         }
-        let acts = self.fight.acts(&self.at, Model::Full)?;
+        let acts = self.full.acts(&self.at, Model::Full)?;
         // An act that the bounds vouch for needs no search of any ko.
         for &act in acts.iter().filter(|_| self.model.is_none()) {
-            let (next, gain) = self.fight.after(&self.at, act);
-            let Some((parts, score)) = self.fight.sure_sum(&next, self.at.mover) else { break };
+            let (next, gain) = self.full.after(&self.at, act);
+            let Some((parts, score)) = self.full.sure_sum(&next, self.at.mover) else { break };
             let too_much = Score::from(self.at.mover.sign()) * (gain + score) - self.goal + 1;
-            if !self.fight.calm.reaches(&parts, next.left, next.mover, too_much)? {
+            if !self.full.sums.reaches(&parts, next.left, next.mover, too_much)? {
                 return Ok(Some(act));
             }
         }
-        self.fight.find(&self.at, &acts, self.goal, self.testing_model())
+        self.full.find(&self.at, &acts, self.goal, self.testing_model())
     }
 
     /// The optimal actions, or as many as a short search finds.
     pub fn best_actions(&mut self) -> Result<Vec<Action>, Halt> {
         let mut best = Vec::from_iter(self.best_action()?);
         let acts =
-            if best.is_empty() { Vec::new() } else { self.fight.acts(&self.at, Model::Full)? };
+            if best.is_empty() { Vec::new() } else { self.full.acts(&self.at, Model::Full)? };
         for &act in &acts {
             self.allow(Some(acts.len()));
-            let found = self.fight.find(&self.at, &[act], self.goal, self.testing_model());
+            let found = self.full.find(&self.at, &[act], self.goal, self.testing_model());
             if self.action(act) != best[0] && matches!(found, Ok(Some(_))) {
                 best.push(self.action(act));
             }
@@ -213,16 +224,16 @@ impl<'a> Solver<'a> {
     /// The best of the moves on `points`, or with none the coupon or the pass, and what it loses.
     /// None if there is no such action, or if one of `shares` of the spare steps does not tell.
     pub fn loss(&mut self, points: Points, shares: usize) -> Option<(Action, Rational)> {
-        let mut acts =
-            self.fight.acts(&self.at, Model::Full).ok().filter(|_| !self.at.is_over())?;
+        let mut acts = self.full.acts(&self.at, Model::Full).ok().filter(|_| !self.at.is_over())?;
         acts.retain(|&act| {
-            self.action(act).point().map_or(points.is_empty(), |at| points.contains(at))
+            let is_idle = points.is_empty() && !matches!(act, Act::Threat(_));
+            self.action(act).point().map_or(is_idle, |at| points.contains(at))
         });
         acts.first()?;
         self.allow(Some(shares));
         let model = self.model.unwrap_or(Model::Full);
         let result = self.best_result(&acts, [-FAR, self.goal], self.goal, model).ok()?;
-        let act = self.fight.find(&self.at, &acts, result, model).ok()??;
+        let act = self.full.find(&self.at, &acts, result, model).ok()??;
         Some((self.action(act), self.points(self.goal - result)))
     }
 
@@ -232,7 +243,20 @@ impl<'a> Solver<'a> {
         let mut line = Vec::new();
         while let Ok(Some(act)) = self.best_act() {
             line.push(self.action(act));
-            let (next, gain) = self.fight.after(&self.at, act);
+            let mover = self.at.mover;
+            let ended = match ThreatMove::of(self.action(act)) {
+                Some(ThreatMove::Answer(size)) => Some((!mover, size)),
+                Some(ThreatMove::CarryOut(size)) => Some((mover, size)),
+                Some(ThreatMove::Make(size)) => {
+                    self.pending.push((mover, size));
+                    None
+                }
+                None => None,
+            };
+            if let Some(at) = self.pending.iter().position(|&threat| Some(threat) == ended) {
+                self.pending.remove(at);
+            }
+            let (next, gain) = self.full.after(&self.at, act);
             self.goal = Score::from(self.at.mover.sign()) * gain - self.goal;
             self.settled += gain;
             self.at = next;
@@ -250,7 +274,7 @@ impl<'a> Solver<'a> {
     pub fn ends_plainly(&self) -> bool {
         self.at.is_over()
             && self.at.nodes.iter().all(|&(region, node)| {
-                let graph = &self.fight.regions[usize::from(region)].graph;
+                let graph = &self.full.regions[usize::from(region)].graph;
                 graph.count(node).abs() == graph.open_points(node)
             })
     }
@@ -258,24 +282,35 @@ impl<'a> Solver<'a> {
     /// The model in which an action must attain the goal.
     fn testing_model(&self) -> Model {
         let worst =
-            if self.fight.waiting_matters { Model::Waiting(!self.at.mover) } else { Model::Full };
+            if self.full.waiting_matters { Model::Waiting(!self.at.mover) } else { Model::Full };
         self.model.unwrap_or(worst)
     }
 
     /// Allows one of so many shares of the spare steps from now, or any number.
     fn allow(&mut self, shares: Option<usize>) {
-        let meter = &mut self.fight.calm.meter;
+        let meter = &mut self.full.sums.meter;
         meter.allow(shares.map(|shares| meter.budget.spare_steps / shares as u64));
     }
 
     fn action(&self, act: Act) -> Action {
+        let size = |threat: Form| (threat.stop(Colour::Black) - threat.stop(Colour::White)) as u16;
         match act {
             Act::Stone(index, edge) => {
-                self.fight.regions[usize::from(self.at.nodes[index].0)].graph.point(edge).into()
+                self.full.regions[usize::from(self.at.nodes[index].0)].graph.point(edge).into()
             }
-            Act::Calm(Choice::Coupon) => Coupon::TAKE,
+            Act::Sum(Choice::Coupon) => Coupon::TAKE,
             Act::Pass => Action::PASS,
-            Act::Calm(Choice::Move(..)) | Act::Wait => unreachable!("the root has only real moves"),
+            Act::Threat(index) => {
+                ThreatMove::Make(size(self.full.threats[self.at.mover][index])).action()
+            }
+            // At the root only a threat is played as its value.
+            Act::Sum(Choice::Move(index, _)) => {
+                let size = size(self.at.parts[index]);
+                let is_answer = self.pending.contains(&(!self.at.mover, size));
+                if is_answer { ThreatMove::Answer(size) } else { ThreatMove::CarryOut(size) }
+                    .action()
+            }
+            Act::Wait => unreachable!("the root has only real moves"),
         }
     }
 
@@ -284,7 +319,7 @@ impl<'a> Solver<'a> {
     }
 
     fn points(&self, units: Score) -> Rational {
-        Rational::new(units, self.fight.calm.unit).expect("a score is small")
+        Rational::new(units, self.full.sums.unit).expect("a score is small")
     }
 }
 

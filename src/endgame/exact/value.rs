@@ -5,13 +5,13 @@
 
 use super::bounds::{Bounded, LARGE_GRAPH};
 use super::forms::{Form, side};
-use super::graph::{Edge, Graph};
+use super::graph::{Edge, Graph, Node};
 use super::ko::{Swept, Tangle};
 use super::layout::Region;
 use crate::board::{ByColour, Colour, Point};
-use crate::cgt::{Games, Rational, Side, Thermograph, Wall};
-use crate::endgame::Certainty;
+use crate::cgt::{Game, Games, Rational, Side, Thermograph, Wall};
 use crate::endgame::budget::{Budget, Halt};
+use crate::endgame::{Certainty, Tradition};
 use rustc_hash::FxHashMap;
 
 /// The first tax, in area, below which a large region's mast is looked for.
@@ -20,14 +20,14 @@ const LOW_CEILING: i32 = 3;
 const HIGH_CEILING: i32 = 256;
 
 /// How much a region's value owes to ko threats.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kos {
     /// Nothing: there is no ko, or none that can change the thermograph.
     Harmless,
     /// The mean is the same whoever is komaster.
     Placid,
-    /// It is not. These are the thermographs with each colour as komaster.
-    Hyperactive(Box<ByColour<Thermograph>>),
+    /// It is not.
+    Hyperactive,
     /// The region is too large to tell.
     Unknown,
 }
@@ -39,6 +39,40 @@ pub struct Range {
     pub temperature: [Rational; 2],
 }
 
+pub type Line = Vec<(Colour, Point)>;
+
+/// What a player goes on with if the first move gets no answer.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct FollowUp {
+    pub point: Point,
+    /// The miai value of the position after the first move.
+    pub gain: Rational,
+}
+
+/// A region's game in nested braces, which `yose cgt` and CGSuite both read.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Export {
+    /// In territory points.
+    pub game: String,
+    /// The same cooled by 1.
+    pub chilled: String,
+    /// A ko is no short game, and has a bound from each side: who is taken to win every ko in this one.
+    pub ko_winner: Option<Colour>,
+}
+
+impl Export {
+    /// The steps for making one, and its most characters.
+    pub(in crate::endgame) const STEPS: u64 = 200_000;
+    const LONGEST: usize = 20_000;
+
+    pub(in crate::endgame) fn of(games: &mut Games, game: Game) -> Option<Self> {
+        let chilled = games.cool(game, Rational::ONE).ok()?;
+        let text =
+            |game| crate::text::within(format_args!("{:#}", games.display(game)), Self::LONGEST);
+        Some(Self { game: text(game)?, chilled: text(chilled)?, ko_winner: None })
+    }
+}
+
 #[derive(Clone, Debug)]
 pub struct Value {
     /// Its territory, dead stones and prisoners to come; in a ko, with no outside threats.
@@ -46,30 +80,60 @@ pub struct Value {
     /// The moves that are orthodox at its temperature; none if it is settled.
     pub best: ByColour<Vec<Point>>,
     /// With each colour first, a best move and the replies that cannot wait.
-    pub lines: ByColour<Vec<(Colour, Point)>>,
+    pub lines: ByColour<Line>,
+    /// The same on a board that is cool enough for a gote to be played [in sente](Tradition::in_sente).
+    pub sente_lines: ByColour<Line>,
+    pub follow_ups: ByColour<Option<FollowUp>>,
     /// Only an estimate has one.
     pub range: Option<Range>,
     /// The game cooled by 1, if it is a short game and its name is of a readable length.
     pub chilled: Option<String>,
+    /// The game, or its two bounds; none if it is too long to write.
+    pub exports: Vec<Export>,
     pub kos: Kos,
+    /// Where a ko matters, the thermographs with each colour as komaster.
+    pub komaster: Option<Box<ByColour<Thermograph>>>,
     /// Given the walls.
     pub certainty: Certainty,
 }
 
 impl Value {
     pub(crate) const LONGEST_LINE: usize = 12;
+    /// Just under a tax, at which a move that is as hot as the tax is answered.
+    pub(in crate::endgame) const HAIR: f32 = 1e-3;
+
+    /// One of which only the thermograph is known.
+    pub(in crate::endgame) fn bare(
+        thermograph: Thermograph,
+        kos: Kos,
+        certainty: Certainty,
+    ) -> Self {
+        let (best, lines, sente_lines, follow_ups, range, chilled, exports, komaster) =
+            Default::default();
+        Self {
+            thermograph,
+            best,
+            lines,
+            sente_lines,
+            follow_ups,
+            range,
+            chilled,
+            exports,
+            kos,
+            komaster,
+            certainty,
+        }
+    }
 
     /// The value of a region that has an [owner](Region::owner).
     pub fn owned(region: &Region, owner: Colour) -> Self {
         let points = owner.sign() * region.points.len() as i32 - region.stone_lead();
+        let (thermograph, name) = (Thermograph::of_number(points.into()), points.to_string());
+        let exports = vec![Export { game: name.clone(), chilled: name.clone(), ko_winner: None }];
         Self {
-            thermograph: Thermograph::of_number(points.into()),
-            best: ByColour::default(),
-            lines: ByColour::default(),
-            range: None,
-            chilled: Some(points.to_string()),
-            kos: Kos::Harmless,
-            certainty: Certainty::Exact,
+            chilled: Some(name),
+            exports,
+            ..Self::bare(thermograph, Kos::Harmless, Certainty::Exact)
         }
     }
 
@@ -95,9 +159,8 @@ impl Value {
         let best = orthodox(&thermograph, stones, &moves, &bounded.graph)?;
         let names = [low, high].map(|form| chilled(bounded, form));
         let chilled = names[0].clone().filter(|_| names[0] == names[1]);
-        let lines = lines(bounded, &best, thermograph.temperature())?;
-        let (kos, certainty) = (Kos::Harmless, Certainty::Exact);
-        Ok(Self { thermograph, best, lines, range: None, chilled, kos, certainty })
+        Self { best, chilled, ..Self::bare(thermograph, Kos::Harmless, Certainty::Exact) }
+            .explained(stones, bounded)
     }
 
     fn with_kos(
@@ -120,21 +183,57 @@ impl Value {
         };
         let mut komasters =
             || Some(ByColour([as_komaster(Colour::Black)?, as_komaster(Colour::White)?]));
-        let kos = match (!is_placid).then(&mut komasters) {
-            Some(None) => Kos::Unknown,
-            Some(Some(both)) if both.0[0].mean() != both.0[1].mean() => {
-                Kos::Hyperactive(Box::new(both))
-            }
-            _ => Kos::Placid,
+        let komaster = komasters().map(Box::new);
+        let kos = match &komaster {
+            _ if is_placid => Kos::Placid,
+            None => Kos::Unknown,
+            Some(both) if both.0[0].mean() != both.0[1].mean() => Kos::Hyperactive,
+            Some(_) => Kos::Placid,
         };
         let certainty = if swept.converged { Certainty::Assumed } else { Certainty::Estimated };
-        let lines = lines(bounded, &best, thermograph.temperature())?;
-        Ok(Self { thermograph, best, lines, range: None, chilled: None, kos, certainty })
+        Self { best, komaster, ..Self::bare(thermograph, kos, certainty) }
+            .explained(stones, bounded)
     }
 
-    /// The thermographs with each colour as komaster, if their means differ.
-    pub fn komaster(&self) -> Option<&ByColour<Thermograph>> {
-        if let Kos::Hyperactive(both) = &self.kos { Some(both) } else { None }
+    /// With its lines, its follow-ups and its game.
+    fn explained(mut self, stones: i32, bounded: &mut Bounded) -> Result<Self, Halt> {
+        let tax = self.thermograph.temperature().plus(Rational::ONE)?;
+        let in_sente = Tradition::in_sente(&self.thermograph);
+        for first in Colour::BOTH {
+            let graph = &bounded.graph;
+            let is_best = |edge: &Edge| Some(&graph.point(*edge)) == self.best[first].first();
+            let Some(edge) = graph.moves(Graph::ROOT, first).iter().copied().find(is_best) else {
+                continue;
+            };
+            self.lines[first] = line(bounded, edge, first, tax)?;
+            let form = bounded.sure(edge.to, first);
+            let heat = bounded.forms.thermograph(form)?.temperature();
+            let gain = heat.minus(Rational::ONE)?;
+            let next = best_move(bounded, edge.to, first, heat)?
+                .filter(|_| gain > Rational::ZERO && !edge.takes_ko());
+            self.follow_ups[first] =
+                next.map(|next| FollowUp { point: bounded.graph.point(next), gain });
+            if let Some(Tradition { ambient, .. }) = in_sente {
+                let tax = ambient.plus(Rational::new(1023, 1024)?)?;
+                let edge = best_move(bounded, Graph::ROOT, first, tax)?.unwrap_or(edge);
+                self.sente_lines[first] = line(bounded, edge, first, tax)?;
+            }
+        }
+        let bound = |keeper: Colour| {
+            let (mut games, area) =
+                area_game(bounded, bounded.sure(Graph::ROOT, keeper).plus(-stones))?;
+            let game = games.cool(area, Rational::ONE).ok()?;
+            Export::of(&mut games, game)
+        };
+        self.exports = match Colour::BOTH.map(|winner| bound(!winner)) {
+            [Some(black), Some(white)] if black == white => vec![black],
+            [Some(black), Some(white)] => {
+                let won = |(export, winner)| Export { ko_winner: Some(winner), ..export };
+                [black, white].into_iter().zip(Colour::BOTH).map(won).collect()
+            }
+            _ => Vec::new(),
+        };
+        Ok(self)
     }
 }
 
@@ -187,46 +286,57 @@ fn orthodox(
     Ok(best)
 }
 
-/// Each colour's first best move, and the replies while the region is hotter than it was. A line
-/// ends where a ko is taken.
-fn lines(
+/// The best move of a position under a tax in area, even if every ko goes badly.
+fn best_move(
     bounded: &mut Bounded,
-    best: &ByColour<Vec<Point>>,
-    temperature: Rational,
-) -> Result<ByColour<Vec<(Colour, Point)>>, Halt> {
-    let (tax, mut lines) = (temperature.plus(Rational::ONE)?, ByColour::<Vec<_>>::default());
-    for first in Colour::BOTH {
-        let (graph, mut mover) = (&bounded.graph, first);
-        let is_best = |edge: &Edge| Some(&graph.point(*edge)) == best[first].first();
-        let mut next = graph.moves(Graph::ROOT, first).iter().copied().find(is_best);
-        while let Some(edge) = next.take().filter(|_| lines[first].len() < Value::LONGEST_LINE) {
-            lines[first].push((mover, bounded.graph.point(edge)));
-            mover = !mover;
-            let form = bounded.sure(edge.to, mover);
-            if edge.takes_ko() || bounded.forms.thermograph(form)?.temperature() <= tax {
-                break;
-            }
-            let mut most = None;
-            for &reply in bounded.graph.moves(edge.to, mover) {
-                let form = bounded.sure_after(reply, mover);
-                let result = bounded.forms.thermograph(form)?.wall(side(!mover)).at(tax)?;
-                let own = Some(result.plus(form.offset().into())?.times(mover.sign().into())?);
-                if own > most {
-                    (most, next) = (own, Some(reply));
-                }
-            }
+    node: Node,
+    mover: Colour,
+    tax: Rational,
+) -> Result<Option<Edge>, Halt> {
+    let (mut most, mut best) = (None, None);
+    for &edge in bounded.graph.moves(node, mover) {
+        let form = bounded.sure_after(edge, mover);
+        let result = bounded.forms.thermograph(form)?.wall(side(!mover)).at(tax)?;
+        let own = Some(result.plus(form.offset().into())?.times(mover.sign().into())?);
+        if own > most {
+            (most, best) = (own, Some(edge));
         }
     }
-    Ok(lines)
+    Ok(best)
+}
+
+/// A move, and the replies while the region is hotter than the tax. It ends where a ko is taken.
+fn line(
+    bounded: &mut Bounded,
+    first: Edge,
+    mut mover: Colour,
+    tax: Rational,
+) -> Result<Line, Halt> {
+    let (mut line, mut next) = (Line::new(), Some(first));
+    while let Some(edge) = next.filter(|_| line.len() < Value::LONGEST_LINE) {
+        line.push((mover, bounded.graph.point(edge)));
+        mover = !mover;
+        let form = bounded.sure(edge.to, mover);
+        if edge.takes_ko() || bounded.forms.thermograph(form)?.temperature() <= tax {
+            break;
+        }
+        next = best_move(bounded, edge.to, mover, tax)?;
+    }
+    Ok(line)
+}
+
+fn area_game(bounded: &Bounded, form: Form) -> Option<(Games, Game)> {
+    let mut games = Games::with_step_limit(Export::STEPS);
+    (bounded.forms.size(form) < u16::MAX).then_some(())?;
+    let area = bounded.forms.export(form, &mut games, &mut FxHashMap::default()).ok()?;
+    Some((games, area))
 }
 
 /// The name of the area game cooled by 2, with the books' arrows.
 fn chilled(bounded: &Bounded, form: Form) -> Option<String> {
     const LONGEST: usize = 200;
-    let mut games = Games::with_step_limit(200_000);
-    (bounded.forms.size(form) < u16::MAX).then_some(())?;
-    let area = bounded.forms.export(form, &mut games, &mut FxHashMap::default()).ok()?;
+    let (mut games, area) = area_game(bounded, form)?;
     let chilled = games.cool(area, 2.into()).ok()?;
-    let name = games.display(chilled).to_string();
-    (name.len() <= LONGEST).then(|| name.replace('^', "↑").replace('v', "↓"))
+    let name = crate::text::within(format_args!("{}", games.display(chilled)), LONGEST)?;
+    Some(name.replace('^', "↑").replace('v', "↓"))
 }

@@ -29,6 +29,14 @@ impl Outline {
         Self(vec![[0.0; 3]])
     }
 
+    /// A wall that is upright above its last bend.
+    pub fn of_wall(wall: &Wall) -> Result<Self, Halt> {
+        let mut corners = wall.corners()?;
+        let (tax, value) = corners[corners.len() - 1];
+        corners.push((tax.plus(Rational::ONE)?, value));
+        Ok(Self::of(&corners))
+    }
+
     fn of(corners: &[(Rational, Rational)]) -> Self {
         let piece = |pair: &[(Rational, Rational)]| {
             let [from, to] = [pair[0], pair[1]].map(|(tax, value)| (tax.to_f64(), value.to_f64()));

@@ -2,7 +2,7 @@
 
 use super::exact::ExactPlayer;
 use super::generic::GenericPlayer;
-use super::go::{Adviser, GoPlayer};
+use super::go::GoPlayer;
 use super::tabletop::TabletopPlayer;
 use super::{Endgame, Player, Resources};
 use crate::engine::catalogue::Variant;
@@ -37,12 +37,9 @@ impl Variant {
             return Box::new(TabletopPlayer::new(resources));
         }
         let go = |rules: fn(&dyn Game) -> VariantRules| -> Box<dyn Player> {
-            let endgame = endgame.unwrap_or(Endgame::Exact);
-            let adviser =
-                net.filter(|_| endgame == Endgame::Full).map(|net| Adviser::new(net, resources));
             let (rest, evaluator) = resources.shared_with(net);
-            let searcher = Box::new(GoPlayer::new(rest, evaluator, rules).advised_by(adviser));
-            if endgame == Endgame::Off {
+            let searcher = Box::new(GoPlayer::new(rest, evaluator, rules));
+            if endgame == Some(Endgame::Off) {
                 searcher
             } else {
                 Box::new(ExactPlayer::new(searcher, resources))

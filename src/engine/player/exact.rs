@@ -75,16 +75,16 @@ impl ExactPlayer {
             self.pool = Some(thread_pool(self.resources.threads).ok()?);
         }
         let regions = &mut self.regions;
-        let (verdict, mut line, is_plain) = self.pool.as_ref()?.install(|| {
+        let (solution, mut line, is_plain) = self.pool.as_ref()?.install(|| {
             let open = solved(regions, &open, go.rules.suicide, &budget)?;
             let mut solver = Solver::new(table, &layout, open, &budget);
-            let verdict = solver.solve().ok().filter(|verdict| verdict.value.is_ok())?;
+            let solution = solver.solve().ok().filter(|solution| solution.value.is_ok())?;
             let first = solver.best_action().ok()??;
             let line = Some(solver.line()).filter(|line| line.first() == Some(&first));
-            Some((verdict, line.unwrap_or(vec![first]), solver.ends_plainly()))
+            Some((solution, line.unwrap_or(vec![first]), solver.ends_plainly()))
         })?;
         // A search sees the ko threats that the quick model leaves out, and knows the rules on seki.
-        if coupon.is_none() && !(verdict.counts_threats && (go.rules.tax == Tax::None || is_plain))
+        if coupon.is_none() && !(solution.counts_threats && (go.rules.tax == Tax::None || is_plain))
         {
             return None;
         }
@@ -101,14 +101,14 @@ impl ExactPlayer {
         };
         let line: Vec<Action> = line.into_iter().take_while(is_legal).collect();
         let mut lead =
-            verdict.value.ok()?.to_f64() - go.white_bonus() + coupon.map_or(0.0, Coupon::bonus);
+            solution.value.ok()?.to_f64() - go.white_bonus() + coupon.map_or(0.0, Coupon::bonus);
         lead += go.button_lead();
         if charged {
             let prisoners =
                 f64::from(go.prisoners(Colour::Black)) - f64::from(go.prisoners(Colour::White));
             lead += prisoners - f64::from(layout.stone_lead());
         }
-        let report = report(&line, lead * f64::from(go.to_move().sign()), verdict.is_proved)?;
+        let report = report(&line, lead * f64::from(go.to_move().sign()), solution.is_proved)?;
         Some(Decision { action: Some(line[0]), report })
     }
 }

@@ -40,8 +40,6 @@ pub enum Endgame {
     Off,
     /// Exact play where every wall is unconditionally alive
     Exact,
-    /// Also estimated values on real boards, with a net
-    Full,
 }
 
 /// How a player ends its games.

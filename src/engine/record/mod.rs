@@ -5,6 +5,7 @@
 
 mod diagram;
 pub mod documents;
+mod fragment;
 mod heading;
 pub mod pgn;
 pub mod position;

@@ -3,9 +3,10 @@
 use std::path::Path;
 use std::sync::Arc;
 
+use super::fragment::{self, Fragment};
 use super::save::Source;
-use super::{Error, Event, Record, diagram, documents};
-use crate::board::Points;
+use super::{Error, Event, Record, Try, diagram, documents};
+use crate::board::{Point, Points};
 use crate::engine::catalogue::Variant;
 use crate::game::Game;
 use crate::sgf::NodeId;
@@ -19,6 +20,8 @@ pub struct Loaded {
     pub game: Box<dyn Game>,
     /// The points that `SQ` marks in that position.
     pub marked: Points,
+    /// The points that a diagram names by letters.
+    pub labels: Vec<(char, Point)>,
     /// Where the file was not taken at its word, for the user to read.
     pub notes: Vec<String>,
     /// Nodes at which the game could end, each with the number of events up to there.
@@ -56,7 +59,15 @@ pub fn parse_text(text: &str, base: &Variant, before_move: Option<usize>) -> Res
         Err(error) => return Err(error.into()),
     }
     let text = diagram::without_colours(text);
-    let position = diagram::parse(&text).map_err(Error::Content)?;
+    let whole = || {
+        diagram::parse(&text).map(|position| Fragment {
+            position,
+            labels: Vec::new(),
+            moves: Vec::new(),
+        })
+    };
+    let Fragment { position, labels, moves } =
+        fragment::parse(&text).unwrap_or_else(whole).map_err(Error::Content)?;
     let mut record = Record::new(base.clone());
     let options = &mut record.variant.options;
     options.forget_record();
@@ -64,8 +75,18 @@ pub fn parse_text(text: &str, base: &Variant, before_move: Option<usize>) -> Res
     if options.offers("komi") && !options.is_chosen("komi") {
         options.follow_record("komi", "0")?;
     }
-    let to_move = diagram::to_move(&text).into();
-    record.events.push(Event::set_up(&position, to_move));
+    let to_move = diagram::to_move(&text);
+    record.events.push(Event::set_up(&position, to_move.into()));
+    let played =
+        moves.into_iter().take(before_move.map_or(usize::MAX, |number| number.saturating_sub(1)));
+    for (point, colour) in played.zip([to_move, !to_move].into_iter().cycle()) {
+        record.events.push(Event::Try(Try {
+            seat: colour.into(),
+            action: point.into(),
+            elapsed: None,
+            comment: None,
+        }));
+    }
     let game = record.replay()?;
-    Ok(Loaded { record, game, marked: Points::EMPTY, notes: Vec::new(), stops: Vec::new() })
+    Ok(Loaded { record, game, marked: Points::EMPTY, labels, notes: Vec::new(), stops: Vec::new() })
 }

@@ -52,11 +52,14 @@ impl Loaded {
         let mut reader = Reader { record, game, size, heading, moves, pending, marked, stops };
         let stop = before_move.map_or(usize::MAX, |number| number.saturating_sub(1));
         reader.main_line(tree, stop).map_err(Error::Content)?;
-        let Reader { record, game, marked, heading, stops, .. } = reader;
+        let Reader { record, game, marked, heading, stops, moves, .. } = reader;
         // Squares on stones alone belong to a comment, and leave nothing to play.
         let has_room = game.part::<Go>().is_some_and(|go| marked.meets(go.position().empty()));
-        let marked = if has_room { marked } else { Points::EMPTY };
-        Ok(Self { record, game, marked, notes: heading.notes, stops })
+        // So do a few scattered ones, which a game's commentary is full of.
+        let least = if moves == 0 { 2 } else { 4 };
+        let is_area = marked.components().any(|part| part.len() >= least);
+        let marked = if has_room && is_area { marked } else { Points::EMPTY };
+        Ok(Self { record, game, marked, labels: Vec::new(), notes: heading.notes, stops })
     }
 }
 

@@ -4,7 +4,8 @@
 use super::values::{self, point_name};
 use super::{Error, Event, FORMAT, Record, Try, is_go_like, side_name, spoken_name, stones};
 use crate::board::{Colour, Point, Points, Position, Size};
-use crate::game::{Game, Seat, Tried};
+use crate::game::{Game, Seat, Tried, Turn};
+use crate::go::variants::coupon::Coupon;
 use crate::sgf::{Node, Tree, Value};
 
 impl Record {
@@ -113,6 +114,7 @@ fn write_try(
 ) -> Result<(), Error> {
     let (seat, side) = (game.seat_name(tried.seat), side_name(game, tried.seat));
     let action = spoken_name(game, tried.action);
+    let top = game.part::<Coupon>().and_then(|game| game.stack().top());
     let outcome = Event::Try(tried.clone()).apply(game).map_err(Error::Content)?;
     let point = action.parse::<Point>().ok();
     let is_move = board.is_some()
@@ -127,6 +129,12 @@ fn write_try(
     }
     if !is_move || seat != side {
         node.set("YA", format!("{seat} {action}"));
+    }
+    // The name of the node, which viewers show.
+    if let Some(coupon) = top.filter(|_| tried.action == Coupon::TAKE) {
+        node.set("N", format!("Coupon {}", coupon.to_f64()));
+    } else if let Some(game) = game.part::<Coupon>().filter(|game| game.turn() == Turn::Over) {
+        node.set("N", format!("Result: {}", game.score_in_parts()));
     }
     if let Some(elapsed) = tried.elapsed {
         node.set("YT", elapsed.as_secs_f64().to_string());

@@ -124,6 +124,21 @@ impl Coupon {
         total(Colour::Black) - total(Colour::White) + f64::from(self.free_stones())
     }
 
+    /// Black's lead in the coupons that have been taken.
+    pub fn coupon_lead(&self) -> f64 {
+        self.bonus() - f64::from(self.free_stones())
+    }
+
+    /// The score in its two parts, as in `board W+6.5, coupons B+10`. The board's includes komi.
+    pub fn score_in_parts(&self) -> String {
+        let name = |lead: f64| match (lead * 1e6).round() / 1e6 {
+            0.0 => "even".to_owned(),
+            lead => format!("{}+{}", if lead > 0.0 { "B" } else { "W" }, lead.abs()),
+        };
+        let coupons = self.coupon_lead();
+        format!("board {}, coupons {}", name(self.standing().score - coupons), name(coupons))
+    }
+
     fn restart(&mut self, position: Position, to_move: Colour) {
         let is_set = self.default_komi && !position.occupied().is_empty();
         let komi = if is_set { 0.0 } else { self.go.komi };

@@ -10,7 +10,7 @@ use super::{Query, REPORT_EVERY, last_move};
 use crate::board::Points;
 use crate::draw::board::tint;
 use crate::draw::{endgame, regions};
-use crate::endgame::{Analysis, Budget, Entry, Hints};
+use crate::endgame::{Analysis, Budget, Hints, ValuedRegion};
 use crate::go::variants::coupon::Coupon;
 use crate::serve::Problem;
 use crate::serve::http::Emit;
@@ -73,14 +73,15 @@ fn with_regions(
     }
     let mut analysis = permit.analyse(game, hints, budget)?;
     if !drawn.is_empty() {
-        let is_kept = |entry: &Entry| !drawn.iter().any(|own| own.meets(entry.region.points));
+        let is_kept =
+            |entry: &ValuedRegion| !drawn.iter().any(|own| own.meets(entry.region.points));
         entries.extend(analysis.entries.drain(..).filter(is_kept));
         analysis.take_entries(entries);
     }
     Ok(analysis)
 }
 
-pub fn thermograph(entry: &Entry) -> Option<String> {
+pub fn thermograph(entry: &ValuedRegion) -> Option<String> {
     endgame::thermograph(entry.value.as_ref().ok()?, "")
 }
 

@@ -1,11 +1,8 @@
 //! The player of Go, and of the variants that differ from it only by [`VariantRules`].
 
-mod adviser;
 mod ending;
 mod playout_ending;
 mod resigning;
-
-pub use adviser::Adviser;
 
 use super::{Decision, EndPolicy, Player, Resources};
 use crate::board::Points;
@@ -14,7 +11,6 @@ use crate::eval::go::{GoEvaluator, GoSearch, Preferences, Setup, VariantRules};
 use crate::game::{Action, Game, Known};
 use crate::go::Go;
 use crate::search::{Allowance, Candidate, Limits, Report};
-use adviser::Advice;
 use ending::{Care, Ending};
 use resigning::is_hopeless;
 use std::time::{Duration, Instant};
@@ -25,7 +21,6 @@ const HURRIED: Duration = Duration::from_millis(60);
 pub struct GoPlayer {
     rules: fn(&dyn Game) -> VariantRules,
     search: GoSearch,
-    adviser: Option<Adviser>,
 }
 
 impl GoPlayer {
@@ -36,12 +31,7 @@ impl GoPlayer {
         rules: fn(&dyn Game) -> VariantRules,
     ) -> Self {
         let Resources { threads, memory_mb, seed } = resources;
-        Self { rules, search: GoSearch::new(evaluator, threads, memory_mb, seed), adviser: None }
-    }
-
-    /// In the endgame it then plays for points, and with the values of the regions.
-    pub fn advised_by(self, adviser: Option<Adviser>) -> Self {
-        Self { adviser, ..self }
+        Self { rules, search: GoSearch::new(evaluator, threads, memory_mb, seed) }
     }
 
     fn setup(&self, known: &Known, captures: bool, time: Option<Allowance>) -> Setup {
@@ -68,12 +58,11 @@ impl GoPlayer {
         setup: &Setup,
         (limits, start): (&Limits, Instant),
         captures: bool,
-        advice: Option<Advice>,
         progress: &mut dyn FnMut(&Report),
     ) -> Report {
         let (evaluator, care) = (self.search.evaluator(), care(limits));
         let ending = Ending::new(evaluator, setup, captures || setup.counts_as_is(), care);
-        let chooser = Chooser { setup, is_net: evaluator.is_net(setup), ending, advice };
+        let chooser = Chooser { setup, is_net: evaluator.is_net(setup), ending };
         let progress = &mut |report: &Report| progress(&chooser.ranked(report.clone()));
         let report = self.search.run(setup, &chooser, &limits.after(start.elapsed()), progress);
         let mut report = chooser.ranked(report);
@@ -109,7 +98,6 @@ struct Chooser<'a> {
     setup: &'a Setup,
     is_net: bool,
     ending: Ending,
-    advice: Option<Advice>,
 }
 
 impl Chooser<'_> {
@@ -119,16 +107,14 @@ impl Chooser<'_> {
             true => self.ending.choose(&report),
             false => playout_ending::choose(&self.ending, self.setup, &report),
         };
-        report
-            .promote(self.advice.as_ref().map_or(chosen, |advice| advice.choose(&report, chosen)));
+        report.promote(chosen);
         report
     }
 }
 
 impl Preferences for Chooser<'_> {
     fn class(&self, action: Action) -> Option<u8> {
-        let is_advised = self.advice.as_ref().is_some_and(|advice| advice.favours(action));
-        let class = if is_advised { 0 } else { 1 + self.ending.kind(action) as u8 };
+        let class = self.ending.kind(action) as u8;
         (action != Action::PASS || !self.ending.must_capture).then_some(class)
     }
 
@@ -146,15 +132,8 @@ impl Player for GoPlayer {
         progress: &mut dyn FnMut(&Report),
     ) -> Decision {
         let start = Instant::now();
-        let mut setup = self.setup(known, policy.capture_dead, limits.time);
-        let evaluator = self.search.evaluator();
-        let adviser = self.adviser.as_mut().filter(|it| it.is_due(evaluator, &setup, limits));
-        setup.variant.for_points |= adviser.is_some();
-        let advice = adviser.and_then(|adviser| adviser.advise(known.game(), &setup, limits));
-        let report = self.think(&setup, (limits, start), policy.capture_dead, advice, progress);
-        if let Some(adviser) = &mut self.adviser {
-            adviser.time(&report);
-        }
+        let setup = self.setup(known, policy.capture_dead, limits.time);
+        let report = self.think(&setup, (limits, start), policy.capture_dead, progress);
         let action = report.candidates[0].action;
         // A game that a pass would end is better counted than resigned.
         let ends = action == Action::PASS && setup.go.passes() > 0;
@@ -170,7 +149,7 @@ impl Player for GoPlayer {
     ) -> Report {
         let start = Instant::now();
         let setup = self.setup(known, false, limits.time);
-        self.think(&setup, (limits, start), false, None, progress)
+        self.think(&setup, (limits, start), false, progress)
     }
 
     fn policy(&mut self, known: &Known) -> Vec<(Action, f32)> {

@@ -54,13 +54,13 @@ struct Candidate {
 
 /// What is known of the mover's result in a position, and the choice that last did well.
 #[derive(Clone, Copy)]
-struct Entry {
+struct Known {
     least: i32,
     most: i32,
     hint: Option<(u32, Form)>,
 }
 
-pub struct Calm<'a> {
+pub struct SumSolver<'a> {
     pub forms: Forms,
     pub meter: Meter<'a>,
     /// The coupons from the bottom up, each with what the stack up to it is worth.
@@ -70,7 +70,7 @@ pub struct Calm<'a> {
     heats: Vec<Option<Heat>>,
     incentives: ByColour<FxHashMap<(u32, Form), Option<Form>>>,
     switches: FxHashMap<Score, Form>,
-    table: FxHashMap<[u64; 2], Entry>,
+    table: FxHashMap<[u64; 2], Known>,
     /// The most entries that a table may have before it is emptied.
     pub table_limit: usize,
     /// The bytes of the caller's own table.
@@ -82,7 +82,7 @@ pub fn key(value: u64) -> u128 {
     u128::from(scatter(value)) << 64 | u128::from(scatter(!value))
 }
 
-impl<'a> Calm<'a> {
+impl<'a> SumSolver<'a> {
     pub fn new(stack: &Stack, budget: &'a Budget) -> Self {
         let mut worth = 0;
         let from_bottom = stack.units().iter().rev().map(|&coupon| {
@@ -169,7 +169,7 @@ impl<'a> Calm<'a> {
         let turn = key(1 << 32 | (left as u64) << 1 | mover as u64);
         let hash = parts.iter().fold(turn, |hash, part| hash.wrapping_add(key(part.shape.into())));
         let hash = [hash as u64, (hash >> 64) as u64];
-        let unknown = Entry { least: least as i32, most: most as i32, hint: None };
+        let unknown = Known { least: least as i32, most: most as i32, hint: None };
         let mut entry = self.table.get(&hash).copied().unwrap_or(unknown);
         if target <= entry.least.into() || target > entry.most.into() {
             return Ok(target <= entry.least.into());

@@ -1,14 +1,15 @@
 //! The whole game by its real rules: board, coupons, superko, passes and the clean-up.
 //!
 //! Each position is first tried on the regions' [bounds](super::bounds), whose sums are
-//! [calm](super::calm). If the mover reaches the target although every ko goes badly, or misses it
+//! [sums of short games](super::sum_solver). If the mover reaches the target although every ko goes badly, or misses it
 //! although every ko goes well, that is the answer. Only what is left is searched move by move.
 
 use super::bounds::Bounded;
-use super::calm::{self, Calm, Choice, Parts, Score, key};
 use super::forms::Form;
 use super::graph::{Edge, Node};
+use super::sum_solver::{self, Choice, Parts, Score, SumSolver, key};
 use crate::board::{ByColour, Colour};
+use crate::endgame::Threats;
 use crate::endgame::budget::{Halt, table_bytes};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
@@ -54,6 +55,8 @@ pub struct Situation {
     pub board: u64,
     pub earlier: SmallVec<[u64; 4]>,
     pub waited: u8,
+    /// A bit for each outside threat that is still to be had.
+    pub threats: ByColour<u8>,
 }
 
 impl Situation {
@@ -66,32 +69,49 @@ impl Situation {
 pub enum Act {
     /// A move in the region at an index of [`Situation::nodes`].
     Stone(usize, Edge),
-    Calm(Choice),
+    Sum(Choice),
     Pass,
     Wait,
+    /// The mover's outside threat at this index.
+    Threat(usize),
 }
 
-pub struct Fight<'a> {
+pub struct FullSolver<'a> {
     pub regions: Vec<&'a mut Bounded>,
-    pub calm: Calm<'a>,
-    /// For each region, the shapes copied to `calm`: in area, and as each colour counts territory.
+    pub sums: SumSolver<'a>,
+    /// For each region, the shapes copied to `sums`: in area, and as each colour counts territory.
     copies: Vec<[FxHashMap<u32, Form>; 3]>,
     table: FxHashMap<[u64; 2], [i32; 2]>,
     depth: usize,
+    /// What each outside threat leaves to be answered.
+    pub threats: ByColour<Vec<Form>>,
     /// Whether a move was ever banned with no coupon left, when waiting could matter.
     pub waiting_matters: bool,
 }
 
-impl<'a> Fight<'a> {
-    pub fn new(regions: Vec<&'a mut Bounded>, calm: Calm<'a>) -> Self {
+impl<'a> FullSolver<'a> {
+    pub fn new(regions: Vec<&'a mut Bounded>, sums: SumSolver<'a>) -> Self {
         let copies = vec![Default::default(); regions.len()];
         Self {
             regions,
-            calm,
+            sums,
             copies,
             table: FxHashMap::default(),
             depth: 0,
+            threats: ByColour::default(),
             waiting_matters: false,
+        }
+    }
+
+    pub fn give_threats(&mut self, at: &mut Situation, threats: &Threats) {
+        for colour in Colour::BOTH {
+            for &size in threats.of(colour) {
+                let gain = colour.sign() * i32::from(size);
+                let options = [gain.max(0), gain.min(0)].map(Form::number);
+                at.threats[colour] |= 1 << self.threats[colour].len();
+                self.threats[colour]
+                    .push(self.sums.forms.make([&options[..1], &options[1..]], || 0));
+            }
         }
     }
 
@@ -100,7 +120,7 @@ impl<'a> Fight<'a> {
         let bounded = &self.regions[usize::from(region)];
         let copies =
             &mut self.copies[usize::from(region)][if charged { keeper as usize } else { 2 }];
-        self.calm.forms.import(
+        self.sums.forms.import(
             (&bounded.forms, bounded.sure(node, keeper)),
             charged.then_some(keeper),
             copies,
@@ -119,7 +139,7 @@ impl<'a> Fight<'a> {
             points += Score::from(form.offset());
             parts.extend((!form.is_number()).then(|| form.bare()));
         }
-        Some((parts, points * self.calm.unit))
+        Some((parts, points * self.sums.unit))
     }
 
     /// Whether the mover can make their own result from here on at least `target`.
@@ -130,10 +150,10 @@ impl<'a> Fight<'a> {
                 |&(region, node): &(u16, Node)| self.regions[usize::from(region)].graph.count(node);
             return Ok(sign
                 * Score::from(at.nodes.iter().map(count).sum::<i32>())
-                * self.calm.unit
+                * self.sums.unit
                 >= target);
         }
-        self.calm.step()?;
+        self.sums.step()?;
         let hash = self.hash(at, model);
         let [least, most] = self.table.get(&hash).copied().unwrap_or([i32::MIN, i32::MAX]);
         if target <= least.into() || target > most.into() {
@@ -142,7 +162,7 @@ impl<'a> Fight<'a> {
         for keeper in [!at.mover, at.mover] {
             if let Some((parts, score)) = self.sure_sum(at, keeper) {
                 let reached =
-                    self.calm.reaches(&parts, at.left, at.mover, target - sign * score)?;
+                    self.sums.reaches(&parts, at.left, at.mover, target - sign * score)?;
                 if reached == (keeper == at.mover) {
                     return Ok(reached);
                 }
@@ -155,12 +175,12 @@ impl<'a> Fight<'a> {
         let found = self.acts(at, model).and_then(|acts| self.find(at, &acts, target, model));
         self.depth -= 1;
         let reached = found?.is_some();
-        if self.table.len() >= self.calm.table_limit {
+        if self.table.len() >= self.sums.table_limit {
             self.table.clear();
         }
         self.table
             .insert(hash, if reached { [target as i32, most] } else { [least, target as i32 - 1] });
-        self.calm.caller_bytes = table_bytes(&self.table);
+        self.sums.caller_bytes = table_bytes(&self.table);
         Ok(reached)
     }
 
@@ -175,7 +195,7 @@ impl<'a> Fight<'a> {
         for &act in acts {
             let (mut next, mut gain) = self.after(at, act);
             if model == Model::NoThreats && !next.is_over() {
-                gain += self.abstract_calm_regions(&mut next);
+                gain += self.abstract_short_regions(&mut next);
             }
             if !self.reaches(&next, Score::from(at.mover.sign()) * gain - target + 1, model)? {
                 return Ok(Some(act));
@@ -200,18 +220,19 @@ impl<'a> Fight<'a> {
                 lifts_bans = edge.is_irreversible();
                 edge.gain() - cost
             }
-            Act::Calm(Choice::Move(index, to)) => {
-                next.parts = calm::after(&at.parts, index, to);
+            Act::Sum(Choice::Move(index, to)) => {
+                next.parts = sum_solver::after(&at.parts, index, to);
                 to.offset()
             }
-            Act::Calm(Choice::Coupon) => {
+            Act::Sum(Choice::Coupon) => {
                 next.left -= 1;
                 0
             }
             Act::Pass => {
                 lifts_bans = at.passes == 1 && at.resumes;
                 if lifts_bans {
-                    (next.charged, next.resumes) = (false, false);
+                    (next.charged, next.resumes, next.threats) =
+                        (false, false, ByColour::default());
                 } else {
                     next.passes = at.passes + 1;
                 }
@@ -221,12 +242,18 @@ impl<'a> Fight<'a> {
                 next.waited += 1;
                 -cost
             }
+            Act::Threat(index) => {
+                let threat = self.threats[at.mover][index];
+                next.threats[at.mover] &= !(1 << index);
+                next.parts.push(threat.bare());
+                threat.offset()
+            }
         };
         if lifts_bans {
             next.earlier.clear();
         }
-        let coupon = if next.left < at.left { self.calm.top(at.left) } else { 0 };
-        (next, Score::from(points) * self.calm.unit + Score::from(at.mover.sign()) * coupon)
+        let coupon = if next.left < at.left { self.sums.top(at.left) } else { 0 };
+        (next, Score::from(points) * self.sums.unit + Score::from(at.mover.sign()) * coupon)
     }
 
     fn board_after(&self, at: &Situation, index: usize, edge: Edge) -> u64 {
@@ -236,7 +263,7 @@ impl<'a> Fight<'a> {
     }
 
     /// Replaces each region in which no ko matters by its value, and gives the score that frees.
-    fn abstract_calm_regions(&mut self, at: &mut Situation) -> Score {
+    fn abstract_short_regions(&mut self, at: &mut Situation) -> Score {
         let mut points = 0;
         for place in std::mem::take(&mut at.nodes) {
             let [low, high] = Colour::BOTH.map(|keeper| self.sure(place, keeper, at.charged));
@@ -247,23 +274,23 @@ impl<'a> Fight<'a> {
                 at.nodes.push(place);
             }
         }
-        points * self.calm.unit
+        points * self.sums.unit
     }
 
     /// What the mover may do, the likeliest first.
     pub fn acts(&mut self, at: &Situation, model: Model) -> Result<Vec<Act>, Halt> {
         // Gains are in area, so a stone gains a point more than it does in territory.
         let cost = f64::from(u8::from(at.charged));
-        let mut ambient = self.calm.top(at.left) as f64 / self.calm.unit as f64;
+        let mut ambient = self.sums.top(at.left) as f64 / self.sums.unit as f64;
         let mut acts = Vec::new();
-        for choice in self.calm.choices(&at.parts, at.left, at.mover)? {
+        for choice in self.sums.choices(&at.parts, at.left, at.mover)? {
             let gain = match choice {
                 Choice::Coupon => ambient,
                 Choice::Move(index, to) => {
-                    self.calm.heat(at.parts[index])?.gain(self.calm.heat(to)?, at.mover, ambient)
+                    self.sums.heat(at.parts[index])?.gain(self.sums.heat(to)?, at.mover, ambient)
                 }
             };
-            acts.push((gain + cost + 1e-3, Act::Calm(choice)));
+            acts.push((gain + cost + 1e-3, Act::Sum(choice)));
         }
         if acts.is_empty() {
             acts.push((1e-3, Act::Pass));
@@ -275,6 +302,12 @@ impl<'a> Fight<'a> {
         {
             acts.push((0.0, Act::Wait));
         }
+        // A threat serves only to lift a ban, and of equal ones any will do.
+        let unused = (0..self.threats[at.mover].len())
+            .filter(|index| at.threats[at.mover] >> index & 1 != 0);
+        let mut unused: Vec<usize> = unused.filter(|_| !at.earlier.is_empty()).collect();
+        unused.dedup_by_key(|index| self.threats[at.mover][*index]);
+        acts.extend(unused.into_iter().map(|index| (5e-4, Act::Threat(index))));
         let mut heats = Vec::new();
         for &place in &at.nodes {
             heats.push(self.area_heat(place)?);
@@ -307,11 +340,11 @@ impl<'a> Fight<'a> {
     }
 
     /// Halfway between the bounds.
-    fn area_heat(&mut self, place: (u16, Node)) -> Result<calm::Heat, Halt> {
+    fn area_heat(&mut self, place: (u16, Node)) -> Result<sum_solver::Heat, Halt> {
         let forms = ByColour::from_fn(|keeper| self.sure(place, keeper, false));
-        let (low, high) = (self.calm.heat(forms.0[0])?, self.calm.heat(forms.0[1])?);
+        let (low, high) = (self.sums.heat(forms.0[0])?, self.sums.heat(forms.0[1])?);
         let temperature = low.temperature.max(high.temperature).max((high.mean - low.mean) / 2.0);
-        Ok(calm::Heat { mean: (low.mean + high.mean) / 2.0, temperature })
+        Ok(sum_solver::Heat { mean: (low.mean + high.mean) / 2.0, temperature })
     }
 
     fn hash(&self, at: &Situation, model: Model) -> [u64; 2] {
@@ -323,6 +356,7 @@ impl<'a> Fight<'a> {
         let flags =
             [model, at.mover as u8, at.passes, at.charged.into(), at.resumes.into(), at.waited];
         let turn = flags.into_iter().fold(at.left as u64, |bits, flag| bits << 2 | u64::from(flag));
+        let turn = turn | u64::from(u16::from_le_bytes(at.threats.0)) << 48;
         let nodes =
             at.nodes.iter().map(|&(region, node)| u64::from(region + 2) << 32 | u64::from(node));
         let parts = at.parts.iter().map(|part| 1 << 32 | u64::from(part.shape));
