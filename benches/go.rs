@@ -4,6 +4,7 @@ use criterion::{Criterion, criterion_group, criterion_main};
 use std::time::Duration;
 use yose::internals::board::{Colour, MEDIUM, Position, SMALL, Size};
 use yose::internals::engine::bench::{light_playouts, self_play};
+use yose::internals::eval::go::GoEvaluator;
 use yose::internals::eval::go::{playout, priors};
 use yose::internals::random::Random;
 
@@ -24,8 +25,8 @@ fn board<const W: usize>(criterion: &mut Criterion, side: usize) {
         bencher.iter(|| assert_eq!(priors(&empty, Colour::Black, None).len(), size.area()));
     });
     group.bench_function("search of 1000 playouts", |bencher| {
-        let digest = self_play(size, 1, 1000, 1);
-        bencher.iter(|| assert_eq!(self_play(size, 1, 1000, 1), digest));
+        let digest = self_play(GoEvaluator::PLAYOUTS, size, 1, 1000, 1);
+        bencher.iter(|| assert_eq!(self_play(GoEvaluator::PLAYOUTS, size, 1, 1000, 1), digest));
     });
     group.finish();
 }

@@ -102,9 +102,8 @@ impl Engine {
         let position = NetPosition::of(self.game_for_nets()?);
         let (service, choices) = (NetService::of(&net), position.choices());
         let report = |&symmetry: &Symmetry| {
-            let judgement =
-                &service.evaluate_as(&position, &choices, NetView { symmetry, optimism });
-            RawReport { scene: &position, symmetry, judgement, is_human }.to_string()
+            let output = &service.evaluate_as(&position, &choices, NetView { symmetry, optimism });
+            RawReport { scene: &position, symmetry, judgement: output, is_human }.to_string()
         };
         Ok(symmetries.iter().map(report).collect())
     }

@@ -3,7 +3,6 @@
 use super::backup::weighed;
 use super::choice::{is_won, ranking, standard_error};
 use super::node::{Edge, Node};
-use super::select::first_best;
 use super::state::Value;
 use super::table::Table;
 use super::utility::Goal;
@@ -27,10 +26,12 @@ pub fn report(table: &Table, root: &Node, goal: Goal, limits: &Limits) -> Report
         gather(table, node, (1.0, is_movers), tuning, &mut owners);
         owners.weighing(node.mean.weight)
     };
+    let best = |node: &Node| ranking(table, node, goal, tuning).first().copied();
+    let candidate = |edge| candidate(table, root, edge, line(table, edge, best));
     let mapped = table.children(root).filter(|_| limits.maps_moves);
     let value = root.mean.value;
     Report {
-        candidates: order.iter().map(|&at| candidate(table, root, &root.edges[at])).collect(),
+        candidates: order.iter().map(|&at| candidate(&root.edges[at])).collect(),
         visits: root.visits.into(),
         weight: root.mean.weight,
         winrate: if is_won { 1.0 } else { value.winrate() },
@@ -45,7 +46,7 @@ pub fn report(table: &Table, root: &Node, goal: Goal, limits: &Limits) -> Report
     }
 }
 
-fn candidate(table: &Table, root: &Node, edge: &Edge) -> Candidate {
+fn candidate(table: &Table, root: &Node, edge: &Edge, line: Vec<(Action, u64)>) -> Candidate {
     let child = table.child(edge);
     let value: Value = child.map_or(root.mean.value, |child| -child.node.mean.value);
     let utility = child.map_or(root.mean.utility, |child| child.utility);
@@ -63,17 +64,16 @@ fn candidate(table: &Table, root: &Node, edge: &Edge) -> Candidate {
         selfplay_score: value.score,
         score_stdev: value.score_variance().sqrt(),
         prior: edge.prior,
-        line: line(table, edge),
+        line,
         image_of: None,
     }
 }
 
-/// The heaviest line of play.
-fn line(table: &Table, first: &Edge) -> Vec<(Action, u64)> {
+/// The line in which each side makes the move that it would choose.
+fn line(table: &Table, first: &Edge, best: impl Fn(&Node) -> Option<usize>) -> Vec<(Action, u64)> {
     let edges = std::iter::successors(Some(first), |edge| {
         let node = &table[edge.child?];
-        let weights = node.edges.iter().map(|edge| table.child(edge).map_or(0.0, |it| it.weight));
-        node.edges.get(first_best(weights)).filter(|edge| edge.visits > 0)
+        Some(&node.edges[best(node)?]).filter(|edge| edge.visits > 0)
     });
     edges.take(LINE).map(|edge| (edge.action, edge.visits.into())).collect()
 }
