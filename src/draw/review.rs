@@ -157,7 +157,7 @@ fn mistake(it: &ReviewedMove, lesson: Option<&Lesson>) -> String {
     if let Some(lesson) = lesson {
         diagram.dead = lesson.analysis.dead;
         values = lesson.values().iter().map(|it| format!(" {}", escape(it))).collect();
-        for action in [lesson.better(), it.played] {
+        for action in [lesson.better(), it.played].into_iter().filter(|_| lesson.is_explained()) {
             let Some((entry, value)) = lesson.region(action) else { continue };
             if diagram.areas.iter().all(|area| area.1 != entry.region.points) {
                 diagram.areas.push(("", entry.region.points));

@@ -30,6 +30,8 @@ const PLAYOUTS_WITHOUT_NET: u64 = 2000;
 /// a net of `USUAL_WEIGHTS`.
 const ERROR_BY_SIZE: f32 = -0.2;
 const ERROR_WITHOUT_NET: f32 = 4.0;
+/// A line ends, after its first reply, at the first move with fewer visits.
+const LEAST_VISITS: u64 = 4;
 /// The megabytes beside a net's weights, of which a quarter keeps its outputs: enough for one move's
 /// searches to share them.
 const SEARCH_MB: usize = 80;
@@ -158,7 +160,13 @@ impl Judge {
 
     /// Solves a game of Go or Coupon Go if it can, and else searches it for points.
     pub fn look(&self, game: &dyn Game, stage: Stage) -> Look {
-        self.search(game, stage, Vec::new())
+        let mut solver = ExactPlayer::new(Box::new(self.searcher(self.fitted())), self.share());
+        self.ask(&mut solver, game, stage, Vec::new())
+    }
+
+    /// The same, for a game that is known to be beyond the solver.
+    pub(super) fn search(&self, game: &dyn Game, stage: Stage) -> Look {
+        self.ask(&mut self.searcher(self.fitted()), game, stage, Vec::new())
     }
 
     /// The same, with the mover held to one action. The net sees it as it sees the mover's others,
@@ -167,7 +175,8 @@ impl Judge {
         let seat = go(game).to_move().into();
         let only = Restriction { seat, actions: vec![action], allow: true, depth: 1 };
         let is_legal = game.duplicate().attempt(seat, action).is_ok();
-        let look = is_legal.then(|| self.search(game, stage, vec![only]));
+        let look =
+            is_legal.then(|| self.ask(&mut self.searcher(self.fitted()), game, stage, vec![only]));
         // A record may hold what a search does not try, such as a suicide.
         look.filter(|look| look.line.first() == Some(&action))
             .unwrap_or_else(|| self.look_after(game, action, stage))
@@ -180,7 +189,13 @@ impl Judge {
         look
     }
 
-    fn search(&self, game: &dyn Game, stage: Stage, restrictions: Vec<Restriction>) -> Look {
+    fn ask(
+        &self,
+        player: &mut dyn Player,
+        game: &dyn Game,
+        stage: Stage,
+        restrictions: Vec<Restriction>,
+    ) -> Look {
         let (go, is_over) = (go(game), game.turn().mover().is_none());
         if is_over && !go.rules.agreed_dead {
             let score = game.standing().score as f32;
@@ -194,16 +209,18 @@ impl Judge {
             restrictions,
             ..Limits::default()
         };
-        let mut player = ExactPlayer::new(Box::new(self.searcher(self.fitted())), self.share());
         let known = Known::new(game, go.to_move().into());
         let report = player.decide(&known, &limits, EndPolicy::default(), &mut |_| {}).report;
         let best = &report.candidates[0];
         // An exact answer comes with no ownership.
         let is_exact = report.ownership.is_empty();
+        let is_read = |&(step, place): &(&(Action, u64), usize)| {
+            !is_over && (is_exact || place < 2 || step.1 >= LEAST_VISITS)
+        };
         Look {
             score: best.score * go.to_move().sign() as f32,
             decided: if is_exact { 1.0 } else { decided(&report.ownership) },
-            line: best.line.iter().map(|step| step.0).filter(|_| !is_over).collect(),
+            line: best.line.iter().zip(0..).take_while(is_read).map(|it| it.0.0).collect(),
             playouts: (!is_exact).then(|| limits.playouts.unwrap_or(report.playouts).max(1)),
         }
     }

@@ -35,8 +35,16 @@ impl Lesson {
         kind::region(&self.analysis, action)
     }
 
+    /// Whether the regions' values account for the loss.
+    pub fn is_explained(&self) -> bool {
+        self.mistake.kind != Some(kind::MistakeKind::Danger)
+    }
+
     /// A sentence on the value of the better move's region, and one on the played move's.
     pub fn values(&self) -> Vec<String> {
+        if !self.is_explained() {
+            return vec!["More was at stake than the values of the regions show.".into()];
+        }
         let (better, played) = (self.better(), self.mistake.played);
         let letter = |action| self.region(action).map(|(entry, _)| &entry.letter);
         let sentence = |action: Action| {
@@ -53,15 +61,13 @@ impl Lesson {
             let (miai, grade) = (grade.show(miai), grade.name());
             Some(format!("The region of {point} is {kind}, with a miai value of {miai} ({grade})."))
         };
-        let unvalued = |point| format!("The fight around {point} could not be valued.");
-        let first = sentence(better).or(better.point().map(unvalued));
         let second = match letter(played) {
             Some(_) if letter(played) == letter(better) => {
                 Some("Both moves are in that region.".into())
             }
             _ => sentence(played),
         };
-        first.into_iter().chain(second).collect()
+        sentence(better).into_iter().chain(second).collect()
     }
 
     pub(super) fn json(&self) -> Json {

@@ -49,6 +49,13 @@ impl Progress<'_> {
     }
 }
 
+struct Suspect {
+    index: usize,
+    from: Stage,
+    reply: Option<Reply>,
+    is_solved: bool,
+}
+
 pub(super) struct Rounds<'a> {
     reviewer: &'a Reviewer,
     judge: &'a Judge,
@@ -169,15 +176,19 @@ impl<'a> Rounds<'a> {
 
     fn weigh(&mut self, suspects: &[(usize, Stage)], progress: &mut dyn FnMut(&Progress)) {
         let (reviewer, judge, turns) = (self.reviewer, self.judge, self.turns);
-        let items: Vec<_> = suspects.iter().map(|&(at, from)| (at, from, self.reply(at))).collect();
-        let weigh = |&(index, from, reply): &(usize, Stage, Option<Reply>)| {
+        let describe = |&(index, from): &(usize, Stage)| {
+            let is_solved = self.glances[index].look.playouts.is_none();
+            Suspect { index, from, reply: self.reply(index), is_solved }
+        };
+        let items: Vec<_> = suspects.iter().map(describe).collect();
+        let weigh = |&Suspect { index, from, reply, is_solved }: &Suspect| {
             let turn = &turns[index];
             let key = (turn.key, reply.map(|reply| reply.action), from);
-            let find = || judge.weigh(&*turn.before(), turn.played, reply, from);
+            let find = || judge.weigh((&*turn.before(), is_solved), turn.played, reply, from);
             reviewer.weighings.get_or(key, judge, find)
         };
-        let keep = |this: &mut Self, &(index, ..): &(usize, Stage, Option<Reply>), weighing| {
-            this.weighings[index - this.asked.start] = weighing;
+        let keep = |this: &mut Self, suspect: &Suspect, weighing| {
+            this.weighings[suspect.index - this.asked.start] = weighing;
         };
         self.round((Round::Suspects, &items), weigh, keep, progress);
     }

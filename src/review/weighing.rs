@@ -88,10 +88,10 @@ fn doubt(judge: &Judge, playouts: u64, loss: f32) -> f32 {
 
 impl Judge {
     /// Weighs the mover's action, from a stage on, until the longest search would not change whether
-    /// it is a mistake.
+    /// it is a mistake. The game comes with whether an earlier look solved it.
     pub fn weigh(
         &self,
-        game: &dyn Game,
+        game: (&dyn Game, bool),
         played: Action,
         reply: Option<Reply>,
         from: Stage,
@@ -116,12 +116,13 @@ impl Judge {
     /// With the size of its searches.
     fn weigh_at(
         &self,
-        game: &dyn Game,
+        (game, is_solved): (&dyn Game, bool),
         played: Action,
         reply: Option<Reply>,
         stage: Stage,
     ) -> (Weighing, u64) {
-        let (colour, root) = (go(game).to_move(), self.look(game, stage));
+        let root = if is_solved { self.look(game, stage) } else { self.search(game, stage) };
+        let colour = go(game).to_move();
         let choice = root.line.first().copied().unwrap_or(played);
         let playouts = root.playouts.unwrap_or(1);
         let (mut best, mut own) = match root.playouts {

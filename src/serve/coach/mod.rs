@@ -218,7 +218,8 @@ fn loss(
 ) -> (f64, f64, Vec<(Colour, Action)>) {
     let mover = game.go().to_move();
     if before.analysis.is_none() {
-        let weighing = judge.weigh(&*plain(game), played, None, Stage::LONGEST);
+        let weighing =
+            judge.weigh((&*plain(game), before.doubt == 0.0), played, None, Stage::LONGEST);
         let line = [mover, !mover].into_iter().cycle().zip(weighing.better).collect();
         return (weighing.loss.into(), weighing.doubt.into(), line);
     }
