@@ -1,9 +1,9 @@
 //! One score for each position, such that each step between two is what that move lost.
 //!
 //! The searches of a game do not quite agree, and the later know more. So the curve is drawn from
-//! the end backwards. A loss that is clear stands as it was weighed. Any other move is charged what
-//! it seemed to lose, as far as that keeps the curve near the searches' own scores; so noise is not
-//! summed, and a turn of the game that they saw too late falls on a move that came before it.
+//! the end backwards. A move is charged what it seemed to lose, as far as that keeps the curve near
+//! the searches' own scores, and a clear loss stays within its range. So noise is not summed, and a
+//! turn of the game that the searches saw too late falls on a move that came before it.
 
 use super::judge::Stage;
 use super::weighing::Weighing;
@@ -27,13 +27,12 @@ pub(super) fn steps(
     for (index, weighing) in weighings.iter().enumerate().rev() {
         let later = steps.last().filter(|_| is_followed(index) && !weighing.is_exact());
         let (after, sign) = (later.map_or(weighing.after, |it| it.before), weighing.colour.sign());
-        let lost = if weighing.least_loss() > 0.0 || weighing.is_exact() {
-            weighing.loss
-        } else {
-            let gap = (weighing.before - after) * sign as f32;
-            let seeming = if weighing.stage > Stage::GLANCE { weighing.loss } else { 0.0 };
-            seeming.clamp(gap - band, gap + band).max(0.0)
-        };
+        let gap = (weighing.before - after) * sign as f32;
+        let is_weighed = weighing.stage > Stage::GLANCE || weighing.is_exact();
+        let lost = if is_weighed { weighing.loss } else { 0.0 }.clamp(gap - band, gap + band);
+        let is_clear = weighing.least_loss() > 0.0 || weighing.is_exact();
+        let most = if is_clear { weighing.loss + weighing.doubt } else { f32::INFINITY };
+        let lost = lost.clamp(weighing.least_loss(), most);
         steps.push(Step { before: after + lost * sign as f32, after, lost });
     }
     steps.reverse();

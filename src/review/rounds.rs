@@ -170,7 +170,8 @@ impl<'a> Rounds<'a> {
     fn unexplained(&self) -> Vec<(usize, Stage)> {
         let weighed = self.asked.clone().zip(&self.weighings).zip(self.steps());
         let most = UNEXPLAINED * self.judge.error();
-        let suspects = weighed.filter(|((_, it), step)| step.lost - it.loss > most);
+        let suspects =
+            weighed.filter(|((_, it), step)| step.lost - it.loss > most && it.least_loss() == 0.0);
         suspects.filter_map(|((index, it), _)| Some((index, it.stage.next()?))).collect()
     }
 
