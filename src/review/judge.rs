@@ -49,7 +49,7 @@ impl Stage {
     }
 
     /// How many times longer the longest search is.
-    pub(super) fn shortening(self) -> u32 {
+    fn shortening(self) -> u32 {
         STAGES[self.0]
     }
 }
@@ -59,6 +59,8 @@ impl Stage {
 pub struct Look {
     /// Black's lead.
     pub score: f32,
+    /// The standard deviation of the final score.
+    pub spread: f32,
     /// The share of the board whose owner is known.
     pub decided: f32,
     /// Best play; empty if the game is over.
@@ -199,7 +201,7 @@ impl Judge {
         let (go, is_over) = (go(game), game.turn().mover().is_none());
         if is_over && !go.rules.agreed_dead {
             let score = game.standing().score as f32;
-            return Look { score, decided: 1.0, line: Vec::new(), playouts: None };
+            return Look { score, spread: 0.0, decided: 1.0, line: Vec::new(), playouts: None };
         }
         // Players who disagree about the dead stones play on, so that is what any other end is worth.
         let limits = Limits {
@@ -219,6 +221,7 @@ impl Judge {
         };
         Look {
             score: best.score * go.to_move().sign() as f32,
+            spread: best.score_stdev,
             decided: if is_exact { 1.0 } else { decided(&report.ownership) },
             line: best.line.iter().zip(0..).take_while(is_read).map(|it| it.0.0).collect(),
             playouts: (!is_exact).then(|| limits.playouts.unwrap_or(report.playouts).max(1)),

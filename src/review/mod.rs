@@ -39,7 +39,7 @@ use weighing::Weighing;
 /// back costs no more than its new moves.
 pub struct Reviewer {
     settings: Settings,
-    /// Each is under the key of its turn; a weighing also under the reply and its first stage.
+    /// Each is under the key of its turn; a weighing also under the reply and the stage it must reach.
     glances: Memo<u64, Glance>,
     weighings: Memo<(u64, Option<Action>, Stage), Weighing>,
     analyses: Memo<u64, Option<Arc<Analysis>>>,

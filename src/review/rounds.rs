@@ -13,7 +13,7 @@ use std::sync::mpsc;
 const MARGIN: usize = 9;
 /// A move that the curve charges this many of the judge's errors more than its weighing found is
 /// weighed again.
-const UNEXPLAINED: f32 = 2.0;
+const UNEXPLAINED: f32 = 4.0;
 /// The most mistakes of the endgame whose places are valued.
 const LESSONS: usize = 20;
 
@@ -51,7 +51,7 @@ impl Progress<'_> {
 
 struct Suspect {
     index: usize,
-    from: Stage,
+    at_least: Stage,
     reply: Option<Reply>,
     is_solved: bool,
 }
@@ -160,7 +160,7 @@ impl<'a> Rounds<'a> {
         Some(Reply { action: next.played, score: self.look_after(index + 1)?.score })
     }
 
-    /// Each move's place in `turns`, and the stage to weigh it from.
+    /// Each move's place in `turns`, and the stage that it must reach.
     fn suspects(&self) -> Vec<(usize, Stage)> {
         let weighed = self.asked.clone().zip(&self.weighings);
         let suspects = weighed.filter(|(index, it)| it.is_suspect(self.judge, self.reply(*index)));
@@ -170,22 +170,23 @@ impl<'a> Rounds<'a> {
     fn unexplained(&self) -> Vec<(usize, Stage)> {
         let weighed = self.asked.clone().zip(&self.weighings).zip(self.steps());
         let most = UNEXPLAINED * self.judge.error();
-        let suspects =
-            weighed.filter(|((_, it), step)| step.lost - it.loss > most && it.least_loss() == 0.0);
+        let suspects = weighed.filter(|((_, it), step)| {
+            step.lost - it.loss > most && it.least_loss() == 0.0 && !it.is_exact()
+        });
         suspects.filter_map(|((index, it), _)| Some((index, it.stage.next()?))).collect()
     }
 
     fn weigh(&mut self, suspects: &[(usize, Stage)], progress: &mut dyn FnMut(&Progress)) {
         let (reviewer, judge, turns) = (self.reviewer, self.judge, self.turns);
-        let describe = |&(index, from): &(usize, Stage)| {
+        let describe = |&(index, at_least): &(usize, Stage)| {
             let is_solved = self.glances[index].look.playouts.is_none();
-            Suspect { index, from, reply: self.reply(index), is_solved }
+            Suspect { index, at_least, reply: self.reply(index), is_solved }
         };
         let items: Vec<_> = suspects.iter().map(describe).collect();
-        let weigh = |&Suspect { index, from, reply, is_solved }: &Suspect| {
+        let weigh = |&Suspect { index, at_least, reply, is_solved }: &Suspect| {
             let turn = &turns[index];
-            let key = (turn.key, reply.map(|reply| reply.action), from);
-            let find = || judge.weigh((&*turn.before(), is_solved), turn.played, reply, from);
+            let key = (turn.key, reply.map(|reply| reply.action), at_least);
+            let find = || judge.weigh((&*turn.before(), is_solved), turn.played, reply, at_least);
             reviewer.weighings.get_or(key, judge, find)
         };
         let keep = |this: &mut Self, suspect: &Suspect, weighing| {

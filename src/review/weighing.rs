@@ -1,7 +1,8 @@
 //! One move weighed against the best, by ever longer searches until its loss is clear.
 //!
 //! A search of the position names the best move. That and the move played then get a search each,
-//! of the same size, so that neither is favoured.
+//! of the same size, so that neither is favoured. A loss that changes from one stage to the next is
+//! a sign of a fight that the net misreads, and its range is so much the wider.
 
 use super::judge::{Judge, Look, Stage, after, go};
 use crate::board::Colour;
@@ -11,11 +12,15 @@ use crate::game::{Action, Game};
 pub const MISTAKE: f32 = 1.0;
 /// The most actions shown of a better line.
 const LINE: usize = 8;
-/// Half the range of a loss is the judge's [error](Judge::error), times the sum of a fixed part, one
-/// that falls with the root of the playouts, and a share of the loss.
-const FIXED_DOUBT: f32 = 0.8;
+/// Half the range of a loss has a fixed part, one that falls with the root of the playouts, and one
+/// for each point by which the spread of the final score exceeds a calm game's; all in units of the
+/// judge's [error](Judge::error). To those comes a share of how far the earlier stages were from
+/// the last. They were chosen by the yardsticks, for mistakes upheld and blunders found.
+const FIXED_DOUBT: f32 = 0.7;
 const SEARCH_DOUBT: f32 = 3.0;
-const DOUBT_BY_LOSS: f32 = 0.1;
+const CALM_SPREAD: f32 = 15.0;
+const DOUBT_BY_SPREAD: f32 = 0.12;
+const DOUBT_BY_WAVERING: f32 = 0.8;
 /// A glance that sees a smaller loss, in units of the judge's error, ends the matter.
 const SUSPICION: f32 = 1.0;
 
@@ -53,12 +58,16 @@ impl Weighing {
         // What would be shown as 0.0 is no loss.
         let loss = if gap < 0.05 || best.line.first() == own.line.first() { 0.0 } else { gap };
         let playouts = best.playouts.into_iter().chain(own.playouts).min();
+        let wildness = (best.spread.midpoint(own.spread) - CALM_SPREAD).max(0.0);
+        let doubt = |playouts: u64| {
+            FIXED_DOUBT + SEARCH_DOUBT / (playouts as f32).sqrt() + DOUBT_BY_SPREAD * wildness
+        };
         Self {
             colour,
             before: best.score,
             after: own.score,
             loss,
-            doubt: playouts.map_or(0.0, |playouts| doubt(judge, playouts, loss)),
+            doubt: playouts.map_or(0.0, |playouts| judge.error() * doubt(playouts)),
             better: best.line.iter().copied().take(if loss > 0.0 { LINE } else { 0 }).collect(),
             stage,
         }
@@ -82,49 +91,47 @@ impl Weighing {
     }
 }
 
-fn doubt(judge: &Judge, playouts: u64, loss: f32) -> f32 {
-    judge.error() * (FIXED_DOUBT + SEARCH_DOUBT / (playouts as f32).sqrt() + DOUBT_BY_LOSS * loss)
-}
-
 impl Judge {
-    /// Weighs the mover's action, from a stage on, until the longest search would not change whether
-    /// it is a mistake. The game comes with whether an earlier look solved it.
+    /// Weighs the mover's action up to a stage `at_least`, and on while it may or may not be a
+    /// mistake. The game comes with whether an earlier look solved it.
     pub fn weigh(
         &self,
         game: (&dyn Game, bool),
         played: Action,
         reply: Option<Reply>,
-        from: Stage,
+        at_least: Stage,
     ) -> Weighing {
-        let mut stage = from;
+        let (mut stage, mut losses) = (Stage::GLANCE, Vec::<f32>::new());
         loop {
-            let (weighing, playouts) = self.weigh_at(game, played, reply, stage);
-            let longest = playouts.saturating_mul(stage.shortening().into());
-            let last_doubt = doubt(self, longest, weighing.loss);
-            // The part of the doubt that more search would remove.
-            let noise = (weighing.doubt.powi(2) - last_doubt.powi(2)).max(0.0).sqrt();
-            let excess = weighing.loss - last_doubt - MISTAKE;
+            let mut weighing = self.weigh_at(game, played, reply, stage);
+            if weighing.is_exact() {
+                return weighing;
+            }
+            let squares: f32 = losses.iter().map(|loss| (loss - weighing.loss).powi(2)).sum();
+            weighing.doubt += DOUBT_BY_WAVERING * (squares / losses.len().max(1) as f32).sqrt();
+            losses.push(weighing.loss);
+            let is_harmless = weighing.loss - weighing.doubt / 2.0 < MISTAKE / 2.0;
             // A mistake's better move is shown, so it never rests on one of the shortest searches.
-            let is_clear = excess < -noise || excess > 2.0 * noise && stage.shortening() < 10;
-            match stage.next().filter(|_| !is_clear && !weighing.is_exact() && !self.is_stopped()) {
+            let is_mistake =
+                weighing.least_loss() > 2.0 * MISTAKE && stage.next() == Some(Stage::LONGEST);
+            let is_clear = stage >= at_least && (is_harmless || is_mistake);
+            match stage.next().filter(|_| !is_clear && !self.is_stopped()) {
                 Some(next) => stage = next,
                 None => return weighing,
             }
         }
     }
 
-    /// With the size of its searches.
     fn weigh_at(
         &self,
         (game, is_solved): (&dyn Game, bool),
         played: Action,
         reply: Option<Reply>,
         stage: Stage,
-    ) -> (Weighing, u64) {
+    ) -> Weighing {
         let root = if is_solved { self.look(game, stage) } else { self.search(game, stage) };
         let colour = go(game).to_move();
         let choice = root.line.first().copied().unwrap_or(played);
-        let playouts = root.playouts.unwrap_or(1);
         let (mut best, mut own) = match root.playouts {
             _ if choice == played => (root.clone(), root),
             None => (root, self.look_after(game, played, stage)),
@@ -150,6 +157,6 @@ impl Judge {
                 }
             }
         }
-        (Weighing::new(self, colour, &best, &own, stage), playouts)
+        Weighing::new(self, colour, &best, &own, stage)
     }
 }
