@@ -313,7 +313,7 @@ export class Study {
       button(`tab-${key}`, name, () => this.#turnTo(panel), {
         'aria-pressed': String(panel === this.panel),
       })
-    const count = mistakes.job.isRunning ? ' …' : mistakes.review ? ` (${blamed.size})` : ''
+    const count = mistakes.job.isRunning ? ' …' : mistakes.isWhole ? ` (${blamed.size})` : ''
     refill(
       parts.tabs,
       tab('moves', t('Best moves'), this.live),

@@ -20,7 +20,7 @@ const FIXED_DOUBT: f32 = 0.7;
 const SEARCH_DOUBT: f32 = 3.0;
 const CALM_SPREAD: f32 = 15.0;
 const DOUBT_BY_SPREAD: f32 = 0.12;
-const DOUBT_BY_WAVERING: f32 = 0.8;
+const DOUBT_BY_WAVERING: f32 = 1.0;
 /// A glance that sees a smaller loss, in units of the judge's error, ends the matter.
 const SUSPICION: f32 = 1.0;
 
