@@ -54,19 +54,23 @@ export function line(key, label, steps, lines) {
  * @param {Parameters<typeof line>[3]} lines
  * @param {boolean} isRedrawn Whether the user has drawn a region.
  */
-export function result({play, regions, unsolved, is_open: isOpen}, lines, isRedrawn) {
+export function result(
+  {play, regions, unsolved, is_open: isOpen, is_early: isEarly},
+  lines,
+  isRedrawn,
+) {
   const best = play.best.slice(0, 3).map(action => t(action))
   const stones = (play.line ?? []).filter(step => /\d/.test(step.action))
   return [
     h(
       'p',
       {class: 'verdict'},
-      // With open space left out, the sum of the regions is no score.
-      play.value !== null && play.certainty && !isOpen
+      // In the middle game, or with open space left out, the sum of the regions is no score.
+      play.value !== null && play.certainty && !isOpen && !isEarly
         ? [h('b', {}, lead(play.value, play.certainty)), gradeTag(play.certainty)]
         : isRedrawn
           ? t('With a region redrawn, there is no result for the whole board.')
-          : isOpen
+          : isOpen || isEarly
             ? t('The board is still open.')
             : t('The result is not known.'),
       best.length > 0 && h('span', {class: 'grow'}),

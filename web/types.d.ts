@@ -259,6 +259,8 @@ export interface Region {
 export interface Analysis {
   svg: string
   is_open: boolean
+  /** Whether too little of the board is decided for an endgame. */
+  is_early: boolean
   regions: Region[]
   unsolved: {letter: string; points: string[]; reason: string}[]
   play: {

@@ -94,6 +94,16 @@ fn every_example_has_a_region_to_play_in() {
 }
 
 #[test]
+fn an_opening_is_too_early_for_a_result_and_a_solved_board_is_not() {
+    let server = Server::start();
+    let is_early = |record| {
+        let lines = lines(&server, "analysis", json!({"record": record}));
+        lines[lines.len() - 2]["analysis"]["is_early"].clone()
+    };
+    assert_eq!(["(;SZ[9];B[cc];W[gg])", THREE_PLAYS].map(is_early), [true, false]);
+}
+
+#[test]
 fn editing_stones_keeps_the_prisoners() {
     let server = Server::start();
     let record = "(;SZ[5];B[ba];W[aa];B[ab]";

@@ -12,6 +12,7 @@ use crate::draw::board::tint;
 use crate::draw::{endgame, regions};
 use crate::endgame::{Analysis, Budget, Hints, ValuedRegion};
 use crate::go::variants::coupon::Coupon;
+use crate::review::{ENDGAME_DECIDED, Stage};
 use crate::serve::Problem;
 use crate::serve::http::Emit;
 use crate::serve::searches::{Permit, Searches};
@@ -48,7 +49,11 @@ impl Query {
                 with_regions(&mut permit, &game, &hints, &drawn, budget)
             })?;
             earlier += budget.positions();
-            emit(json!({"analysis": describe(&analysis, !drawn.is_empty())}));
+            let mut json = describe(&analysis, !drawn.is_empty());
+            let glance = || permit.judge(size, stop).look(&game, Stage::GLANCE);
+            let is_whole = analysis.is_surveyed && !analysis.is_confined;
+            json["is_early"] = (is_whole && glance().decided < ENDGAME_DECIDED).into();
+            emit(json!({"analysis": json}));
             if budget.time_left() > time / 4 || stop.load(Relaxed) {
                 break;
             }
