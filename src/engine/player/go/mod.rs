@@ -67,7 +67,11 @@ impl GoPlayer {
         let report = self.search.run(setup, &chooser, &limits.after(start.elapsed()), progress);
         let mut report = chooser.ranked(report);
         let is_won = report.proven_win == Some(true);
-        if report.candidates[0].action == Action::PASS && !is_won && !setup.counts_as_is() {
+        // An idle move on a finished board leaves a weakness open as much as a pass does.
+        let best = report.candidates[0].action;
+        let rests =
+            best == Action::PASS || best.point().is_some() && chooser.ending.busy.is_empty();
+        if rests && !is_won && !setup.counts_as_is() {
             defend(self.search.evaluator(), setup, limits, &mut report);
         }
         Report { elapsed: start.elapsed(), ..report }
@@ -78,14 +82,14 @@ fn care(limits: &Limits) -> Care {
     if limits.time.is_some_and(|time| time.usual < HURRIED) { Care::Glance } else { Care::Full }
 }
 
-/// Puts a defence before a pass, if stones that count as alive could be killed without one.
+/// Puts a defence first, if stones that count as alive could be killed without one.
 fn defend(evaluator: &GoEvaluator, setup: &Setup, limits: &Limits, report: &mut Report) {
-    let (colour, pass) = (setup.go.to_move(), &report.candidates[0]);
+    let (colour, best) = (setup.go.to_move(), &report.candidates[0]);
     let mut defences = care(limits).survey(evaluator, setup.go.position()).urgent_moves(colour);
     defences.retain(|&at| setup.legal.contains(at) && limits.permits(colour.into(), at.into()));
     let Some(&first) = defences.first() else { return };
     let is_defence = |it: &Candidate| it.action.point().is_some_and(|at| defences.contains(&at));
-    let unread = Candidate::new(first.into(), 0, pass.winrate, pass.score);
+    let unread = Candidate::new(first.into(), 0, best.winrate, best.score);
     let chosen = report.candidates.iter().position(is_defence).unwrap_or_else(|| {
         report.candidates.push(unread);
         report.candidates.len() - 1
