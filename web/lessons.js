@@ -84,14 +84,14 @@ function headline({played, loss, certainty, fate, reason}) {
 
 /** @param {Account} account */
 function sum({first, range, certainty, lost, regained}) {
-  const about = certainty === 'estimated' ? '≈' : ''
+  const points = (/** @type {number} */ sum) => shown(amount(sum), certainty)
   return [
     t(
       'With best play from the start: {}',
       lead(String(first), certainty) + (range ? ` (±${range.toFixed(1)})` : ''),
     ),
-    t('You lost: {}', about + amount(lost)),
-    regained > 0 && t('Yose gave back, or had misjudged: {}', about + amount(regained)),
+    t('You lost: {}', points(lost)),
+    regained > 0 && t('Yose gave back, or had misjudged: {}', points(regained)),
   ].flatMap(text => (text ? [h('p', {}, text)] : []))
 }
 

@@ -179,13 +179,14 @@ fn apply(table: &mut Table, seat: Seat, outcome: Outcome) -> Result<(), Problem>
         }
         Outcome::Resigns => table.resign(seat)?,
         Outcome::Examined(moves, found) => {
-            let (best, pupil) = (found.outlook.best(), table.pupil());
+            let (best, dead, pupil) = (found.outlook.best(), found.outlook.dead, table.pupil());
             table.outlooks.insert(moves, Arc::clone(&found.outlook));
             table.outlooks.retain(|&at, _| at + KEPT_OUTLOOKS > moves);
             // A person need not wait for the coach, who then catches up.
             let practice = table.facts.practice.as_mut().filter(|_| moves == table.news.len());
             let Some(practice) = practice else { return Ok(()) };
             practice.take(moves, *found, pupil);
+            dead.into_iter().for_each(|dead| table.mark_dead(dead));
             let due = table.seats().find(|&seat| table.is_due(seat) && !table.is_person(seat));
             // If the referee refuses the coach's move, a search will choose.
             let _ = due.zip(best).map(|(seat, action)| table.attempt(seat, action));

@@ -20,7 +20,9 @@ pub fn state(table: &Table, link: usize, is_turned: Option<bool>) -> Value {
     let viewer = seat.filter(|&seat| table.is_veiled(seat));
     let is_blindfolded = seat.is_some_and(|seat| table.is_blindfolded(seat));
     let view = game.view(viewer);
-    let is_counted = facts.resigned.is_none() && table.engine.ended_by_passes();
+    // Practice may end with a result that no count of the board gives.
+    let is_valued = facts.practice.is_some() && facts.dead.is_none();
+    let is_counted = facts.resigned.is_none() && table.engine.ended_by_passes() && !is_valued;
     let is_marked = phase == Phase::Over || facts.dead.is_some();
     let tally = table.engine.tally(table.dead()).filter(|_| is_counted && is_marked);
     let marks = Marks {

@@ -129,6 +129,9 @@ fn in_every_example_the_first_result_less_the_losses_is_the_last() {
                 "{}: {first} {lessons:?}",
                 example["name"]
             );
+            let rows = state["count"].as_array().unwrap().iter();
+            let counted = rows.map(|row| figure(&row[1]) - figure(&row[2])).reduce(|a, b| a + b);
+            assert!(counted.is_none_or(|it| it == figure(&state["result"]["score"])), "{state}");
             if first["certainty"] != "estimated" {
                 assert_eq!(
                     (total("regained"), total("loss") > 0.0),

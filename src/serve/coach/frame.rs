@@ -62,6 +62,8 @@ pub struct Outlook {
     /// Whether no move gains anything.
     pub is_over: bool,
     pub is_endgame: bool,
+    /// If the board was counted.
+    pub dead: Option<Points>,
     /// In a problem of life and death.
     pub fate: Option<Status>,
     /// If that made it.
@@ -114,6 +116,7 @@ impl Outlook {
             line,
             is_over: is_cold && analysis.game.stack().is_empty() || analysis.game.is_cleaning_up(),
             is_endgame: true,
+            dead: None,
             fate: None,
             analysis: Some(analysis),
         })
@@ -166,6 +169,7 @@ impl Valuer<'_, '_> {
             is_over: false,
             is_endgame: look.decided >= ENDGAME_DECIDED,
             line: [mover, !mover].into_iter().cycle().zip(look.line).collect(),
+            dead: None,
             fate: None,
             analysis: None,
         }

@@ -204,6 +204,7 @@ fn count(permit: &mut Permit, owner: Owner, record: Record) -> Result<Outlook, P
         line: Vec::new(),
         is_over: true,
         is_endgame: true,
+        dead: Some(dead),
         fate: None,
         analysis: None,
     })

@@ -112,6 +112,7 @@ impl Tsumego {
             line,
             is_over,
             is_endgame: false,
+            dead: None,
             fate: Some(status),
             analysis: None,
         })
