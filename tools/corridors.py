@@ -21,6 +21,8 @@ from typing import Any
 SIZE = 13
 # Black's wall fills the columns to the left of this one, and White's the rest.
 BORDER = 7
+# A board on which more first moves win is too easy.
+MOST_WINS = 4
 LETTERS = "ABCDEFGHJKLMN"
 
 Stones = dict[tuple[int, int], str]
@@ -35,7 +37,7 @@ def board(chance: random.Random) -> Stones:
         enemy, columns = (
             ("W", range(BORDER - 1, 0, -1)) if y % 2 else ("B", range(BORDER, SIZE - 1))
         )
-        captives = chance.choice([0, 1, 1, 1, 2, 2, 3])
+        captives = chance.choice([0, 1, 1, 1, 1, 2, 3])
         empty = chance.randint(1 if captives == 1 else 2, len(columns) - captives)
         for x in columns[:empty]:
             del stones[x, y]
@@ -56,7 +58,9 @@ class Game:
 
         text = f"(;SZ[{SIZE}]RU[Japanese]KM[{self.komi}]{header}PL[B]"
         for colour in "BW":
-            text += f"A{colour}" + "".join(name(*at) for at, c in self.stones.items() if c == colour)
+            text += f"A{colour}" + "".join(
+                name(*at) for at, c in self.stones.items() if c == colour
+            )
         for colour, move in self.moves:
             point = "[]" if move == "PASS" else name(LETTERS.index(move[0]), int(move[1:]) - 1)
             text += f";{colour}{point}"
@@ -125,9 +129,7 @@ def main() -> None:
     while played < args.boards:
         game = Game(board(chance), 0.0, [])
         answer = game.solve(args.yose)
-        hottest = {it["best"]["B"][0] for it in answer["regions"] if it["temperature"] == "1"}
-        # Some move that is as big as any must lose.
-        if hottest <= set(answer["play"]["best"]):
+        if len(answer["play"]["best"]) > MOST_WINS:
             continue
         game.komi = float(Fraction(answer["play"]["value"])) - 0.5
         mistake = first_mistake(game, engine, args.yose)

@@ -77,7 +77,9 @@ def moves(yose: Yose, args: argparse.Namespace) -> None:
             flags += ["--move", str(case["before_move"])]
         sgf = (args.path / case["file"]).read_text()
         if "among" in case:
-            tries = [yose.analyse(sgf, *flags, "--try", it)["play"]["tried"] for it in case["among"]]
+            tries = [
+                yose.analyse(sgf, *flags, "--try", it)["play"]["tried"] for it in case["among"]
+            ]
             chosen = min(tries, key=lambda tried: number(tried["loss"]))["action"]
         else:
             chosen = yose.analyse(sgf, *flags)["play"]["best"][0]

@@ -235,6 +235,9 @@ export const GAMES = {
   'Three plays': '三处官子',
   'A gote, a sente and a corridor, all solved exactly. Two are equally big, but only one is right.':
     '一处后手、一处先手和一条通道，都有精确解。其中两处一样大，但只有一处正确。',
+  'The last point': '最后一目',
+  'Eleven corridors, in which no move gains more than a point. One first move wins, and all others lose.':
+    '十一条通道，每手至多一目。第一手只有一处能赢，其余都输。',
   'Hane and connect': '一路扳粘',
   'The commonest endgame play of all: two points in gote, so a move gains one.':
     '最常见的官子：后手两目，所以一手价值一目。',

@@ -411,7 +411,8 @@ pub fn findings(analysis: &Analysis) -> Vec<(&'static str, String)> {
     };
     let losing: Vec<_> =
         losing.map(|other| format!("{} loses {}", name(other.action), loss(other.loss))).collect();
-    findings.extend((!losing.is_empty()).then(|| ("Alternatives", losing.join(", "))));
+    findings
+        .extend((!losing.is_empty()).then(|| ("Alternatives", list(losing.into_iter(), 8, ", "))));
     findings.extend(
         (!play.line.is_empty()).then(|| ("Line", line(analysis, &play.line, play.line_is_whole))),
     );
@@ -446,7 +447,7 @@ fn result(play: &Play) -> String {
     finding + &range.unwrap_or_default()
 }
 
-fn tenths(value: Rational) -> Rational {
+pub(super) fn tenths(value: Rational) -> Rational {
     Rational::new((10.0 * value.to_f64()).round() as i64, 10).unwrap_or(value)
 }
 

@@ -2,7 +2,7 @@
 //! finished diagram with each colour first, the follow-ups and the arithmetic.
 
 use super::board::Diagram;
-use super::endgame::{line, points};
+use super::endgame::{line, points, tenths};
 use crate::board::{Colour, Point, Points, Size};
 use crate::cgt::Rational;
 use crate::endgame::exact::Value;
@@ -166,7 +166,7 @@ pub fn trial(analysis: &Analysis, trial: &Trial, best: crate::game::Action) -> S
             } else {
                 value.best[mover][0].to_string()
             };
-            format!("in {letter} the point is {better}, and {}", gain(best))
+            format!("in region {letter} the point is {better}, and {}", gain(best))
         }
         Some(_) if heat(trial.action) >= heat(best) && best != Coupon::TAKE => {
             format!("it is big enough, but {} has to come first", name(best))
@@ -174,7 +174,7 @@ pub fn trial(analysis: &Analysis, trial: &Trial, best: crate::game::Action) -> S
         _ => format!("{}, and {}", gain(trial.action), gain(best)),
     };
     let about = if trial.certainty == Certainty::Estimated { "about " } else { "" };
-    let verdict = match trial.loss {
+    let verdict = match if about.is_empty() { trial.loss } else { tenths(trial.loss) } {
         _ if trial.action == best => "is the best move".into(),
         Rational::ZERO => format!("is {about}as good as {}", name(best)),
         loss => format!("loses {about}{} against {}: {why}", points(loss), name(best)),

@@ -16,8 +16,7 @@ macro_rules! examples {
 }
 
 /// Each record has its title in `GN` and what it shows in `GC`, and opens after so many moves.
-static EXAMPLES: &[(&str, &str, usize)] =
-    examples!["hane" at 0, "three-plays" at 0, "small-game" at 97, "whole-game" at 200];
+static EXAMPLES: &[(&str, &str, usize)] = examples!["hane" at 0, "three-plays" at 0, "last-point" at 0, "small-game" at 97, "whole-game" at 200];
 
 pub fn all() -> Result<Value, Problem> {
     let describe = |&(name, record, at): &(&str, &str, usize)| {

@@ -207,6 +207,15 @@ fn squares_confine_play_unless_they_are_only_on_stones_or_the_user_frees_it() {
 }
 
 #[test]
+fn one_move_gets_the_last_point_of_eleven_corridors() {
+    let play = endgame(&[], include_str!("../../data/examples/last-point.sgf"))["play"].take();
+    assert_eq!(
+        [&play["value"], &play["best"], &play["certainty"]],
+        [&json!("1/2"), &json!(["H11"]), &json!("exact")]
+    );
+}
+
+#[test]
 fn stray_squares_in_a_game_confine_nothing() {
     let stones = "AB[aa][ab][bb][cb][db]AW[ba][ca][da][fa][fb]";
     let of = |marks: &str| endgame(&[], &format!("(;SZ[13]{stones};B[eb];W[fc]{marks})"));

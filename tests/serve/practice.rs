@@ -109,6 +109,9 @@ fn in_every_example_the_first_result_less_the_losses_is_the_last() {
                     _ if state["phase"] == "over" => break,
                     0 | 1 if is_careless => server.act(link, actions[0]["name"].as_str().unwrap()),
                     0..4 => server.act(link, &hint(&server, link)),
+                    4..40 if first["certainty"] == "exact" => {
+                        server.act(link, &hint(&server, link))
+                    }
                     // Two passes then end a whole game, or else it is broken off.
                     4..6 => server.act(link, "pass"),
                     _ => server.tell(link, "resign"),

@@ -21,6 +21,8 @@ type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 enum Measure {
     /// Points lost a move in late positions by a GTP engine, or with none by the professional
     Moves,
+    /// Points lost a move in late positions by the best move of `yose endgame`
+    Best,
     /// The share of late positions in which `yose endgame` has the result within 1.5 points
     Result,
     /// The share of the lines of `yose endgame` that end on a threat
@@ -78,6 +80,7 @@ fn measure(args: &Args) -> Result<Vec<f32>> {
         Measure::Blunders => of_games(measures::blunder_is_found, 100),
         late => {
             let each = match late {
+                Measure::Best => measures::endgame_points_lost,
                 Measure::Result => measures::result_is_near,
                 Measure::Threats => measures::ends_on_a_threat,
                 _ => measures::points_lost,
@@ -99,7 +102,7 @@ fn run(args: &Args) -> Result<()> {
     }
     let count = found.len() as f32;
     let mean = found.iter().sum::<f32>() / count;
-    if let Measure::Moves = args.measure {
+    if let Measure::Moves | Measure::Best = args.measure {
         let squares: f32 = found.iter().map(|figure| (figure - mean).powi(2)).sum();
         let error = 1.96 * (squares / (count - 1.0) / count).sqrt();
         let large = found.iter().filter(|&&lost| lost > 2.0).count();

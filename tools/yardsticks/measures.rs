@@ -99,6 +99,15 @@ pub fn points_lost(
     Ok(vec![judge.best_worth(line, *played)? - judge.worth(line, chosen)?])
 }
 
+pub fn endgame_points_lost(
+    judge: &mut Judge,
+    program: &Program,
+    (line, played): &(Line, Action),
+) -> Result<Vec<f32>> {
+    let chosen = action(program.endgame(line)?["play"]["best"][0].as_str().unwrap_or("pass"))?;
+    Ok(vec![judge.best_worth(line, *played)? - judge.worth(line, chosen)?])
+}
+
 pub fn result_is_near(
     judge: &mut Judge,
     program: &Program,

@@ -56,8 +56,14 @@ pub fn analyse(
     let has_few = is_confined || survey.is_sparse;
     let mut reading = budget.part(0.85);
     if !effort.is_timed {
-        reading.step_limit =
-            reading.step_limit.min(Rounds::USUAL_STEPS / if has_few { 1 } else { 8 });
+        let share = if is_confined {
+            1
+        } else if has_few {
+            4
+        } else {
+            8
+        };
+        reading.step_limit = reading.step_limit.min(Rounds::USUAL_STEPS / share);
     }
     let mut found = effort.rounds.run(&zones, if has_few { usize::MAX } else { LARGEST }, &reading);
     groups.iter().for_each(|reading| add_fight(&mut found, reading, position));

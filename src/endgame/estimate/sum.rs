@@ -215,6 +215,7 @@ impl<'a> Search<'a> {
                     Some(Trial { action, loss: loss.loss, certainty: Certainty::Estimated, line });
             }
         }
+        play.alternatives.sort_by_key(|alternative| alternative.loss);
         (play.line, play.line_is_whole) = self.line(game.clone(), root.clone(), first);
         Ok(play)
     }

@@ -8,9 +8,9 @@ use super::places::Places;
 use super::survey::Survey;
 use super::zones::{Zone, Zones};
 use super::{Hints, Question, sum};
-use crate::board::{Colour, Point, Points};
+use crate::board::{Colour, Point, Points, Position};
 use crate::cgt::Rational;
-use crate::endgame::exact::Region;
+use crate::endgame::exact::{Line, Region};
 use crate::endgame::{Analysis, Budget, Certainty, Dissent, Halt, ValuedRegion};
 use crate::life;
 use crate::search::Report;
@@ -138,6 +138,11 @@ impl<'a> WholeBoard<'a> {
         0.4 + self.noise
     }
 
+    /// By how much the result may be out. A net that scatters more has more than that wrong.
+    fn margin(&self) -> Result<Rational, Halt> {
+        Ok(Rational::new((8.0 + 40.0 * self.noise).round() as i64, 10)?)
+    }
+
     /// A region's count by the net's ownership.
     fn owned(&self, region: &Region) -> f32 {
         let worth = |hold: f32| (hold / 0.95).clamp(-1.0, 1.0);
@@ -218,6 +223,10 @@ impl<'a> WholeBoard<'a> {
                 taken |= region.points;
                 let mut value = appraisal.reported();
                 value.certainty = value.certainty.max(Certainty::Assumed);
+                // It may have been read on a board that the urgent play has changed.
+                for line in value.lines.0.iter_mut().chain(&mut value.sente_lines.0) {
+                    line.truncate(playable(line, *position));
+                }
                 entries.push(ValuedRegion::new(region, Ok(value)));
             }
             parts.push(appraisal);
@@ -250,8 +259,7 @@ impl<'a> WholeBoard<'a> {
         start.count = Rational::new((100.0 * count).round() as i64, 100)?;
         analysis.recount(start.count)?;
         let mut play = sum::play(&parts, &start, budget)?;
-        let (value, margin) =
-            (play.value?, Rational::new((20.0 + 10.0 * self.noise).round() as i64, 20)?);
+        let (value, margin) = (play.value?, self.margin()?);
         play.range = Some([value.minus(margin)?, value.plus(margin)?]);
         let loss = play.losses.iter().find(|it| it.action == choice).map(|it| it.loss);
         let loss = loss.filter(|&loss| loss > Rational::ZERO && game.stack().is_empty());
@@ -307,4 +315,12 @@ impl<'a> WholeBoard<'a> {
         }
         suspects
     }
+}
+
+/// How many moves of a line can be played from a position.
+fn playable(line: &Line, mut position: Position) -> usize {
+    let is_played = |&&(colour, point): &&(Colour, Point)| {
+        position.play(colour, point).is_ok_and(|removed| removed.suicided.is_empty())
+    };
+    line.iter().take_while(is_played).count()
 }
