@@ -31,6 +31,9 @@ jobs:
     steps:
       - uses: actions/checkout@v7
       - run: rustup update --no-self-update stable && rustup default stable && rustup target add "$TARGET"
+      # The cryptography behind HTTPS has some C in it.
+      - if: runner.os == 'Linux'
+        run: sudo apt-get update && sudo apt-get install -y musl-tools
       - if: matrix.test
         run: cargo test --locked --target "$TARGET"
       - run: cargo build --locked --release --target "$TARGET"

@@ -13,6 +13,9 @@ use crate::files;
 /// For each engine, the fingerprint of each file under the name that the engine knows it by.
 pub type Fingerprints = Vec<BTreeMap<String, String>>;
 
+/// What stands among an engine's files for the net that it says it has, wherever it found that.
+pub const NET: &str = "(net)";
+
 /// A larger file is no wrapper script or config.
 const LARGEST_SCRIPT: u64 = 1 << 16;
 
@@ -146,8 +149,9 @@ pub fn difference(old: &Fingerprints, new: &Fingerprints, when: &str) -> Option<
 }
 
 fn refusal(engine: usize, name: &str, when: &str) -> String {
+    let what = if name == NET { "net".into() } else { format!("file {name:.200}") };
     format!(
-        "engine {}'s file {name:.200} has changed {when}; put it back, choose another folder with \
+        "engine {}'s {what} has changed {when}; put it back, choose another folder with \
          --out, or pool the games with --allow-changes",
         engine + 1
     )

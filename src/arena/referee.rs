@@ -130,6 +130,9 @@ impl Referee<'_, '_> {
         for (index, engine) in self.seating.clone().into_iter().enumerate() {
             let contestant =
                 self.seat(engine, Seat(index as u8), self.plan.engines[engine].control)?;
+            if let Some(net) = contestant.net().filter(|_| self.plan.variant.takes_a_net()) {
+                self.sheet.note_net(&self.game.seat_name(Seat(index as u8)), &net);
+            }
             self.contestants.push(Some(contestant));
         }
         Ok(())

@@ -74,10 +74,9 @@ pub fn run(
             false => error,
         })
     };
-    let is_new = found.is_none();
-    let (names, files) = match found {
-        Some(found) => (found.names, found.files),
-        None => (introduce()?, Vec::new()),
+    let (names, files, nets) = match found {
+        Some(found) => (found.names, found.files, None),
+        None => introduce().map(|(names, nets)| (names, Vec::new(), Some(nets)))?,
     };
     let mut manifest = Manifest { names, files, ..plan.manifest.clone() };
     let (mut tally, saved) = (Tally::new(&manifest)?, folder.numbers()?);
@@ -86,15 +85,16 @@ pub fn run(
     }
     let missing = if tally.is_decided() { 0 } else { plan.schedule.length() - tally.played };
     if missing > 0 {
+        let nets = nets.map_or_else(|| introduce().map(|introduced| introduced.1), Ok)?;
         if manifest.files.is_empty() {
-            if !is_new {
-                introduce()?;
-            }
             inventory.drop_outputs();
         } else {
             inventory.keep_only(&manifest.files);
         }
-        let now = inventory.fingerprints(plan.engines.len());
+        let mut now = inventory.fingerprints(plan.engines.len());
+        for (files, net) in now.iter_mut().zip(nets) {
+            files.extend(net.map(|name| (inventory::NET.to_owned(), name)));
+        }
         let change = inventory::difference(&manifest.files, &now, "since the last run");
         if let Some(how) = change.filter(|_| !plan.allows_changes) {
             return Err(Error::at(&plan.out, how));
@@ -193,13 +193,18 @@ fn collect(
     }
 }
 
-/// Starts every engine once, so that a fault shows before any game, and gives the entrants' names.
-fn introduce(plan: &Plan, pool: &mut EnginePool) -> Result<Vec<String>, Error> {
-    let mut names = Vec::new();
+/// Starts every engine once, so that a fault shows before any game, and gives the entrants' names
+/// and the engines' nets.
+fn introduce(
+    plan: &Plan,
+    pool: &mut EnginePool,
+) -> Result<(Vec<String>, Vec<Option<String>>), Error> {
+    let (mut names, mut nets) = (Vec::new(), Vec::new());
     for (index, engine) in plan.engines.iter().enumerate() {
         let contestant = pool.start(index, 1)?;
         names.push(engine.config.name.clone().unwrap_or_else(|| contestant.name()));
+        nets.push(contestant.net().filter(|_| plan.variant.takes_a_net()));
         pool.put_back(index, contestant);
     }
-    Ok(names::entrants(plan, &names))
+    Ok((names::entrants(plan, &names), nets))
 }

@@ -15,6 +15,8 @@ use crate::sgf::{self, Tree};
 const OUTCOME: &str = "YM";
 
 pub struct ScoreSheet {
+    /// A line of the comment for each.
+    nets: Vec<String>,
     pub record: Record,
     /// The mover's time and periods left, after the event with this index.
     clocks: Vec<(usize, (Duration, u32))>,
@@ -22,7 +24,11 @@ pub struct ScoreSheet {
 
 impl ScoreSheet {
     pub fn new(record: Record) -> Self {
-        Self { record, clocks: Vec::new() }
+        Self { record, clocks: Vec::new(), nets: Vec::new() }
+    }
+
+    pub fn note_net(&mut self, seat: &str, net: &str) {
+        self.nets.push(format!("\n{seat}'s net: {net}"));
     }
 
     /// Notes the clock of the last event's mover.
@@ -66,7 +72,7 @@ impl ScoreSheet {
             info.set("TM", controls[0].main().as_secs_f64().to_string());
             time_control::overtime(controls[0]).into_iter().for_each(|text| info.set("OT", text));
         }
-        info.set("C", comment);
+        info.set("C", comment + &self.nets.concat());
         info.set(OUTCOME, serde_json::to_string(outcome).map_err(Error::new)?);
 
         let mut tree = self.record.to_sgf().map_err(Error::new)?;

@@ -32,7 +32,7 @@ pub fn run(args: &Args, shared: &Shared) -> Result<(), Failure> {
     if shared.net.is_some()
         && let Some(net) = shared.load_net()?
     {
-        return super::net::bench(&net, shared, args.json);
+        return super::net_bench::bench(&net, shared, args.json);
     }
     let threads = usize::from(shared.threads.unwrap_or(1));
     let (mut boards, mut lines, mut digest) = (Vec::new(), Vec::new(), 0);

@@ -11,6 +11,7 @@ use crate::files;
 fn is_heeded(flag: &str, subcommand: &str) -> bool {
     match subcommand {
         "cgt" | "completions" | "manual" => false,
+        "net" => flag == "kernels",
         "slide" => flag == "memory",
         "games" => ["variant", "variant_file"].contains(&flag),
         "bench" => ["set", "threads", "playouts", "seconds", "net", "kernels"].contains(&flag),

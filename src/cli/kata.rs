@@ -10,7 +10,7 @@ use crate::engine::Engine;
 use crate::engine::player::Resources;
 use crate::engine::settings::{Parameter, Settings, flag};
 use crate::go::Spelling;
-use crate::net::{Kernels, Net};
+use crate::net::Net;
 use crate::text::excerpt;
 
 /// KataGo's flags, which have one dash.
@@ -164,7 +164,7 @@ impl Config {
     pub fn engine(&self, shared: &Shared, mut settings: Settings) -> Result<Engine, Failure> {
         let variant = shared.variant()?;
         if let Some(path) = &self.human_model {
-            let net = Net::open(path, shared.kernels.unwrap_or_else(Kernels::fastest));
+            let net = Net::open(path, shared.kernels());
             let net = net.map_err(|cause| Failure::in_file(path, cause))?;
             if let Ok(size) = variant.options.get("size") {
                 net.prepare(size);

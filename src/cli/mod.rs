@@ -14,6 +14,7 @@ mod kata;
 mod life;
 mod matches;
 mod net;
+mod net_bench;
 mod play;
 mod resolve;
 mod review;
@@ -39,6 +40,7 @@ pub use shared::Shared;
 To begin:
   yose serve                 a board in the browser
   yose play --set size=9     a game in the terminal
+  yose net get               fetch a far stronger net
   yose help COMMAND          a command's own options
 
 In a Go GUI, give this program's path as the engine. It needs no options."
@@ -62,6 +64,8 @@ enum Command {
     Serve(serve::Args),
     /// Speak KataGo's JSON analysis protocol, for KaTrain and Ogatak
     Analysis(kata::Args),
+    /// Fetch, list and choose nets: `yose net get` makes Yose superhuman
+    Net(net::Args),
     /// List the games that Yose plays
     Games(games::Args),
     /// Play xiangqi or janggi for a program that speaks UCI or UCCI
@@ -115,6 +119,7 @@ pub fn main() -> ExitCode {
         Command::Analysis(args) => analysis::run(&args, &shared),
         Command::Completions(args) => args.run(program()),
         Command::Manual(args) => args.run(program()),
+        Command::Net(args) => net::run(&args, &shared),
         Command::Games(args) => games::run(&args, &shared),
     });
     let (status, message) = match result {

@@ -1,81 +1,192 @@
-//! `--net` and `--kernels`, and what `yose bench` does with them.
+//! `yose net`, which keeps the user's nets, and the net that `--net` or that store gives a command.
 
-use super::{Failure, Shared, print};
+use super::{Failure, Shared, note, print};
 use crate::board::Size;
-use crate::engine::bench::digest;
-use crate::engine::net_bench::measure;
-use crate::net::{Kernels, Net, Profile, Stage};
-use serde_json::{Value, json};
-use std::path::Path;
+use crate::engine::net_bench::evaluations_per_second;
+use crate::net::store::{BUILT_IN, Download, NO_NET, OFFERS, Offer, Store, StoreError};
+use crate::net::store::{USUAL_PATIENCE, elsewhere};
+use crate::net::{Kernels, Net};
+use indicatif::{ProgressBar, ProgressStyle};
+use std::ops::ControlFlow;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::time::Duration;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
+#[derive(clap::Args)]
+#[command(after_help = "Nets are kept in the platform's folder for data, or in $YOSE_HOME.")]
+pub struct Args {
+    #[command(subcommand)]
+    action: Option<Action>,
+}
+
+#[derive(clap::Subcommand)]
+enum Action {
+    /// Show the nets that are installed and on offer, and how fast each runs here (the default)
+    List,
+    /// Download a net from its makers, check it, and use it from now on
+    Get {
+        /// One of those on offer [default: the recommended one]
+        name: Option<String>,
+        /// A folder, by address or path, that holds the files under their published names
+        #[arg(long, value_name = "URL")]
+        mirror: Option<String>,
+    },
+    /// Install a copy of a model file
+    Add {
+        file: PathBuf,
+        /// What to call it [default: after the file]
+        #[arg(long)]
+        name: Option<String>,
+    },
+    /// Make an installed net, or builtin, the default of every command
+    Use { name: String },
+    /// Delete an installed net
+    Remove { name: String },
+}
+
+pub fn run(args: &Args, shared: &Shared) -> Result<(), Failure> {
+    let store = Store::of_user()?;
+    let now_in_use = |name: &str| print(format!("{name} is now in use"));
+    match args.action.as_ref().unwrap_or(&Action::List) {
+        Action::List => list(&store, shared.kernels()),
+        Action::Get { name, mirror } => {
+            let offer = name.as_deref().map_or(Some(Offer::RECOMMENDED), Offer::named);
+            let offer = offer.ok_or_else(|| {
+                let (name, names) = (name.as_deref().unwrap_or(""), OFFERS.map(|it| it.name));
+                Failure::job(format!(
+                    "{name:.80?} is not on offer; these are: {}",
+                    names.join(", ")
+                ))
+            })?;
+            get(&store, offer, mirror.as_deref())?;
+            store.choose(offer.name)?;
+            now_in_use(offer.name)
+        }
+        Action::Add { file, name } => {
+            let name = store.add(file, name.as_deref())?;
+            print(format!("{name} is installed; `yose net use {name}` makes it the default"))
+        }
+        Action::Use { name } => {
+            store.choose(name)?;
+            now_in_use(name)
+        }
+        Action::Remove { name } if name == BUILT_IN => {
+            Err(Failure::job("the built-in net is part of the program, and cannot be removed"))
+        }
+        Action::Remove { name } => {
+            store.remove(name)?;
+            print(format!("{name} is removed; {} is in use", store.in_use()?))
+        }
+    }
+}
+
+fn get(store: &Store, offer: Offer, mirror: Option<&str>) -> Result<(), Failure> {
+    static IS_STOPPED: AtomicBool = AtomicBool::new(false);
+    let Offer { name, bytes, licence, .. } = offer;
+    print(format!("{name} is a net of the KataGo project. Its licence is {licence}"))?;
+    if store.has(&offer) {
+        return print(format!("{name} is already installed"));
+    }
+    print(format!("fetching {} from {}", megabytes(bytes), offer.address(mirror)))?;
+    crate::os::on_interrupt(|| IS_STOPPED.store(true, Relaxed))?;
+    let style = ProgressStyle::with_template("{wide_bar} {percent:>3}%, {eta} left")?;
+    let (bar, mut quarters) = (ProgressBar::new(bytes).with_style(style), 0);
+    let progress = &mut |received| {
+        bar.set_position(received);
+        // A log gets a few lines in place of the bar.
+        if bar.is_hidden() && 4 * received / bytes > quarters {
+            quarters = 4 * received / bytes;
+            note(name, format!("{}% fetched", 100 * received / bytes));
+        }
+        if IS_STOPPED.load(Relaxed) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+    };
+    let fetched = store.fetch(Download { offer, mirror, patience: USUAL_PATIENCE, progress });
+    bar.finish_and_clear();
+    fetched?;
+    print(format!("its size and SHA-256 are right; it is kept in {}", store.folder().display()))
+}
+
+fn megabytes(bytes: u64) -> String {
+    format!("{:.0} MB", bytes as f64 / 1e6)
+}
+
+fn list(store: &Store, kernels: Kernels) -> Result<(), Failure> {
+    let (installed, in_use) = (store.installed()?, store.in_use());
+    let in_use = in_use.inspect_err(|cause| note("net", cause)).unwrap_or(BUILT_IN.into());
+    let speed = |net| evaluations_per_second(&Arc::new(net), Size::square(19));
+    let about = |name: &str| Offer::named(name).map_or("", |offer| offer.about);
+    let usual_speed = speed(Net::builtin(kernels));
+    let row = |name: &str, state, size, speed: String, about: &str| {
+        [name, if name == in_use { "in use" } else { state }, size, &speed, about].map(String::from)
+    };
+    let mut rows = vec![["net", "", "size", "speed", ""].map(String::from)];
+    rows.push(row(BUILT_IN, "built in", "", format!("{usual_speed:.0}"), "Yose's own"));
+    let sizes: Vec<_> =
+        installed.iter().map(|it| megabytes(it.1.metadata().map_or(0, |it| it.len()))).collect();
+    for ((name, _), size) in installed.iter().zip(&sizes) {
+        rows.push(match store.open(name, kernels) {
+            Ok(net) => row(name, "installed", size, format!("{:.0}", speed(net)), about(name)),
+            Err(cause) => row(name, "damaged", size, String::new(), &cause.to_string()),
+        });
+    }
+    let sizes = OFFERS.map(|offer| megabytes(offer.bytes));
+    for (offer, size) in OFFERS.iter().zip(&sizes) {
+        if installed.iter().all(|net| net.0 != offer.name) {
+            let speed = format!("about {:.0}", usual_speed / offer.slowness);
+            rows.push(row(offer.name, "on offer", size, speed, offer.about));
+        }
+    }
+    let width = rows.iter().map(|row| row[0].chars().count()).max().unwrap_or(0);
+    for [name, state, size, speed, about] in rows {
+        print(format!("{name:width$}  {state:9}  {size:>6}  {speed:>10}  {about}").trim_end())?;
+    }
+    print(format!(
+        "\nSpeed is in evaluations a second of a 19x19 board, on one core with {kernels:?}.\n\
+         `yose net get [NAME]` fetches a net into {}.",
+        store.folder().display()
+    ))?;
+    let others = elsewhere::nets();
+    if !others.is_empty() {
+        print("\nKaTrain or KataGo have put these here; `yose net add FILE` installs one:")?;
+    }
+    others.iter().try_for_each(|path| print(format!("  {}", path.display())))
+}
 
 impl Shared {
-    /// The net that `--net` names, loaded for the kernels of `--kernels`.
+    pub fn kernels(&self) -> Kernels {
+        self.kernels.unwrap_or_else(Kernels::fastest)
+    }
+
+    /// The net that `--net` names, as a file or in the store, or else the one in use.
     pub fn load_net(&self) -> Result<Option<Arc<Net>>, Failure> {
-        let kernels = self.kernels.unwrap_or_else(Kernels::fastest);
-        match self.net.as_deref() {
-            Some("none") => Ok(None),
-            None | Some("builtin") => Ok(Some(Arc::new(Net::builtin(kernels)))),
-            Some(name) => match Net::open(Path::new(name), kernels) {
-                Ok(net) => Ok(Some(Arc::new(net))),
-                Err(cause) => Err(Failure::in_file(Path::new(name), cause)),
-            },
-        }
+        let kernels = self.kernels();
+        let net = match self.net.as_deref() {
+            None => default_net(kernels),
+            Some(NO_NET) => return Ok(None),
+            Some(BUILT_IN) => Net::builtin(kernels),
+            Some(name) => {
+                let path = Path::new(name);
+                let stored =
+                    (!path.exists() || path.is_dir()).then(|| Store::of_user()?.find(name));
+                let path = match &stored {
+                    Some(Ok(stored)) => stored,
+                    Some(Err(cause @ StoreError::NotFetched(_))) => {
+                        return Err(Failure::job(cause));
+                    }
+                    _ => path,
+                };
+                Net::open(path, kernels).map_err(|cause| Failure::in_file(path, cause))?
+            }
+        };
+        Ok(Some(Arc::new(net)))
     }
 }
 
-/// Measures a net on 9×9 and 19×19, or on the board of `--set size`.
-pub fn bench(net: &Arc<Net>, shared: &Shared, as_json: bool) -> Result<(), Failure> {
-    let sizes = match shared.set.iter().rfind(|set| set.0 == "size") {
-        Some((_, size)) => vec![size.parse().map_err(Failure::usage)?],
-        None => vec![Size::square(9), Size::square(19)],
-    };
-    if !sizes.iter().copied().all(Net::takes) {
-        return Err(Failure::usage(crate::engine::net::NoNet::TooLarge));
-    }
-    let threads = usize::from(shared.threads.unwrap_or(1));
-    let time = shared.seconds.unwrap_or(Duration::from_secs(2));
-    let (mut boards, mut lines) = (Vec::new(), vec![format!("{net:?}; search threads: {threads}")]);
-    for size in sizes {
-        let speed = measure(net, size, threads, time);
-        let (evaluations, playouts) = (speed.evaluations_per_second, speed.playouts_per_second);
-        let board = format!("{}x{}", size.width(), size.height());
-        lines.push(format!("\n{board}: {evaluations:.1} evaluations/s, {playouts:.1} playouts/s"));
-        lines.push("  stage      of the time  of the peak".into());
-        let mut stages = Vec::new();
-        for (stage, time, peak) in shares(&speed.profile, net.kernels()) {
-            let shown = peak.map_or(String::new(), |peak| format!("{:12.0}%", 100.0 * peak));
-            lines.push(format!("  {stage:10} {:10.0}%{shown}", 100.0 * time));
-            stages.push(json!({"stage": stage, "share_of_time": time, "share_of_peak": peak}));
-        }
-        boards.push(json!({
-            "size": [size.width(), size.height()],
-            "evaluations_per_second": evaluations,
-            "playouts_per_second": playouts,
-            "stages": Value::from(stages),
-        }));
-    }
-    let digest = format!("{:016x}", digest(net));
-    lines.push(format!("\ndigest: {digest}"));
-    if as_json {
-        let (name, kernels) = (net.name(), net.kernels().name());
-        return print(
-            json!({"net": name, "kernels": kernels, "threads": threads, "boards": boards, "digest": digest}),
-        );
-    }
-    print(lines.join("\n"))
-}
-
-/// Each stage that ran, its share of the time and, if its arithmetic is counted, of the core's peak.
-fn shares(profile: &Profile, kernels: Kernels) -> Vec<(String, f64, Option<f64>)> {
-    let total: Duration = Stage::ALL.iter().map(|&stage| profile.time(stage)).sum();
-    let (for_products, for_floats) = (kernels.peak(), kernels.in_floats().peak());
-    let share = |stage: Stage| {
-        let (time, operations) = (profile.time(stage), profile.operations(stage));
-        let peak = if stage == Stage::Product { for_products } else { for_floats };
-        let of_peak = (operations > 0).then(|| operations as f64 / time.as_secs_f64() / peak);
-        (format!("{stage:?}").to_lowercase(), time.div_duration_f64(total), of_peak)
-    };
-    Stage::ALL.into_iter().filter(|&stage| !profile.time(stage).is_zero()).map(share).collect()
+/// A GUI would only say that the engine had died, so a store that is damaged does not stop it.
+fn default_net(kernels: Kernels) -> Net {
+    let Ok(store) = Store::of_user() else { return Net::builtin(kernels) };
+    store.in_use().and_then(|name| store.open(&name, kernels)).unwrap_or_else(|cause| {
+        note("the built-in net stands in", cause);
+        Net::builtin(kernels)
+    })
 }

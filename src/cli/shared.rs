@@ -49,8 +49,9 @@ pub struct Shared {
     /// Seed for all chance; with one thread and --playouts, a run repeats exactly
     #[arg(long, global = true, value_name = "N")]
     pub seed: Option<u64>,
-    /// What judges Go positions: a KataGo model file, Yose's own net, or playouts [default: builtin]
-    #[arg(long, global = true, value_name = "FILE|builtin|none")]
+    /// What judges Go positions: a model file, a net of `yose net`, Yose's own, or playouts
+    /// [default: the one in use]
+    #[arg(long, global = true, value_name = "FILE|NAME|builtin|none")]
     pub net: Option<String>,
     /// The net's arithmetic: auto, f32, or one path such as avx2-i16 or plain [default: auto]
     #[arg(long, global = true, value_name = "NAME")]

@@ -1,7 +1,9 @@
 //! The engine's use of a net: where it applies, and how it shares the memory with the search.
 
 use super::Engine;
+use super::level::Level;
 use super::player::Resources;
+use super::settings::Settings;
 use crate::eval::go::GoEvaluator;
 use crate::game::Known;
 use crate::go::Go;
@@ -53,6 +55,14 @@ impl Resources {
     }
 }
 
+impl Settings {
+    /// Levels always use the built-in net, so that they mean the same everywhere.
+    pub fn playing_net(&self) -> Option<&Arc<Net>> {
+        let is_eased = self.level.is_some_and(|level| level < Level::BEST);
+        self.net.as_ref().map(|net| if is_eased { net.to_builtin() } else { net })
+    }
+}
+
 impl Engine {
     fn game_for_nets(&self) -> Result<&Go, NoNet> {
         let go = self.game().part::<Go>().ok_or(NoNet::OtherGame)?;
@@ -60,7 +70,7 @@ impl Engine {
     }
 
     fn net_and_game(&self) -> Result<(&Arc<Net>, &Go), NoNet> {
-        Ok((self.settings.net.as_ref().ok_or(NoNet::NotLoaded)?, self.game_for_nets()?))
+        Ok((self.settings.playing_net().ok_or(NoNet::NotLoaded)?, self.game_for_nets()?))
     }
 
     /// Whether the net judges the present game's positions for its player.

@@ -25,7 +25,6 @@ pub struct NetSpeed {
 
 /// Searches positions of a game that the net plays itself, for `time` in all.
 pub fn measure(net: &Arc<Net>, size: Size, threads: usize, time: Duration) -> NetSpeed {
-    net.prepare(size);
     let (positions, profile) = sample_game(net, size, time / 2);
     let resources = Resources { threads, memory_mb: Resources::DEFAULT_MEMORY_MB, seed: 1 };
     let (resources, guide) = resources.shared_with(Some(net));
@@ -43,10 +42,18 @@ pub fn measure(net: &Arc<Net>, size: Size, threads: usize, time: Duration) -> Ne
     NetSpeed { evaluations_per_second, playouts_per_second: rate(playouts), profile }
 }
 
+/// A quick measure of one thread that only evaluates.
+pub fn evaluations_per_second(net: &Arc<Net>, size: Size) -> f64 {
+    let (positions, profile) = sample_game(net, size, Duration::from_millis(300));
+    let time: Duration = Stage::ALL.map(|stage| profile.time(stage)).iter().sum();
+    (positions.len() - 1) as f64 / time.as_secs_f64()
+}
+
 /// Draws moves from the policy until the board is half full, or `time` is up.
 fn sample_game(net: &Arc<Net>, size: Size, time: Duration) -> (Vec<Go>, Profile) {
     let (mut evaluator, mut random) = (Evaluator::new(Arc::clone(net)), Random::new(1));
     let (mut go, mut positions) = (Go::new(size, Rules::CHINESE, 7.5), Vec::new());
+    net.prepare(size);
     let (mut scene, start) = (NetPosition::of(&go), Instant::now());
     while positions.len() < 2 || positions.len() < size.area() / 2 && start.elapsed() < time {
         let policy = evaluator.judge(&scene, &scene.choices(), Symmetry::PLAIN).policy;

@@ -1,5 +1,6 @@
 //! The engine's use of its player: choosing moves on the clock, analysing, pondering and counting.
 
+use crate::net::Net;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::time::{Duration, Instant};
@@ -25,6 +26,7 @@ pub(super) struct Seated {
     player: Box<dyn Player>,
     variant: Variant,
     resources: Resources,
+    net: Option<Arc<Net>>,
 }
 
 impl Engine {
@@ -35,18 +37,20 @@ impl Engine {
             let options = variant.options.iter().filter(|option| option.0 != "komi");
             (variant.entry.name, options.collect())
         }
-        self.player
-            .take_if(|old| old.resources != resources || shape(&old.variant) != shape(variant));
-        let as_go = self.settings.as_go && self.game.part::<Go>().is_some();
         let size = self.size();
-        let net = self.settings.net.as_ref().filter(|net| net.suits(size));
+        let net = self.settings.playing_net().filter(|net| net.suits(size));
+        self.player.take_if(|old| {
+            (old.resources, old.net.as_ref(), shape(&old.variant))
+                != (resources, net, shape(variant))
+        });
+        let as_go = self.settings.as_go && self.game.part::<Go>().is_some();
         let new = || {
             let player = if as_go {
                 Box::new(AsGo::new(resources, net))
             } else {
                 variant.player_with(resources, net, self.settings.endgame)
             };
-            Seated { player, variant: variant.clone(), resources }
+            Seated { player, variant: variant.clone(), resources, net: net.cloned() }
         };
         &mut *self.player.get_or_insert_with(new).player
     }

@@ -16,6 +16,7 @@ mod position;
 mod report;
 mod segments;
 mod service;
+pub mod store;
 mod tensor;
 
 pub use evaluator::{Evaluator, NetOutput, Request, Symmetry};
@@ -39,7 +40,7 @@ use std::fs::File;
 use std::io::{BufRead, BufReader};
 use std::path::Path;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-use std::sync::{Arc, Mutex, Weak};
+use std::sync::{Arc, Mutex, OnceLock, Weak};
 
 /// A model and the kernels that run it. Threads share one.
 pub struct Net {
@@ -49,9 +50,14 @@ pub struct Net {
     profile: HumanProfile,
     evaluations: AtomicU64,
     service: Mutex<Weak<NetService>>,
+    is_builtin: bool,
+    /// The built-in net, once a level has needed it beside this one.
+    companion: OnceLock<Arc<Self>>,
 }
 
 impl Net {
+    /// What a report that the built-in net has made tells its reader.
+    pub const STRONGER: &str = "A far stronger net is one command away: yose net get";
     /// KataGo trains its nets on no larger board.
     pub const LONGEST_SIDE: usize = 19;
 
@@ -62,12 +68,24 @@ impl Net {
     /// Yose's own net, which `tools/train-net` makes.
     pub fn builtin(kernels: Kernels) -> Self {
         static FILE: &[u8] = include_bytes!("../../data/net.bin");
-        Self::of(Arc::new(file::read_resident(FILE).expect("the built-in net is sound")), kernels)
+        let model = file::read_resident(FILE).expect("the built-in net is sound");
+        Self { is_builtin: true, ..Self::of(Arc::new(model), kernels) }
     }
 
     fn of(model: Arc<model::Model>, kernels: Kernels) -> Self {
-        let (evaluations, service) = Default::default();
-        Self { model, kernels, profile: HumanProfile::USUAL, evaluations, service }
+        let (evaluations, service, is_builtin, companion) = Default::default();
+        let profile = HumanProfile::USUAL;
+        Self { model, kernels, profile, evaluations, service, is_builtin, companion }
+    }
+
+    pub fn is_builtin(&self) -> bool {
+        self.is_builtin
+    }
+
+    /// This net if it is the built-in one, or else that, on the same kernels.
+    pub fn to_builtin(self: &Arc<Self>) -> &Arc<Self> {
+        let new = || Arc::new(Self::builtin(self.kernels));
+        if self.is_builtin { self } else { self.companion.get_or_init(new) }
     }
 
     /// Whether it is one of Yose's small nets, and not one of KataGo's.

@@ -51,6 +51,7 @@ impl Arena {
         let path = env::var_os("PATH").unwrap_or_default();
         let ours = [MOCK.clone(), Path::new(YOSE).parent().unwrap().to_owned()];
         let mut command = Command::new(YOSE);
+        command.env("YOSE_HOME", env!("CARGO_TARGET_TMPDIR"));
         command.arg("match").args(shlex::split(arguments).unwrap()).current_dir(self.0.path());
         if !arguments.contains("--out") && !arguments.contains(".toml") {
             command.args(["--out", "out"]);

@@ -13,6 +13,7 @@ const THREE_PLAYS: &str = include_str!("../../docs/endgames/position.txt");
 
 fn yose(arguments: &[&str], input: &str) -> Output {
     let mut command = Command::new(env!("CARGO_BIN_EXE_yose"));
+    command.env("YOSE_HOME", env!("CARGO_TARGET_TMPDIR"));
     command
         .args(arguments)
         .args(["--net", "none"])

@@ -49,6 +49,7 @@ impl Samples {
 
     fn spawn(&self, arguments: &str) -> Child {
         let mut command = Command::new(env!("CARGO_BIN_EXE_yose"));
+        command.env("YOSE_HOME", env!("CARGO_TARGET_TMPDIR"));
         command.args(arguments.split(' ')).current_dir(self.0.path());
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap()
     }

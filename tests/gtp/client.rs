@@ -23,6 +23,7 @@ pub struct Client {
 
 pub fn yose(flags: &[&str]) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_yose"));
+    command.env("YOSE_HOME", env!("CARGO_TARGET_TMPDIR"));
     command.args(flags).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
     command
 }

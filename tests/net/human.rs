@@ -13,6 +13,7 @@ fn run(flags: &str, input: &str) -> String {
     let path = folder.path().join("human.bin");
     std::fs::write(&path, file(Shape { version: 15, human: true, ..Shape::SMALL })).unwrap();
     let mut command = Command::new(env!("CARGO_BIN_EXE_yose"));
+    command.env("YOSE_HOME", env!("CARGO_TARGET_TMPDIR"));
     command.args("--threads 1 --seed 1 --playouts 2 --set size=5".split(' '));
     command.args(flags.split(' ')).arg(path).stdin(Stdio::piped()).stdout(Stdio::piped());
     let mut child = command.spawn().unwrap();

@@ -7,6 +7,7 @@ mod human;
 mod inference;
 mod play;
 mod search;
+mod store;
 mod twin;
 
 use std::sync::Arc;

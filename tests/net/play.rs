@@ -11,6 +11,7 @@ fn run_with(net: &[u8], flags: &str, input: &str) -> Output {
     let path = folder.path().join("my net.bin");
     std::fs::write(&path, net).unwrap();
     let mut command = Command::new(env!("CARGO_BIN_EXE_yose"));
+    command.env("YOSE_HOME", env!("CARGO_TARGET_TMPDIR"));
     command.args(flags.split_whitespace()).arg("--net").arg(path);
     let pipe = Stdio::piped;
     let mut child = command.stdin(pipe()).stdout(pipe()).stderr(pipe()).spawn().unwrap();

@@ -38,6 +38,7 @@ impl Desk {
     /// The exit status, standard output and standard error.
     fn review(&self, arguments: &str) -> (i32, String, String) {
         let mut command = Command::new(env!("CARGO_BIN_EXE_yose"));
+        command.env("YOSE_HOME", env!("CARGO_TARGET_TMPDIR"));
         command.current_dir(&self.0).args(["review", "--net", "none"]).args(arguments.split(' '));
         let output = command.output().unwrap();
         let [out, errors] = [output.stdout, output.stderr].map(|it| String::from_utf8(it).unwrap());
@@ -208,6 +209,7 @@ fn games_of_one_name_keep_their_reviews_from_whichever_folder_they_are_given() {
     for (folder, point) in [("a", "aa"), ("b", "bb"), ("c", "cc"), ("b", "bb")] {
         desk.write(&format!("{folder}/game.sgf"), format!("(;SZ[4];B[{point}])"));
         let mut command = Command::new(env!("CARGO_BIN_EXE_yose"));
+        command.env("YOSE_HOME", env!("CARGO_TARGET_TMPDIR"));
         command.args("review game.sgf --net none --out ../all".split(' '));
         assert!(command.current_dir(desk.0.path().join(folder)).output().unwrap().status.success());
     }

@@ -42,6 +42,7 @@ impl Answer {
 
 pub fn command(store: &TempDir, flags: &str) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_yose"));
+    command.env("YOSE_HOME", env!("CARGO_TARGET_TMPDIR"));
     command.args(["serve", "--port", "0", "--store"]).arg(store.path()).args(flags.split(' '));
     command
 }

@@ -35,6 +35,7 @@ impl Desk {
     /// The program with a quick player. The lines of `input` are parted by `;`.
     pub fn run(&self, arguments: &str, input: &str) -> Ran {
         let mut command = Command::new(env!("CARGO_BIN_EXE_yose"));
+        command.env("YOSE_HOME", env!("CARGO_TARGET_TMPDIR"));
         command.args(arguments.split(' ')).args("--net none --playouts 9 --threads 1".split(' '));
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
         let mut child = command.current_dir(&self.0).spawn().unwrap();

@@ -5,6 +5,7 @@ use std::process::{Command, Output, Stdio};
 
 fn output(args: &[&str], input: &str) -> Output {
     let mut command = Command::new(env!("CARGO_BIN_EXE_yose"));
+    command.env("YOSE_HOME", env!("CARGO_TARGET_TMPDIR"));
     command.args(args).args(["--threads", "1", "--playouts", "2000"]);
     let mut child = command
         .stdin(Stdio::piped())

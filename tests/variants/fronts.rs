@@ -5,6 +5,7 @@ use std::process::{Command, Stdio};
 
 fn yose(words: &str, input: &str) -> String {
     let mut command = Command::new(env!("CARGO_BIN_EXE_yose"));
+    command.env("YOSE_HOME", env!("CARGO_TARGET_TMPDIR"));
     command.args(shlex::split(words).unwrap()).args([
         "--playouts",
         "20",

@@ -31,6 +31,11 @@ pub trait Contestant: Send {
     /// What the engine calls itself.
     fn name(&self) -> String;
 
+    /// The name of its net, if it is Yose and has one.
+    fn net(&self) -> Option<String> {
+        None
+    }
+
     fn begin(&mut self, start: &Start) -> Result<(), Fault>;
 
     /// Notes an event, which `game` has just seen. The engine may not get it before the next call.

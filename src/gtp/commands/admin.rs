@@ -136,7 +136,8 @@ pub fn describe_engine(session: &mut Session, _: &[&str]) -> Reply {
         format!("seed {}", settings.resources.seed),
         format!("memory {} MB", settings.resources.memory_mb),
     ];
-    lines.extend(settings.nets().map(|net| format!("net {net:?}")));
+    let nets = settings.playing_net().into_iter().chain(&settings.human.net);
+    lines.extend(nets.map(|net| format!("net {net:?}")));
     lines.extend(session.engine.net_notice());
     lines.extend(PARAMETERS.iter().map(|one| format!("{} {}", one.name, (one.get)(settings))));
     Ok(lines.join("\n"))

@@ -22,6 +22,7 @@ pub struct Gtp {
     process: Process,
     timeout: Duration,
     name: String,
+    net: Option<String>,
     commands: Vec<String>,
     /// Some engines print a banner before their first reply.
     has_replied: bool,
@@ -40,6 +41,7 @@ impl Gtp {
             process,
             timeout: engine.timeout,
             name: engine.program(),
+            net: None,
             commands: Vec::new(),
             has_replied: false,
             queue: Vec::new(),
@@ -170,7 +172,16 @@ impl Contestant for Gtp {
         startup.iter().for_each(|command| self.demand(command.clone()));
         let listed = self.ask("list_commands")?.unwrap_or_default();
         self.commands = listed.split_whitespace().map(String::from).collect();
+        if self.lists("yose-variant") && self.lists("gomill-describe_engine") {
+            let lines = self.ask("gomill-describe_engine")?.unwrap_or_default();
+            let net = lines.lines().find_map(|line| line.strip_prefix("net ")?.split(' ').next());
+            self.net = net.map(|name| format!("{:.120}", super::printable(name)));
+        }
         Ok(())
+    }
+
+    fn net(&self) -> Option<String> {
+        self.net.clone()
     }
 
     fn name(&self) -> String {
