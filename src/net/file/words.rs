@@ -8,6 +8,8 @@ use std::io::{self, BufRead, ErrorKind};
 const LONGEST: usize = 4096;
 /// No trained weight comes near this, and squares of larger ones would soon overflow.
 const LARGEST_WEIGHT: f32 = 1e12;
+/// The weights of dead channels decay until they are subnormal, which x86 multiplies very slowly.
+const LEAST_WEIGHT: f32 = 1e-30;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Notation {
@@ -244,7 +246,10 @@ impl<'a> Words<'a> {
         }
         match values.iter().find(|value| !(-LARGEST_WEIGHT..=LARGEST_WEIGHT).contains(*value)) {
             Some(value) => Err(self.corrupt(format!("a weight is {value:e}"))),
-            None => Ok(values),
+            None => {
+                values.iter_mut().filter(|it| it.abs() < LEAST_WEIGHT).for_each(|it| *it = 0.0);
+                Ok(values)
+            }
         }
     }
 
