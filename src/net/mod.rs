@@ -112,7 +112,7 @@ impl Net {
         &self.model.name
     }
 
-    /// How many weights it has, which is about its multiply-adds for each point of a board.
+    /// How many numbers its file holds.
     pub fn weights(&self) -> usize {
         self.model.weights
     }
@@ -141,6 +141,12 @@ impl Net {
         self.model.for_each_layer(&mut |layer| {
             self.kernels.packed(&layer.filter, Tile::for_board(size));
         });
+    }
+
+    /// About how long it takes over a board, where KataGo's b10c128 takes 1. It depends on the
+    /// net's shape alone, so that an effort which follows it is the same on every machine.
+    pub fn cost(&self) -> f32 {
+        self.model.cost() / 3.4e8
     }
 
     /// About the memory that the weights take once they are packed for 19×19.

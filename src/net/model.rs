@@ -35,6 +35,24 @@ pub struct Model {
 }
 
 impl Model {
+    /// About the 16-bit multiply-adds that take as long as one evaluation of 19×19.
+    pub fn cost(&self) -> f32 {
+        /// Of the features, and of the playouts that are inputs in format 1.
+        const FIXED: [f32; 2] = [4e7, 1.2e8];
+        let mut cost = FIXED[usize::from(self.maker == Maker::Yose1)];
+        self.for_each_layer(&mut |Layer { filter, .. }| {
+            let rows = if filter.side == 3 {
+                900.0
+            } else if filter.is_coarse {
+                180.0
+            } else {
+                361.0
+            };
+            cost += rows * (filter.inputs() * filter.blocks() * Block::LANES) as f32;
+        });
+        cost + self.blocks.iter().map(Residual::attention_cost).sum::<f32>()
+    }
+
     /// Visits every convolution but the stem.
     pub fn for_each_layer(&self, visit: &mut dyn FnMut(&Layer)) {
         self.blocks.iter().for_each(|block| block.for_each_layer(visit));
@@ -94,6 +112,18 @@ pub enum Residual {
 }
 
 impl Residual {
+    fn attention_cost(&self) -> f32 {
+        match self {
+            Self::Nested { blocks, .. } => blocks.iter().map(Self::attention_cost).sum(),
+            // The softmax takes half as long as the two products.
+            Self::Attention(Attention { heads, .. }) => {
+                let channels = heads.count * (heads.key_blocks + heads.value_blocks) * Block::LANES;
+                1.5 * 361.0 * 361.0 * channels as f32
+            }
+            _ => 0.0,
+        }
+    }
+
     fn for_each_layer(&self, visit: &mut dyn FnMut(&Layer)) {
         let (Self::Ordinary { first, second }
         | Self::Pooling { first, second, .. }

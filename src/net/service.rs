@@ -64,7 +64,7 @@ impl NetService {
     /// Whether it pays to share a pass between cores or positions. A smaller net's layers are over
     /// before another core could join in, and its weights stay in the processor's cache.
     pub fn is_large(&self) -> bool {
-        self.net.model.weights >= 5_000_000
+        self.net.weights() >= 5_000_000
     }
 
     /// Lets so many cores share an evaluation while it is the only one.

@@ -20,14 +20,13 @@ use std::time::Duration;
 
 /// How many times shorter than the longest each stage's searches are.
 const STAGES: [u32; 4] = [48, 16, 4, 1];
-/// The longest search with a net of `USUAL_WEIGHTS`, which reviews a game in about a minute on two
-/// cores. One nine times the size gets a quarter of that, and takes three minutes.
+/// The longest search with a net whose [cost](Net::cost) is 1, which reviews a game in about a
+/// minute on two cores. One that costs ten times as much gets a quarter of that, and takes three minutes.
 const USUAL_PLAYOUTS: f32 = 384.0;
-const USUAL_WEIGHTS: f32 = 3e6;
 const PLAYOUTS_BY_SIZE: f32 = -0.6;
 const PLAYOUTS_WITHOUT_NET: u64 = 2000;
 /// A net's error falls with its size, as this power. Playouts alone err this many times as much as
-/// a net of `USUAL_WEIGHTS`.
+/// a net whose cost is 1.
 const ERROR_BY_SIZE: f32 = -0.2;
 const ERROR_WITHOUT_NET: f32 = 4.0;
 /// A line ends, after its first reply, at the first move with fewer visits.
@@ -104,7 +103,7 @@ impl Judge {
     }
 
     fn net_size(&self) -> Option<f32> {
-        self.net().map(|net| net.weights() as f32 / USUAL_WEIGHTS)
+        self.net().map(|net| net.cost())
     }
 
     /// Of the longest search; none if only the time limits it.
