@@ -173,7 +173,10 @@ class Attention(Block):
     def turns(self, height: int, width: int) -> Any:
         places = torch.cartesian_prod(torch.arange(height), torch.arange(width)).flip(1).float()
         angles = torch.einsum("pa,hca->phc", places, self.angles)[:, None, :, None, :]
-        cosines, sines = torch.cat([angles.cos()] * 2, 3), torch.cat([-angles.sin(), angles.sin()], 3)
+        cosines, sines = (
+            torch.cat([angles.cos()] * 2, 3),
+            torch.cat([-angles.sin(), angles.sin()], 3),
+        )
         return torch.stack([cosines, sines]).to(self.project)
 
     def forward(self, trunk: Tensor, turns: Tensor) -> Tensor:

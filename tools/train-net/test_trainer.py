@@ -15,7 +15,17 @@ from model import GLOBALS, KOMI, Inputs, Shape, Student, convolve, grown, pooled
 from muon import orthogonal
 from netfile import Schooling
 
-SAME = "policy", "ownership", "win", "lead", "deviation", "turn", "winloss_error", "lead_error"
+SAME = (
+    "policy",
+    "optimistic",
+    "ownership",
+    "win",
+    "lead",
+    "deviation",
+    "turn",
+    "winloss_error",
+    "lead_error",
+)
 
 
 def inputs():
