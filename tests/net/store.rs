@@ -124,8 +124,9 @@ fn a_match_names_each_net_and_does_not_pool_the_games_of_two() {
         yose(home.path(), &format!("match {engines} --games {games}"))
     };
     assert_eq!(play(2).0, 0);
-    let games = fs::read_dir(home.path().join("games/games")).unwrap();
-    for record in games.map(|game| fs::read_to_string(game.unwrap().path()).unwrap()) {
+    for number in 1..=2 {
+        let record = fs::read_to_string(home.path().join(format!("games/game-0000{number}.sgf")));
+        let record = record.unwrap();
         assert_eq!(record.matches("'s net: yose-b").count(), 1, "{record}");
     }
     yose(home.path(), "net add mine.bin");
