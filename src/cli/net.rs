@@ -115,7 +115,8 @@ fn list(store: &Store, kernels: Kernels) -> Result<(), Failure> {
     let in_use = in_use.inspect_err(|cause| note("net", cause)).unwrap_or(BUILT_IN.into());
     let speed = |net| evaluations_per_second(&Arc::new(net), Size::square(19));
     let about = |name: &str| Offer::named(name).map_or("", |offer| offer.about);
-    let usual_speed = speed(Net::builtin(kernels));
+    let builtin = Net::builtin(kernels);
+    let (usual_cost, usual_speed) = (builtin.cost(), speed(builtin));
     let row = |name: &str, state, size, speed: String, about: &str| {
         [name, if name == in_use { "in use" } else { state }, size, &speed, about].map(String::from)
     };
@@ -132,7 +133,7 @@ fn list(store: &Store, kernels: Kernels) -> Result<(), Failure> {
     let sizes = OFFERS.map(|offer| megabytes(offer.bytes));
     for (offer, size) in OFFERS.iter().zip(&sizes) {
         if installed.iter().all(|net| net.0 != offer.name) {
-            let speed = format!("about {:.0}", usual_speed / offer.slowness);
+            let speed = format!("about {:.0}", usual_speed * f64::from(usual_cost / offer.cost));
             rows.push(row(offer.name, "on offer", size, speed, offer.about));
         }
     }

@@ -11,8 +11,8 @@ pub struct Offer {
     pub bytes: u64,
     pub sha256: &'static str,
     pub licence: &'static str,
-    /// About how many times as long as the built-in net it takes on 19×19, from `yose bench`.
-    pub slowness: f64,
+    /// Its [cost](crate::net::Net::cost), by which its speed is guessed before it is here.
+    pub cost: f32,
 }
 
 const TEST_MODELS: &str =
@@ -31,7 +31,7 @@ pub const OFFERS: [Offer; 4] = [
         bytes: 38_245_488,
         sha256: "0ba27eced5180b3e3d0b898b280c541112989765e789d1eb6cd0d31b2b2c1229",
         licence: KATAGO_LICENCE,
-        slowness: 11.5,
+        cost: 9.5,
     },
     Offer {
         name: "b18c384nbt",
@@ -41,7 +41,7 @@ pub const OFFERS: [Offer; 4] = [
         bytes: 97_898_094,
         sha256: "9d7a6afed8ff5b74894727e156f04f0cd36060a24824892008fbb6e0cba51f1d",
         licence: KATAGO_LICENCE,
-        slowness: 11.5,
+        cost: 9.5,
     },
     Offer {
         name: "b10c128",
@@ -51,7 +51,7 @@ pub const OFFERS: [Offer; 4] = [
         bytes: 11_138_361,
         sha256: "1a8e05a4ea3fca20dab79410cbb566c760767fcdd2fa0b701cfe259a84cc8b04",
         licence: PUBLIC_DOMAIN,
-        slowness: 1.25,
+        cost: 1.0,
     },
     Offer {
         name: "b6c96",
@@ -61,7 +61,7 @@ pub const OFFERS: [Offer; 4] = [
         bytes: 3_827_339,
         sha256: "f5d32604e3675c480c7c8f6aa579a1ea857135628a0afccc8fa56330fbacd38d",
         licence: PUBLIC_DOMAIN,
-        slowness: 0.47,
+        cost: 0.4,
     },
 ];
 
