@@ -50,7 +50,8 @@ class Words:
             raise SystemExit("the teacher must be a .bin.gz file")
         values = np.frombuffer(self.data, "<f4", int(np.prod(shape)), self.place)
         self.place += values.nbytes
-        return torch.tensor(values).view(shape)
+        # The weights of dead channels are subnormal, which is slow.
+        return torch.tensor(np.where(abs(values) < 1e-30, 0, values)).view(shape)
 
     def matrix(self) -> Tensor:
         return self.floats(*self.layer(2))
@@ -278,7 +279,7 @@ class Teacher(nn.Module):
     def forward(self, inputs: Inputs) -> Tensor:
         """A row for each position, as `label/nets.rs` reads it."""
         planes, _, settings = inputs
-        board = planes.shape[1], planes.shape[2]
+        board = int(planes.shape[1]), int(planes.shape[2])
         if board not in self.tables:
             self.tables[board] = [each.turns(*board) for each in self.blocks]
         trunk = self.stem(planes) + spread(settings @ self.from_globals.float(), planes)
