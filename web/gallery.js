@@ -3,6 +3,7 @@
 import {Refusal, catalogue, send} from './api.js'
 import {button, h, picture, refill} from './dom.js'
 import {forgetGame, rememberedGames} from './memory.js'
+import {strongerNet} from './stronger.js'
 import {dateText, gameTitle, isChinese, summary, t} from './words.js'
 
 /** @import {Game, Remembered, View} from './types.js' */
@@ -61,8 +62,8 @@ function row(game, games, redraw) {
 }
 
 /** @type {View} */
-export async function gallery(main) {
-  const games = await catalogue()
+export async function gallery(main, signal) {
+  const [games, offer] = await Promise.all([catalogue(), strongerNet(signal)])
   const own = h('section')
   const list = (most = SHOWN_AT_FIRST) => {
     const all = rememberedGames()
@@ -84,6 +85,7 @@ export async function gallery(main) {
     )
   main.className = 'gallery'
   main.append(
+    offer,
     own,
     family('go', t('Go and its variants')),
     family('board', t('Xiangqi and the folk games')),

@@ -342,3 +342,11 @@ export interface Lesson {
   line: Step[]
   svg: string | null
 }
+
+/** The stronger net that `GET net` offers. */
+export interface NetOffer {
+  name: string
+  bytes: number
+  licence: string
+  may_fetch: boolean
+}

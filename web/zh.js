@@ -7,6 +7,12 @@ export const CHINESE = {
   ...GAMES,
 
   // The frame and the gallery
+  'A far stronger net is one command away: ': '一条命令即可换上强得多的网络：',
+  'It is KataGo’s, under a free licence like MIT’s.': '它来自 KataGo，许可证与 MIT 类似。',
+  'Fetch {} ({} MB)': '下载 {}（{} MB）',
+  'Fetching the net: {}%': '正在下载网络：{}%',
+  'No, thanks': '不用了',
+  'Yose now uses {}, here and in every command.': 'Yose 现在使用 {}，网页和所有命令都是如此。',
   Play: '对弈',
   Study: '研究',
   Practise: '练习',

@@ -153,6 +153,11 @@ fn list(store: &Store, kernels: Kernels) -> Result<(), Failure> {
     others.iter().try_for_each(|path| print(format!("  {}", path.display())))
 }
 
+/// Ends a report that the built-in net has made.
+pub fn suggest_stronger(net: Option<&Arc<Net>>) -> Result<(), Failure> {
+    net.filter(|net| net.is_builtin()).map_or(Ok(()), |_| print(Net::STRONGER))
+}
+
 impl Shared {
     pub fn kernels(&self) -> Kernels {
         self.kernels.unwrap_or_else(Kernels::fastest)

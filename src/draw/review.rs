@@ -6,6 +6,7 @@ use super::{curves, endgame, escape};
 use crate::board::Colour;
 use crate::engine::record::Record;
 use crate::game::Action;
+use crate::net::Net;
 use crate::review::{Lesson, Review, ReviewedMove, action_name, lead_text};
 use std::collections::HashSet;
 
@@ -15,10 +16,11 @@ const DIAGRAMS: usize = 8;
 /// `name` is the game's file.
 pub fn page(review: &Review, record: &Record, name: &str) -> String {
     let [wide, narrow] = [curves::WIDE, curves::NARROW].map(|it| curves::all(review, it).concat());
+    let hint = if review.is_by_builtin_net { Net::STRONGER } else { "" };
     let body = format!(
         "<p>{}</p>\n{}<p class=\"aside\">Every figure is an estimate, from {}. Each loss has a range. \
          A move is a mistake if it loses a point even at the low end, and a total counts only the \
-         losses whose range is above zero.</p>\n<h2>The course of the game</h2>\n\
+         losses whose range is above zero. {hint}</p>\n<h2>The course of the game</h2>\n\
          <div class=\"wide\">\n{wide}</div>\n<div class=\"narrow\">\n{narrow}</div>\n\
          <p class=\"aside\">Faint bars are too small or too unsure to be mistakes. The temperature is \
          what a move gains where nothing is urgent.</p>\n<h2>The mistakes</h2>\n{}{}{}\

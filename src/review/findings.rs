@@ -28,6 +28,7 @@ pub struct Review {
     pub lessons: Vec<Lesson>,
     /// The name of the net that judged; none if playouts did.
     pub net: Option<String>,
+    pub is_by_builtin_net: bool,
     /// Of the longest search; none if only time limited it.
     pub playouts: Option<u64>,
 }

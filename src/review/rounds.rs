@@ -239,6 +239,7 @@ impl<'a> Rounds<'a> {
             length: self.length,
             lessons: self.lessons.clone(),
             net: self.judge.net().map(|net| net.name().to_owned()),
+            is_by_builtin_net: self.judge.net().is_some_and(|net| net.is_builtin()),
             playouts: self.judge.playouts(),
         }
     }

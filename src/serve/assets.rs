@@ -37,6 +37,7 @@ static FILES: &[(&str, &str)] = embedded![
     "saving.js",
     "setup.js",
     "sources.js",
+    "stronger.js",
     "study.js",
     "tools.js",
     "tree.js",

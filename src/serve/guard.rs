@@ -17,6 +17,11 @@ pub struct Guard {
 }
 
 impl Guard {
+    /// Whether only this machine's own user can reach the server.
+    pub(super) fn is_private(&self) -> bool {
+        self.is_local && self.names.is_empty()
+    }
+
     /// Another site may link to the page, but may not call the API.
     pub(super) fn check(&self, headers: &HeaderMap, is_api: bool) -> Result<(), Problem> {
         let forbidden = |text| Err(Problem::new(StatusCode::FORBIDDEN, text));

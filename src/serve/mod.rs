@@ -15,6 +15,7 @@ mod examples;
 mod gallery;
 mod guard;
 mod http;
+mod nets;
 mod news;
 mod presence;
 mod record;
@@ -56,8 +57,7 @@ impl Server {
     ) -> io::Result<Self> {
         let searches = Arc::new(searches::Searches::new(settings));
         let tables = tables::Tables::open(store::Store::open(folder)?, searches.clone(), warn)?;
-        let is_private = guard.is_local && guard.names.is_empty();
-        let library = study::Library::open(folder.join("studies"), is_private, warn)?;
+        let library = study::Library::open(folder.join("studies"), guard.is_private(), warn)?;
         Ok(Self { guard, tables, library, searches })
     }
 

@@ -9,7 +9,7 @@ use super::gallery::{self, Order};
 use super::http::{Reply, Request};
 use super::study::{self, Query};
 use super::tables::Place;
-use super::{Problem, Server, assets, coach, driver, examples, seat_view};
+use super::{Problem, Server, assets, coach, driver, examples, nets, seat_view};
 use crate::board::Point;
 use crate::game::Language;
 
@@ -64,6 +64,12 @@ pub fn route(server: &Server, request: &Request) -> Result<Reply, Problem> {
     let words: Vec<&str> = request.path.split('/').skip(1).collect();
     Ok(match (request.method.as_str(), &words[..]) {
         ("GET", ["api", "games"]) => Reply::Json(gallery::games()),
+        ("GET", ["api", "net"]) => Reply::Json(nets::state(server)),
+        ("POST", ["api", "net"]) => {
+            nets::check_may_fetch(server)?;
+            let (searches, stop) = (server.searches.clone(), request.gone.clone());
+            Reply::Stream(Box::new(move |emit| nets::fetch(&searches, &stop, emit)))
+        }
         ("POST", ["api", "preview"]) => {
             Reply::Json(request.json::<Order>()?.preview(request.language())?)
         }

@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::sync::{Arc, Condvar, Mutex, PoisonError};
+use std::sync::{Arc, Condvar, Mutex, OnceLock, PoisonError};
 use std::time::Duration;
 
 use super::{Problem, lock};
@@ -13,6 +13,7 @@ use crate::engine::record::Record;
 use crate::engine::settings::Settings;
 use crate::game::Seat;
 use crate::go::variants::coupon::Coupon;
+use crate::net::Net;
 use crate::review::{Judge, Progress, Review, Reviewer};
 
 const MOST_SEARCHES: usize = 2;
@@ -23,12 +24,25 @@ pub type Owner = (u64, Seat);
 type Desk = Option<(Owner, Engine)>;
 
 pub struct Searches {
-    pub settings: Settings,
+    first: Judges,
+    /// With the net that the page has fetched since.
+    later: OnceLock<Judges>,
     line: Mutex<Line>,
     moved: Condvar,
+}
+
+/// All that depends on the net.
+struct Judges {
+    settings: Settings,
     /// These remember the last position and the last games, most of which the next will share.
     estimator: Mutex<Option<Estimator>>,
     reviewer: Reviewer,
+}
+
+impl Judges {
+    fn new(settings: Settings) -> Self {
+        Self { reviewer: Reviewer::new(&untimed(&settings)), estimator: Mutex::default(), settings }
+    }
 }
 
 struct Line {
@@ -53,14 +67,27 @@ impl Searches {
     pub fn new(settings: Settings) -> Self {
         let free = (0..MOST_SEARCHES).map(|_| None).collect();
         let line = Mutex::new(Line { free, waiting: VecDeque::new(), tickets: 0 });
-        let (moved, estimator) = Default::default();
-        let reviewer = Reviewer::new(&untimed(&settings));
-        Self { settings, line, moved, estimator, reviewer }
+        Self { first: Judges::new(settings), later: OnceLock::new(), line, moved: Condvar::new() }
+    }
+
+    fn judges(&self) -> &Judges {
+        self.later.get().unwrap_or(&self.first)
+    }
+
+    pub fn settings(&self) -> &Settings {
+        &self.judges().settings
+    }
+
+    /// Gives all later searches another net, once.
+    pub fn adopt(&self, net: Arc<Net>) {
+        self.later.get_or_init(|| {
+            Judges::new(Settings { net: Some(net), ..self.first.settings.clone() })
+        });
     }
 
     pub fn budget(&self, time: Duration, stop: &Arc<AtomicBool>) -> Budget {
         let mut budget =
-            Budget::new(time, self.settings.resources.endgame_mb(self.settings.net.as_ref()));
+            Budget::new(time, self.settings().resources.endgame_mb(self.settings().net.as_ref()));
         budget.stop = stop.clone();
         budget
     }
@@ -94,13 +121,14 @@ impl Permit<'_> {
         let (_, engine) = match &mut self.desk {
             Some(desk) => desk,
             empty => {
-                let mut settings = self.searches.settings.clone();
+                let mut settings = self.searches.settings().clone();
                 let moves = record.events.len() as u64;
                 settings.resources.seed =
                     crate::random::scatter(!owner.0 ^ moves << 8 ^ u64::from(owner.1.0));
                 empty.insert((owner, Engine::new(record.variant.clone(), settings)?))
             }
         };
+        engine.settings.net.clone_from(&self.searches.settings().net);
         engine.load(record)?;
         Ok(engine)
     }
@@ -111,7 +139,7 @@ impl Permit<'_> {
         hints: &Hints,
         budget: &Budget,
     ) -> Result<Analysis, Problem> {
-        let Searches { settings, estimator: kept, .. } = self.searches;
+        let Judges { settings, estimator: kept, .. } = self.searches.judges();
         let pool = thread_pool(settings.resources.threads)?;
         let mut estimator =
             lock(kept).take().unwrap_or_else(|| Estimator::new(settings.net.clone()));
@@ -126,12 +154,13 @@ impl Permit<'_> {
         stop: &Arc<AtomicBool>,
         progress: &mut dyn FnMut(&Progress),
     ) -> Result<Review, Problem> {
-        let review = self.searches.reviewer.review(record, Reviewer::ALL_MOVES, stop, progress);
+        let review =
+            self.searches.judges().reviewer.review(record, Reviewer::ALL_MOVES, stop, progress);
         review.map_err(Problem::bad)
     }
 
     pub fn judge(&self, size: Size, stop: &Arc<AtomicBool>) -> Judge {
-        Judge::new(&untimed(&self.searches.settings), size, stop)
+        Judge::new(&untimed(self.searches.settings()), size, stop)
     }
 }
 

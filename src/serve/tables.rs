@@ -108,7 +108,7 @@ fn make_room(games: &mut [StoredGame]) {
 
 impl Tables {
     pub fn open(store: Store, searches: Arc<Searches>, warn: fn(&str)) -> io::Result<Self> {
-        let (mut seed, names) = (searches.settings.resources.seed, store.names()?);
+        let (mut seed, names) = (searches.settings().resources.seed, store.names()?);
         let (games, seeds) = (Mutex::default(), Mutex::new(Random::new(seed)));
         let tables = Self { games, seeds, store: Arc::new(store), searches };
         for name in names {

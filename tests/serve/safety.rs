@@ -84,3 +84,15 @@ fn a_finished_game_makes_way_for_a_new_one_and_still_opens() {
     assert_eq!(server.get(&links[7]).ok(), end);
     server.get(&links[8]).refuses(404, "no game");
 }
+
+#[test]
+fn only_a_private_server_that_judges_by_the_built_in_net_offers_to_fetch_another() {
+    let offer = |server: &Server| server.get("net").ok()["offer"].clone();
+    assert_eq!(offer(&Server::with("--threads 1"))["may_fetch"], true);
+    let shared = Server::with("--threads 1 --allow-host go.example");
+    assert_eq!(offer(&shared)["may_fetch"], false);
+    shared.post("net", json!({})).refuses(403, "fetches nothing");
+    let without = Server::with("--threads 1 --net none");
+    assert!(offer(&without).is_null());
+    without.post("net", json!({})).refuses(409, "not the one in use");
+}

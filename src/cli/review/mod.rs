@@ -132,6 +132,9 @@ pub fn run(args: &Args, shared: &Shared) -> Result<(), Failure> {
         job.screen.start_file(index, inputs.len());
         job.review_file(input)
     });
+    if job.met > 0 && !args.json && !args.quiet {
+        super::net::suggest_stronger(job.settings.net.as_ref())?;
+    }
     outcome.and(job.screen.finish())
 }
 

@@ -28,7 +28,7 @@ impl Query {
         let game = self.sound_game()?;
         let (go, name) = (game.go(), self.group.as_ref().ok_or(Problem::bad("no group is named"))?);
         let (point, _permit) = (vertex(name, go.size())?, searches.admit(None, stop)?);
-        let survey = Survey::of(go, searches.settings.net.as_ref());
+        let survey = Survey::of(go, searches.settings().net.as_ref());
         let group = survey.group_at(point);
         let group = group.ok_or_else(|| Problem::bad(format!("there is no stone on {point}")))?;
         let outcome = |outcome: &Outcome, first: Colour| {
@@ -39,7 +39,7 @@ impl Query {
         };
         for time in LOOKS {
             let mut budget = Budget { stop: Some(Arc::clone(stop)), ..Budget::time(time) };
-            budget.memory_mb = budget.memory_mb.min(searches.settings.resources.memory_mb / 2);
+            budget.memory_mb = budget.memory_mb.min(searches.settings().resources.memory_mb / 2);
             let reading = survey.read(&group, go.to_move(), &budget);
             emit(json!({"group": {
                 "colour": group.colour.letter(),

@@ -35,7 +35,7 @@ impl Query {
         let mut game = self.sound_game()?;
         // A game that passes have ended can be played on from here.
         game.give_turn(game.go().to_move().into());
-        let (settings, _permit) = (&searches.settings, searches.admit(None, stop)?);
+        let (settings, _permit) = (searches.settings(), searches.admit(None, stop)?);
         let limits = Limits {
             playouts: settings.playouts,
             time: Some(Allowance::fixed(LONGEST)),
