@@ -39,8 +39,16 @@ pub fn text(analysis: &Analysis) -> String {
     let findings =
         findings(analysis).into_iter().map(|(name, text)| wrapped(&format!("{name:14}"), &text));
     blocks.push(findings.collect::<Vec<_>>().join("\n"));
+    blocks.extend(source(analysis).map(|text| wrapped("", &text)));
     blocks.retain(|block| !block.is_empty());
     blocks.join("\n\n")
+}
+
+/// Which net the estimates come from.
+pub fn source(analysis: &Analysis) -> Option<String> {
+    let net = analysis.net.as_ref()?;
+    let hint = if net.is_builtin() { crate::net::Net::STRONGER } else { "" };
+    Some(format!("Judged by the net {}. {hint}", net.name()).trim_end().to_owned())
 }
 
 /// The board with its regions lettered.

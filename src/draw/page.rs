@@ -18,8 +18,10 @@ pub fn endgame(analysis: &Analysis, title: &str) -> String {
     let findings = endgame::findings(analysis).into_iter();
     let findings =
         findings.map(|(name, text)| format!("<dt>{name}</dt><dd>{}</dd>\n", escape(&text)));
-    let notes =
-        endgame::notes(analysis).into_iter().map(|note| format!("<p>{}</p>\n", escape(&note)));
+    let notes = endgame::notes(analysis)
+        .into_iter()
+        .chain(endgame::source(analysis))
+        .map(|note| format!("<p>{}</p>\n", escape(&note)));
     let mut board = regions::board(analysis, Points::EMPTY);
     board.window = endgame::window(analysis);
     let body = format!(

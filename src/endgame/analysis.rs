@@ -99,6 +99,8 @@ pub struct Analysis {
     pub ambient: Option<f32>,
     /// The result by a net's judgement alone, with no coupons.
     pub net_lead: Option<f32>,
+    /// The net that was asked, if one was.
+    pub net: Option<std::sync::Arc<crate::net::Net>>,
     /// The score so far plus every mean, less komi; none unless every region has a value.
     pub count: Option<Rational>,
     /// The result by the orthodox rule: the count, and half the ambient temperature for the mover.
@@ -172,6 +174,7 @@ impl Analysis {
             is_confined: false,
             ambient: None,
             net_lead: None,
+            net: None,
             count: None,
             forecast: None,
             play: Err(Halt::Steps),

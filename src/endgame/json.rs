@@ -42,6 +42,7 @@ impl Analysis {
             "certainty": certainty.name(),
             "scoring": if self.is_by_area() { "area" } else { "territory" },
             "is_open": self.is_open,
+            "net": self.net.as_ref().map(|net| net.name()),
             "net_score": self.net_lead.map(|lead| format!("{lead:.2}")),
             "net_disagrees": self.dissent.score,
             "groups": groups.collect::<Vec<_>>(),

@@ -50,8 +50,8 @@ use zones::Zone;
 
 /// The most positions of a region between proved walls that is solved beside estimates.
 const PROVABLE: usize = 300_000;
-/// The net's usual work, as its bytes times its evaluations of a 19×19 board, and their limits.
-const WORK: u64 = 16_500_000_000;
+/// The net's usual work, as its [cost](Net::cost) times its evaluations of a 19×19 board, and their limits.
+const WORK: f32 = 3000.0;
 const EVALUATIONS: (u64, u64) = (120, 1600);
 /// About what that work takes on two cores, with the reading.
 const USUAL_TIME: Duration = Duration::from_secs(9);
@@ -85,7 +85,7 @@ impl Estimator {
     /// Without a net, playouts judge life and territory.
     pub fn new(net: Option<Arc<Net>>) -> Self {
         let usual =
-            |net: &Arc<Net>| (WORK / net.bytes().max(1) as u64).clamp(EVALUATIONS.0, EVALUATIONS.1);
+            |net: &Arc<Net>| ((WORK / net.cost()) as u64).clamp(EVALUATIONS.0, EVALUATIONS.1);
         let (playouts, service) = (net.as_ref().map_or(0, usual), net.as_ref().map(NetService::of));
         let (patience, seed, threats, tried, rounds) = Default::default();
         Self { patience, playouts, seed, threats, tried, service, rounds }
@@ -101,6 +101,8 @@ impl Estimator {
     /// rougher. It works in the [pool](super::thread_pool) that calls it.
     pub fn analyse(&mut self, game: &Coupon, hints: &Hints, budget: &Budget) -> Analysis {
         let mut analysis = self.answer(game, hints, self.tried, budget);
+        let asked = self.service.as_ref().filter(|_| analysis.net_lead.is_some());
+        analysis.net = asked.map(|service| Arc::clone(service.net()));
         if let (Some(action), Ok(play)) = (self.tried, &mut analysis.play)
             && play.trial.is_none()
         {

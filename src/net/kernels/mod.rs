@@ -134,7 +134,8 @@ kernels! { $ simd;
     }
 }
 #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
-pub(crate) use entry_points;
+#[allow(clippy::single_component_path_imports, reason = "it gives the macro a path")]
+use entry_points;
 
 const fn shape<S: Simd>(_: S) -> (bool, usize) {
     (S::INTEGER, S::PANEL)
