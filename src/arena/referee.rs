@@ -131,7 +131,7 @@ impl Referee<'_, '_> {
             let contestant =
                 self.seat(engine, Seat(index as u8), self.plan.engines[engine].control)?;
             if let Some(net) = contestant.net().filter(|_| self.plan.variant.takes_a_net()) {
-                self.sheet.note_net(&self.game.seat_name(Seat(index as u8)), &net);
+                self.sheet.note_net(self.game.seat_name(Seat(index as u8)), &net);
             }
             self.contestants.push(Some(contestant));
         }
