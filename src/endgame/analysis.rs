@@ -116,6 +116,7 @@ pub struct Analysis {
 
 impl Analysis {
     /// Analyses a game on the walls of `layout`, in the [pool](super::thread_pool) that calls it.
+    #[cfg(feature = "internals")]
     pub fn new(game: &Coupon, layout: Layout, budget: &Budget) -> Self {
         Self::with_threats(game, layout, &Threats::default(), budget)
     }

@@ -107,10 +107,6 @@ impl Survey {
         survey
     }
 
-    pub fn position(&self) -> &Position {
-        &self.position
-    }
-
     /// How surely `colour` gets a point, from -1 to 1, before any reading.
     pub fn hold(&self, colour: Colour, point: Point) -> f32 {
         colour.sign() as f32 * self.holds[point.index()]
@@ -129,11 +125,6 @@ impl Survey {
     /// How surely `colour` keeps some stones, in the same way.
     pub fn health(&self, colour: Colour, stones: Points) -> f32 {
         stones.iter().map(|point| self.hold(colour, point)).sum::<f32>() / stones.len() as f32
-    }
-
-    /// The stones that need no reading: they have two eyes, ample room, or the open board.
-    pub fn plainly_alive(&self) -> Points {
-        self.firm
     }
 
     /// Takes the user's word that the chains of these stones live.

@@ -138,10 +138,6 @@ impl Evaluator {
         Self { optimism: Self::USUAL_OPTIMISM, cores: 1, net, observer, forward, slots: Vec::new() }
     }
 
-    pub fn net(&self) -> &Arc<Net> {
-        &self.net
-    }
-
     /// Set this to [`Profile::started`] to time what follows.
     pub fn profile(&mut self) -> &mut Profile {
         self.forward.profile()
