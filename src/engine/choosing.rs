@@ -34,12 +34,12 @@ impl Engine {
             let (terms, random) =
                 ((half.as_ref().unwrap_or(limits), policy), &mut self.whims.fork());
             let mut decision =
-                level.decide((self.player(), has_net), known, terms, random, progress);
+                level.decide((self.mover(), has_net), known, terms, random, progress);
             if is_go && limits.restrictions.is_empty() {
                 opening::vary(&mut decision, known, random);
             }
             match half {
-                Some(half) => teaching::ease(decision, self.player(), known, &half),
+                Some(half) => teaching::ease(decision, self.mover(), known, &half),
                 None => decision,
             }
         };

@@ -70,7 +70,7 @@ impl Engine {
     }
 
     fn net_and_game(&self) -> Result<(&Arc<Net>, &Go), NoNet> {
-        Ok((self.settings.playing_net().ok_or(NoNet::NotLoaded)?, self.game_for_nets()?))
+        Ok((self.settings.net.as_ref().ok_or(NoNet::NotLoaded)?, self.game_for_nets()?))
     }
 
     /// Whether the net judges the present game's positions for its player.

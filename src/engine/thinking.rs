@@ -32,16 +32,25 @@ pub(super) struct Seated {
 impl Engine {
     /// The player for the present game and settings, made when it is first needed.
     pub fn player(&mut self) -> &mut dyn Player {
+        self.player_by(self.settings.net.clone())
+    }
+
+    /// The same for the engine's own moves, which a level gives another net.
+    pub(super) fn mover(&mut self) -> &mut dyn Player {
+        self.player_by(self.settings.playing_net().cloned())
+    }
+
+    fn player_by(&mut self, net: Option<Arc<Net>>) -> &mut dyn Player {
         let (variant, resources) = (&self.record.variant, self.settings.resources);
         fn shape(variant: &Variant) -> (&str, Vec<(&str, &str)>) {
             let options = variant.options.iter().filter(|option| option.0 != "komi");
             (variant.entry.name, options.collect())
         }
         let size = self.size();
-        let net = self.settings.playing_net().filter(|net| net.suits(size));
+        let net = net.as_ref().filter(|net| net.suits(size));
         self.player.take_if(|old| {
-            (old.resources, old.net.as_ref(), shape(&old.variant))
-                != (resources, net, shape(variant))
+            (old.resources, shape(&old.variant)) != (resources, shape(variant))
+                || variant.takes_a_net() && old.net.as_ref() != net
         });
         let as_go = self.settings.as_go && self.game.part::<Go>().is_some();
         let new = || {

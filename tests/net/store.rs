@@ -66,13 +66,17 @@ fn a_download_installs_the_published_file_or_nothing() {
 
 /// The exit status, and both outputs. Without a subcommand the engine is asked to describe itself.
 fn yose(home: &Path, arguments: &str) -> (i32, String) {
+    told(home, arguments, "gomill-describe_engine\n")
+}
+
+fn told(home: &Path, arguments: &str, input: &str) -> (i32, String) {
     let mut command = Command::new(env!("CARGO_BIN_EXE_yose"));
     command.args(arguments.split_whitespace()).current_dir(home);
     let programs = Path::new(env!("CARGO_BIN_EXE_yose")).parent().unwrap();
     command.env("YOSE_HOME", home).env("HOME", home).env("PATH", programs);
     let pipe = Stdio::piped;
     let mut child = command.stdin(pipe()).stdout(pipe()).stderr(pipe()).spawn().unwrap();
-    let _ = child.stdin.take().unwrap().write_all(b"gomill-describe_engine\n");
+    let _ = child.stdin.take().unwrap().write_all(input.as_bytes());
     let output = child.wait_with_output().unwrap();
     let text = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
     (output.status.code().unwrap(), text)
@@ -113,6 +117,21 @@ fn the_net_in_use_is_the_default_but_for_levels_until_it_is_removed() {
     says("net remove mine", 0, "builtin is in use");
     says("net remove mine", 1, "no net named");
     assert!(home.path().join(".katrain/mine.bin.gz").exists());
+}
+
+#[test]
+fn a_level_plays_by_the_built_in_net_and_analyses_by_the_users() {
+    let home = tempfile::tempdir().unwrap();
+    fs::write(home.path().join("mine.bin"), file(Shape::SMALL)).unwrap();
+    let ask = |flags, commands: &str| {
+        let flags = format!("--seed 1 --threads 1 --set size=9 {flags}");
+        told(home.path(), &flags, commands).1
+    };
+    let moves = "genmove b\ngenmove w\n".repeat(3);
+    assert_eq!(ask("--net mine.bin --level 7", &moves), ask("--net builtin --level 7", &moves));
+    let policy = |flags| ask(flags, "yose-policy\n");
+    assert_eq!(policy("--net mine.bin --level 7"), policy("--net mine.bin"));
+    assert_ne!(policy("--net mine.bin"), policy("--net builtin"));
 }
 
 #[test]
