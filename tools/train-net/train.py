@@ -63,7 +63,7 @@ def arguments() -> argparse.Namespace:
     add("--hours", type=float, default=24, help="of one core, after which the run ends")
     add("--until", type=datetime.fromisoformat, help="when it ends at the latest: 2030-01-31T18:00")
     add("--start", type=Path, help="a net to go on from, such as data/net.bin")
-    add("--shape", type=Shape.parse, help="b12c96 by default; a net to --start from may grow")
+    add("--shape", type=Shape.parse, help="b10c64 by default; a net to --start from may grow")
     add("--rate", type=float, default=0.004, help="of learning, at its highest")
     add("--chunks", type=int, default=22, help="labelled each round; 0 uses only those in labels/")
     add("--steps", type=int, default=1000, help="each round")
@@ -96,7 +96,7 @@ def clock() -> float:
 
 def first_net(options: argparse.Namespace) -> tuple[Student, Schooling]:
     if not options.start:
-        return Student(options.shape or Shape(12, 96)), Schooling()
+        return Student(options.shape or Shape(10, 64)), Schooling()
     old, schooling = netfile.load(options.start)
     shape = options.shape or old.shape
     if shape.channels < old.shape.channels or shape.blocks < old.shape.blocks:
