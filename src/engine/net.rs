@@ -12,8 +12,9 @@ use std::sync::Arc;
 
 /// What a net needs beside its weights: the kernels' code.
 const NET_OVERHEAD_MB: usize = 2;
-/// One thread's working memory for a small net. A large one's weights dwarf its own.
-const THREAD_MB: usize = 1;
+/// One thread's tensors and remembered ladders, for a small net on 19×19. A large one's weights dwarf
+/// its own.
+const THREAD_MB: usize = 2;
 
 /// What an endgame analysis needs beside its budget: the code, and the net's short searches.
 const ENDGAME_OVERHEAD_MB: usize = 16;

@@ -29,6 +29,12 @@ pub fn report(table: &Table, root: &Node, goal: Goal, limits: &Limits) -> Report
     let best = |node: &Node| ranking(table, node, goal, tuning).first().copied();
     let candidate = |edge| candidate(table, root, edge, line(table, edge, best));
     let mapped = table.children(root).filter(|_| limits.maps_moves);
+    let mut by_move: Vec<_> =
+        mapped.map(|(edge, it)| (edge.action, owners(it.node, false))).collect();
+    if limits.maps_moves && by_move.is_empty() {
+        // With no move read, the first has the root's figures.
+        by_move.extend(order.first().map(|&at| (root.edges[at].action, owners(root, true))));
+    }
     let value = root.mean.value;
     Report {
         candidates: order.iter().map(|&at| candidate(&root.edges[at])).collect(),
@@ -41,7 +47,7 @@ pub fn report(table: &Table, root: &Node, goal: Goal, limits: &Limits) -> Report
         score_stdev: value.score_variance().sqrt(),
         proven_win: is_won.then_some(true),
         ownership: owners(root, true).means().collect(),
-        owners_by_move: mapped.map(|(edge, it)| (edge.action, owners(it.node, false))).collect(),
+        owners_by_move: by_move.into_iter().collect(),
         ..Report::default()
     }
 }
