@@ -173,16 +173,13 @@ impl Request {
             let [utility, utility_lcb, selfplay] =
                 [candidate.utility, candidate.utility_lcb, candidate.selfplay_score]
                     .map(|it| self.lead(it));
-            write!(line, "edgeVisits {visits} utility {utility:.4} winrate {winrate:.4} ")?;
-            write!(line, "scoreMean {score:.2} scoreStdev {score_stdev:.2} ")?;
+            write!(line, "winrate {winrate:.4} scoreMean {score:.2} scoreStdev {score_stdev:.2} ")?;
             write!(line, "scoreLead {score:.2} scoreSelfplay {selfplay:.2} ")?;
             if self.shows("noResultValue") {
                 write!(line, "noResultValue {no_result:.4} ")?;
             }
-            write!(
-                line,
-                "prior {prior:.6} lcb {lcb:.4} utilityLcb {utility_lcb:.4} weight {weight:.2} "
-            )?;
+            write!(line, "prior {prior:.6} lcb {lcb:.4} edgeVisits {visits} ")?;
+            write!(line, "utility {utility:.4} utilityLcb {utility_lcb:.4} weight {weight:.2} ")?;
             if let Some(original) = candidate.image_of {
                 write!(line, "isSymmetryOf {} ", name(original))?;
             }
