@@ -69,8 +69,9 @@ impl NetService {
 
     /// Lets so many cores share an evaluation while it is the only one.
     pub fn allow_cores(&self, cores: usize) {
-        let cores = cores.min(std::thread::available_parallelism().map_or(1, usize::from));
-        self.cores.store(if self.is_large() { cores } else { 1 }, Relaxed);
+        // Asking the system reads files, and a review comes here for each of its searches.
+        let most = || std::thread::available_parallelism().map_or(1, usize::from);
+        self.cores.store(if cores > 1 && self.is_large() { cores.min(most()) } else { 1 }, Relaxed);
     }
 
     /// How many positions on this board are best [evaluated together](Self::evaluate_all). On a

@@ -7,8 +7,8 @@ use super::pointwise::{Affine, Normalisation};
 use super::product::{Outputs, Product};
 use super::rows::{Rms, Rows, TOGETHER};
 use super::workspace::{Hand, Workspace, share};
-use super::{Kernels, Stage, Tile};
-use crate::net::tensor::{Batch, Block, floats_mut};
+use super::{Kernels, Profile, Stage, Tile};
+use crate::net::tensor::{Batch, Block, Buffer, floats_mut};
 use smallvec::SmallVec;
 use std::ops::Range;
 
@@ -78,33 +78,25 @@ impl Kernels {
             let height = points.len();
             // With no input of its own, the block reads the points that it then adds to.
             let mut wide = std::mem::take(&mut hand.buffers[5]);
-            let [row, operands, values, input, ..] = &mut hand.buffers;
+            let Hand { buffers: [row, operands, values, input, ..], factors, profile, .. } = hand;
             let input = input.take(strip.len() * height);
             input.chunks_mut(height).zip(&strip).for_each(|(to, from)| to.copy_from_slice(from));
             let rows = Rows::of(input, height, 0..height, expand.precision);
             let rows = Rows { rms: job.rms, affine: Some(job.affine), ..rows };
-            let operands = floats_mut(operands.take(Block::count(rows.words())));
-            hand.factors.resize(height, 0.0);
-            self.make_rows(
-                &rows,
-                row.take(TOGETHER * rows.depth).as_chunks_mut().0,
-                operands,
-                &mut hand.factors,
-            );
-            hand.profile.lap(Stage::Input, rows.depth * height * self.normalising_operations());
+            let operands = self.operands(&rows, [row, operands], factors, profile);
             let (gated, values) =
                 (wide.take(job.filter.blocks() / 2 * height), values.take(height));
             for (block, gates) in gated.chunks_mut(height).enumerate() {
-                let product = |block| self.product(&rows, operands, &hand.factors, expand, block);
+                let product = |block| self.product(&rows, operands, factors, expand, block);
                 if self.panel == 2 {
                     self.multiply(&product(2 * block), [values, gates]);
                 } else {
                     self.multiply(&product(2 * block), [values, &mut []]);
                     self.multiply(&product(2 * block + 1), [gates, &mut []]);
                 }
-                hand.profile.lap(Stage::Product, 2 * self.operations(&rows));
+                profile.lap(Stage::Product, 2 * self.operations(&rows));
                 self.gate(values, gates);
-                hand.profile.lap(Stage::Output, 0);
+                profile.lap(Stage::Output, 0);
             }
             let rows = Rows::of(gated, height, 0..height, contract.precision);
             self.multiply_rows(&rows, contract, true, hand, &mut strip);
@@ -121,15 +113,7 @@ impl Kernels {
         strip: &mut Strip,
     ) {
         let [row, operands, ..] = &mut hand.buffers;
-        let operands = floats_mut(operands.take(Block::count(rows.words())));
-        hand.factors.resize(rows.height, 0.0);
-        self.make_rows(
-            rows,
-            row.take(TOGETHER * rows.depth).as_chunks_mut().0,
-            operands,
-            &mut hand.factors,
-        );
-        hand.profile.lap(Stage::Input, rows.depth * rows.height * self.normalising_operations());
+        let operands = self.operands(rows, [row, operands], &mut hand.factors, &mut hand.profile);
         for (panel, outputs) in strip.chunks_mut(self.panel).enumerate() {
             let product = self.product(rows, operands, &hand.factors, packed, panel * self.panel);
             let (first, second) = outputs.split_at_mut(1);
@@ -137,6 +121,22 @@ impl Kernels {
             self.multiply(&Product { add, ..product }, [first[0], second]);
         }
         hand.profile.lap(Stage::Product, strip.len() * self.operations(rows));
+    }
+
+    /// Makes the operands of `rows` in the second buffer, and their `factors`.
+    fn operands<'a>(
+        &self,
+        rows: &Rows,
+        [scratch, operands]: [&'a mut Buffer; 2],
+        factors: &mut Vec<f32>,
+        profile: &mut Profile,
+    ) -> &'a [f32] {
+        let normalised = scratch.take(TOGETHER * rows.depth).as_chunks_mut().0;
+        let operands = floats_mut(operands.take(Block::count(rows.words())));
+        factors.resize(rows.height, 0.0);
+        self.make_rows(rows, normalised, operands, factors);
+        profile.lap(Stage::Input, rows.depth * rows.height * self.normalising_operations());
+        operands
     }
 
     fn product<'a>(
