@@ -10,4 +10,4 @@ macro_rules! open {
 }
 
 open!(analysis arena board cli endgame engine eval game go gtp random search sgf solve tabletop);
-open!(files life net patterns review text uci wire);
+open!(draw files life net patterns review text uci wire);

@@ -110,7 +110,7 @@ fn main() -> Result<(), String> {
     });
     let (service, mut random) = (NetService::of(&net), Random::new(args.seed));
     service.limit_cache(MEMORY_MB << 20);
-    if !service.applies(args.size) {
+    if !service.net().suits(args.size) {
         return Err(format!("the net does not play on size {}", args.size));
     }
     let is_varied = |name| args.vary.is_empty() || args.vary.iter().any(|it| it == name);

@@ -21,6 +21,7 @@ const REASONS = {
   'perpetual chase': '{1} chased a piece perpetually.',
   repetition: 'The same position arose for the third time.',
   'move limit': 'Too many moves went by without a capture.',
+  deadline: '{0} has held out until the deadline.',
   'facing generals': 'A pass left the generals facing (bikjang), so the pieces were counted.',
   'two passes': 'Both passed, so the pieces were counted.',
   'royal lost': '{1} has lost the general.',

@@ -210,6 +210,11 @@ export const GAMES = {
     '五个点上各两枚棋子：让对方无路可走',
   'Two herders try to drive an ox back into the tip of a horn': '两个牧人设法把牛赶回角尖',
   'Horns vary in length: this one has ten points.': '牛角有长有短：这一个有十个点。',
+  'Five wolves that only go forward try to trap a hare before it slips past them':
+    '五只狼只能前进，设法在兔子突围之前把它围住',
+  'The cat has ten moves in which to catch the mouse': '猫要在十步之内捉到老鼠',
+  'The cat starts on a1, and catches the mouse by stepping onto its point.':
+    '猫从 a1 出发，走到老鼠所在的点即捉到它。',
   'Place or step on a board of ten points; whoever can do neither, loses':
     '在十个点的棋盘上摆子或走子；两样都做不了的一方判负',
   'The game opens with one piece each in opposite corners.': '开局时双方各有一子，位于对角。',

@@ -315,6 +315,7 @@ export const CHINESE = {
   '{1} gave perpetual check.': '{1}长将。',
   '{1} chased a piece perpetually.': '{1}长捉。',
   'The same position arose for the third time.': '同一局面出现了三次。',
+  '{0} has held out until the deadline.': '{0}坚持到了规定的步数。',
   'Too many moves went by without a capture.': '连续不吃子的步数已满。',
   'A pass left the generals facing (bikjang), so the pieces were counted.':
     '两将照面（빅장）时停着，按子力计分。',

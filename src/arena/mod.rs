@@ -7,6 +7,7 @@
 
 mod config;
 mod count;
+mod digest;
 mod engine_pool;
 mod folder;
 mod inventory;
@@ -51,11 +52,4 @@ impl Error {
     fn at(path: &Path, cause: impl Display) -> Self {
         Self(format!("{}: {cause}", path.display()))
     }
-}
-
-/// A fingerprint that is the same on every system and in every release, as folders store it.
-fn digest(text: &str) -> u64 {
-    // FNV-1a, whose weak low bits the last step mends.
-    let step = |hash: u64, byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3);
-    crate::random::scatter(text.bytes().fold(0xcbf2_9ce4_8422_2325, step))
 }

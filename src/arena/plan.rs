@@ -127,7 +127,7 @@ impl Plan {
         let others = json!({
             "variant": variant.entry.name,
             "options": variant.options.iter().collect::<std::collections::BTreeMap<_, _>>(),
-            "variant_files": (!files.is_empty()).then(|| format!("{:016x}", super::digest(files))),
+            "variant_files": (!files.is_empty()).then(|| format!("{:016x}", super::digest::of_text(files))),
             "engine": config.engines,
             "teams": config.teams,
             "judge": config.judge,
@@ -291,7 +291,7 @@ fn entrants(config: &Config, sides: &[Vec<Seat>]) -> Result<Vec<Vec<usize>>, Err
 fn fingerprint(openings: &[Opening], variant: &Variant) -> Option<String> {
     let game = variant.start().ok().filter(|_| !openings.is_empty())?;
     let digest = openings.iter().fold(0, |digest: u64, opening| {
-        crate::random::scatter(digest ^ super::score_sheet::digest(&*game, &opening.events))
+        crate::random::scatter(digest ^ super::digest::of_events(&*game, &opening.events))
     });
     Some(format!("{} with digest {digest:016x}", openings.len()))
 }

@@ -5,7 +5,7 @@ use std::time::Duration;
 use super::engine_pool::EnginePool;
 use super::outcome::{Ending, Outcome, SideOutcome};
 use super::schedule::Fixture;
-use super::score_sheet::{self, ScoreSheet};
+use super::score_sheet::ScoreSheet;
 use super::seats::{Contestant, Fault, Request, Start, awake, random};
 use super::time_control::Timer;
 use super::{Error, Plan};
@@ -336,7 +336,10 @@ impl Referee<'_, '_> {
             coupons: score.and(self.game.part().map(Coupon::coupon_lead)),
             sides,
             opening: self.plan.opening(self.fixture).map(|opening| opening.name.clone()),
-            digest: format!("{:016x}", score_sheet::digest(&*self.game, &self.sheet.record.events)),
+            digest: format!(
+                "{:016x}",
+                super::digest::of_events(&*self.game, &self.sheet.record.events)
+            ),
         }
     }
 }

@@ -1,15 +1,13 @@
 //! The SGF file of a match's game: its record, with the players, clocks, result and reason. The
 //! root's private property `YM` holds its [`Outcome`].
 
-use std::fmt::Write;
 use std::time::{Duration, SystemTime};
 
 use super::outcome::Outcome;
 use super::schedule::Fixture;
 use super::{Error, Plan, time_control};
 use crate::engine::clock::TimeControl;
-use crate::engine::record::{Event, Record};
-use crate::game::Game;
+use crate::engine::record::Record;
 use crate::sgf::{self, Tree};
 
 const OUTCOME: &str = "YM";
@@ -96,22 +94,6 @@ pub fn read_outcome(bytes: &[u8]) -> Result<Outcome, String> {
     let tree = sgf::read_first(bytes).map_err(|cause| cause.to_string())?;
     let text = tree[Tree::ROOT].get(OUTCOME).ok_or("the record has no YM property")?;
     serde_json::from_str(&text).map_err(|cause| format!("its YM property is damaged: {cause}"))
-}
-
-/// A fingerprint of what happened, without the times.
-pub fn digest(game: &dyn Game, events: &[Event]) -> u64 {
-    let mut text = String::new();
-    for event in events {
-        let _ = match event {
-            Event::Try(it) => write!(text, "{} {};", it.seat.0, game.action_name(it.action)),
-            Event::SetUp { diagram, to_move } => write!(text, "{} {diagram};", to_move.0),
-            Event::Handicap(stones) => stones.iter().try_for_each(|point| write!(text, "{point};")),
-            Event::Coupons(stack) => write!(text, "{stack};"),
-            Event::Time(..) => Ok(()),
-            Event::Turn(seat) => write!(text, "{};", seat.0),
-        };
-    }
-    super::digest(&text)
 }
 
 fn today() -> String {

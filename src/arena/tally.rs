@@ -118,8 +118,10 @@ impl Tally {
         if outcome.ending.is_forfeit() {
             return None;
         }
-        let first =
-            *self.first_seen.entry(super::digest(&outcome.digest)).or_insert(outcome.number);
+        let first = *self
+            .first_seen
+            .entry(super::digest::of_text(&outcome.digest))
+            .or_insert(outcome.number);
         self.duplicates += u64::from(first != outcome.number);
         (first != outcome.number).then_some(first)
     }

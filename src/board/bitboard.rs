@@ -22,6 +22,16 @@ pub struct Bitboard<const W: usize>([u64; W]);
 /// A set of points on a board of any size.
 pub type Points = Bitboard<LARGE>;
 
+const _: () =
+    assert!(Point::LIMIT == Points::CELLS && Point::new(2, 3).index() == Points::cell(2, 3));
+
+impl Size {
+    /// The whole board as a set.
+    pub fn all(self) -> Points {
+        Points::board(self)
+    }
+}
+
 impl<const W: usize> Bitboard<W> {
     pub const EMPTY: Self = Self([0; W]);
     pub const CELLS: usize = 64 * W;

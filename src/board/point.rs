@@ -1,10 +1,13 @@
 //! An intersection, and its name in GTP.
 
-use super::{Points, Size};
 use std::fmt;
 use std::str::FromStr;
 
-const COLUMNS: &[u8; Size::MAX] = b"ABCDEFGHJKLMNOPQRSTUVWXYZ";
+/// The longest side of a board.
+pub(super) const SIDE: usize = 25;
+/// From one row of indices to the next. Each row starts with a spare one, and so does the board.
+const STRIDE: usize = SIDE + 1;
+const COLUMNS: &[u8; SIDE] = b"ABCDEFGHJKLMNOPQRSTUVWXYZ";
 
 /// An intersection. Column 0 is at the left and row 0 at the bottom, whatever the board's size.
 /// Points sort row by row from the bottom left.
@@ -18,30 +21,30 @@ pub struct BadVertex(pub String);
 
 impl Point {
     /// Every [`index`](Self::index) is below this.
-    pub const LIMIT: usize = Points::CELLS;
+    pub const LIMIT: usize = ((SIDE + 2) * STRIDE).next_multiple_of(64);
 
     pub const fn new(column: usize, row: usize) -> Self {
-        assert!(column < Size::MAX && row < Size::MAX, "a point beyond the largest board");
-        Self(Points::cell(column, row) as u16)
+        assert!(column < SIDE && row < SIDE, "a point beyond the largest board");
+        Self(((row + 1) * STRIDE + column + 1) as u16)
     }
 
     /// The point with this [`index`](Self::index), if there is one.
     pub fn from_index(index: usize) -> Option<Self> {
-        let (column, row) = (index % Points::STRIDE, index / Points::STRIDE);
-        (column > 0 && (1..=Size::MAX).contains(&row)).then_some(Self(index as u16))
+        let (column, row) = (index % STRIDE, index / STRIDE);
+        (column > 0 && (1..=SIDE).contains(&row)).then_some(Self(index as u16))
     }
 
-    /// A small number, never 0, for indexing tables: the point's cell in [`Points`].
+    /// A small number, never 0, for indexing tables: the point's cell in [`Points`](super::Points).
     pub const fn index(self) -> usize {
         self.0 as usize
     }
 
     pub const fn column(self) -> usize {
-        self.index() % Points::STRIDE - 1
+        self.index() % STRIDE - 1
     }
 
     pub const fn row(self) -> usize {
-        self.index() / Points::STRIDE - 1
+        self.index() / STRIDE - 1
     }
 
     /// The letter of a column: `A` to `Z`, without `I`.
@@ -71,7 +74,7 @@ impl FromStr for Point {
             let column = COLUMNS.iter().position(|known| known.eq_ignore_ascii_case(letter))?;
             digits.iter().all(u8::is_ascii_digit).then_some(())?;
             let row = text[1..].parse::<usize>().ok()?.checked_sub(1)?;
-            (row < Size::MAX).then(|| Self::new(column, row))
+            (row < SIDE).then(|| Self::new(column, row))
         };
         read().ok_or_else(|| BadVertex(text.chars().take(40).collect()))
     }

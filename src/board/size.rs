@@ -1,6 +1,6 @@
 //! The width and height of a board.
 
-use super::{Point, Points};
+use super::point::{Point, SIDE};
 use std::fmt;
 use std::str::FromStr;
 
@@ -17,7 +17,7 @@ pub struct BadSize(pub String);
 
 impl Size {
     pub const MIN: usize = 2;
-    pub const MAX: usize = 25;
+    pub const MAX: usize = SIDE;
 
     pub fn new(width: usize, height: usize) -> Result<Self, BadSize> {
         if [width, height].iter().all(|side| (Self::MIN..=Self::MAX).contains(side)) {
@@ -65,11 +65,6 @@ impl Size {
     /// The place of a point in [`points`](Self::points).
     pub const fn reading_order(self, point: Point) -> usize {
         (self.height() - 1 - point.row()) * self.width() + point.column()
-    }
-
-    /// The whole board as a set.
-    pub fn all(self) -> Points {
-        Points::board(self)
     }
 }
 

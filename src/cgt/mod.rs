@@ -28,13 +28,16 @@ mod parse;
 mod print;
 mod rational;
 mod script;
+mod side;
 mod theory;
 mod thermograph;
 mod wall;
 
-pub use games::{Game, Games, Side};
+pub use games::{Game, Games};
+pub use parse::Names;
 pub use rational::Rational;
-pub use script::{Answer, Names};
+pub use script::Answer;
+pub use side::Side;
 pub use thermograph::{Kind, Thermograph};
 pub use wall::Wall;
 

@@ -1,6 +1,10 @@
 //! Reads CGSuite's notation.
 
-use super::{Error, Game, Games, Names, Rational, Result};
+use super::{Error, Game, Games, Rational, Result};
+use std::collections::HashMap;
+
+/// The games of one table that have been given names.
+pub type Names = HashMap<String, Game>;
 
 impl Games {
     /// Reads an expression.

@@ -1,9 +1,9 @@
 //! Statements about games: names, and comparisons.
 
+use super::Names;
 use super::parse::Parser;
 use super::{Game, Games, Result};
 use std::cmp::Ordering;
-use std::collections::HashMap;
 
 /// What the last statement of a script comes to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -14,9 +14,6 @@ pub enum Answer {
     /// Whether a comparison holds, and how its sides stand; none if they are confused.
     Comparison(bool, Option<Ordering>),
 }
-
-/// The games of one table that have been given names.
-pub type Names = HashMap<String, Game>;
 
 /// Each sign of comparison, and the orders under which it holds. A sign comes before its own start.
 const SIGNS: [(&str, &[Option<Ordering>]); 8] = [

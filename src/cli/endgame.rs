@@ -1,17 +1,17 @@
 //! `yose endgame`: the regions of one position, their values and best play.
 
-use std::io::{self, IsTerminal, Write};
 use std::path::PathBuf;
-use std::sync::mpsc;
+use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
+use super::position::{Source, check_page, save_page};
+use super::progress::{LOG_PERIOD, Progress};
 use super::{Failure, Shared, print};
-use crate::board::{Colour, Points};
+use crate::board::Points;
 use crate::draw;
 use crate::endgame::{Budget, Estimator, Hints, Threats, thread_pool};
 use crate::engine::record::position::{self, Loaded};
 use crate::engine::settings::Settings;
-use crate::files::{self, Kind};
 use crate::game::{Action, Game};
 use crate::go::variants::coupon::{Coupon, Stack};
 
@@ -23,14 +23,8 @@ const USUAL_MEMORY_MB: usize = 1024;
     after_help = "Here --seconds limits the whole analysis [default: 120], and --memory is 1024 unless given. --playouts is how often the net is asked about a whole board [default: by the net's cost, about 9 s]."
 )]
 pub struct Args {
-    /// An SGF file or a diagram (rows of X, O and dots); - is standard input
-    file: PathBuf,
-    /// The position before this move of the record, as with loadsgf [default: the last position]
-    #[arg(long = "move", value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
-    before_move: Option<u32>,
-    /// Who is to move [default: as in the record; Black in a diagram]
-    #[arg(long, value_name = "B|W", value_parser = |text: &str| Colour::parse(text).ok_or("expected B or W"))]
-    to_move: Option<Colour>,
+    #[command(flatten)]
+    source: Source,
     /// Coupons to play beside: a list as 3,2.5,1, a range as 20..0.5 or 20..1:1, or none
     #[arg(long, value_name = "LIST", allow_hyphen_values = true)]
     coupons: Option<String>,
@@ -68,12 +62,11 @@ pub fn run(args: &Args, shared: &Shared) -> Result<(), Failure> {
         .iter()
         .try_for_each(|list| threats.add(list))
         .map_err(|cause| Failure::usage(format!("--threats: {cause}")))?;
-    let in_file = |cause: String| Failure::in_file(&args.file, cause);
-    let before_move = args.before_move.map(|number| number as usize);
-    let loaded = position::read(&args.file, &shared.variant()?, before_move);
-    let loaded = loaded.map_err(|cause| in_file(cause.to_string()))?;
-    loaded.notes.iter().for_each(|text| super::note(args.file.display(), text));
-    let game = game(args, &loaded, stack).map_err(in_file)?;
+    let source = &args.source;
+    let loaded = position::read(&source.file, &shared.variant()?, source.before_move());
+    let loaded = loaded.map_err(|cause| source.failure(cause))?;
+    source.accept(&loaded)?;
+    let game = game(source, &loaded, stack).map_err(|cause| source.failure(cause))?;
     let within = if args.region.is_empty() { loaded.marked } else { Points::EMPTY };
     let mut hints = Hints { within, ..Hints::default() };
     for (name, lists) in Hints::NAMES.into_iter().zip([&args.region, &args.alive, &args.dead]) {
@@ -84,9 +77,7 @@ pub fn run(args: &Args, shared: &Shared) -> Result<(), Failure> {
     }
     let tried = args.tried.as_deref().map(|text| action(text, &loaded, &game)).transpose();
     let tried = tried.map_err(|cause| Failure::job(format!("--try: {cause}")))?;
-    if let Some(page) = &args.html {
-        files::check_save(page, Kind::Markup).map_err(|cause| Failure::in_file(page, cause))?;
-    }
+    args.html.as_deref().map_or(Ok(()), check_page)?;
 
     let mut settings = Settings::default();
     settings.resources.memory_mb = USUAL_MEMORY_MB;
@@ -110,31 +101,17 @@ pub fn run(args: &Args, shared: &Shared) -> Result<(), Failure> {
         None if args.json => print(analysis.json()),
         None => print(draw::endgame::text(&analysis)),
     }?;
-    if let Some(page) = &args.html {
-        let name = args.file.file_name().filter(|name| *name != "-");
-        let title =
-            name.map_or("Endgame".into(), |name| format!("Endgame: {}", name.to_string_lossy()));
-        files::save(
-            page,
-            Kind::Markup,
-            &files::seal_markup(&draw::page::endgame(&analysis, &title)),
-        )
-        .map_err(|cause| Failure::in_file(page, cause))?;
-    }
-    Ok(())
+    let Some(page) = &args.html else { return Ok(()) };
+    save_page(page, &draw::page::endgame(&analysis, &source.title("Endgame")))
 }
 
 /// The position of the file as a game of Coupon Go, perhaps without coupons.
-fn game(args: &Args, loaded: &Loaded, stack: Option<Stack>) -> Result<Coupon, String> {
-    let moves = loaded.record.tries().count();
-    if let Some(number) = args.before_move.filter(|&number| number as usize > moves + 1) {
-        return Err(format!("there is no move {number}: the record has {moves}"));
-    }
+fn game(source: &Source, loaded: &Loaded, stack: Option<Stack>) -> Result<Coupon, String> {
     let mut game = loaded.as_coupon_go()?;
     if let Some(stack) = stack {
         game.restack(stack);
     }
-    if let Some(colour) = args.to_move {
+    if let Some(colour) = source.to_move {
         game.give_turn(colour.into());
     }
     match game.go().position().breathless().first() {
@@ -157,22 +134,13 @@ fn with_progress<T>(budget: &Budget, work: impl FnOnce() -> T) -> T {
     let (done, waiting) = mpsc::channel::<()>();
     std::thread::scope(|scope| {
         scope.spawn(move || {
-            let (start, is_terminal) = (Instant::now(), io::stderr().is_terminal());
-            let (period, end) = if is_terminal { (1, '\r') } else { (5, '\n') };
-            let mut shown = 0;
-            while waiting.recv_timeout(Duration::from_secs(period))
-                == Err(mpsc::RecvTimeoutError::Timeout)
-            {
+            let (start, mut display) = (Instant::now(), Progress::new(LOG_PERIOD));
+            while waiting.recv_timeout(Duration::from_secs(1)) == Err(RecvTimeoutError::Timeout) {
                 let (spent, left) = (start.elapsed().as_secs(), budget.time_left().as_secs());
                 let millions = budget.positions() as f64 / 1e6;
-                let line = format!(
-                    "solving: {millions:.1} million positions in {spent} s; at most {left} s more "
-                );
-                shown = shown.max(line.len());
-                let _ = write!(io::stderr(), "{line}{end}");
-            }
-            if is_terminal && shown > 0 {
-                let _ = write!(io::stderr(), "{:shown$}\r", "");
+                display.show(spent, spent + left, || {
+                    format!("solving: {millions:.1} million positions in {spent} s; at most {left} s more")
+                });
             }
         });
         let result = work();

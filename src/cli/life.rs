@@ -3,13 +3,14 @@
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
+use super::position::{Source, check_page, save_page};
 use super::{Failure, Shared, print};
 use crate::board::{Colour, Point};
 use crate::draw;
 use crate::engine::life::plain_go;
 use crate::engine::record::position::{self, Loaded};
 use crate::engine::settings::Settings;
-use crate::files::{self, Kind};
+use crate::files;
 use crate::game::Game;
 use crate::go::Go;
 use crate::life::Survey;
@@ -21,14 +22,8 @@ const USUAL_TIME: Duration = Duration::from_secs(10);
     after_help = "Here --seconds limits the whole reading [default: 10]. With --playouts in its place, a run repeats exactly."
 )]
 pub struct Args {
-    /// An SGF file or a diagram (rows of X, O and dots); - is standard input
-    file: PathBuf,
-    /// The position before this move of the record [default: a problem's first, a game's last]
-    #[arg(long = "move", value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
-    before_move: Option<u32>,
-    /// Who is to move [default: as in the record; Black in a diagram]
-    #[arg(long, value_name = "B|W", value_parser = |text: &str| Colour::parse(text).ok_or("expected B or W"))]
-    to_move: Option<Colour>,
+    #[command(flatten)]
+    source: Source,
     /// Read only the group of the stone on this point [default: all that are not plainly alive]
     #[arg(long, value_name = "POINT")]
     group: Option<Point>,
@@ -42,10 +37,8 @@ pub struct Args {
 
 pub fn run(args: &Args, shared: &Shared) -> Result<(), Failure> {
     let start = Instant::now();
-    let go = game(args, shared)?;
-    if let Some(page) = &args.html {
-        files::check_save(page, Kind::Markup).map_err(|cause| Failure::in_file(page, cause))?;
-    }
+    let go = game(&args.source, shared)?;
+    args.html.as_deref().map_or(Ok(()), check_page)?;
     let settings = shared.settings(Settings::default())?;
     let survey = Survey::of(&go, settings.net.as_ref());
     let mut budget = settings.life_budget(USUAL_TIME);
@@ -54,41 +47,26 @@ pub fn run(args: &Args, shared: &Shared) -> Result<(), Failure> {
     let report = report.map_err(|cause| Failure::job(format!("--group: {cause}")))?;
 
     if args.json { print(report.json()) } else { print(draw::life::text(&report)) }?;
-    if let Some(page) = &args.html {
-        let name = args.file.file_name().filter(|name| *name != "-");
-        let name = name.map(|name| format!(": {}", name.to_string_lossy())).unwrap_or_default();
-        let html = draw::life::page(&report, &format!("Life and death{name}"));
-        files::save(page, Kind::Markup, &files::seal_markup(&html))
-            .map_err(|cause| Failure::in_file(page, cause))?;
-    }
-    Ok(())
+    let Some(page) = &args.html else { return Ok(()) };
+    save_page(page, &draw::life::page(&report, &args.source.title("Life and death")))
 }
 
 /// The position to read, with the right player to move.
-fn game(args: &Args, shared: &Shared) -> Result<Go, Failure> {
-    let in_file = |cause: String| Failure::in_file(&args.file, cause);
-    let (bytes, variant) = (files::read(&args.file), shared.variant()?);
-    let bytes = bytes.map_err(|cause| in_file(cause.to_string()))?;
-    let load = |before_move: Option<usize>| {
-        position::parse(&bytes, &variant, before_move).map_err(|cause| in_file(cause.to_string()))
+fn game(source: &Source, shared: &Shared) -> Result<Go, Failure> {
+    let (bytes, variant) = (files::read(&source.file), shared.variant()?);
+    let bytes = bytes.map_err(|cause| source.failure(cause))?;
+    let load = |before_move| {
+        position::parse(&bytes, &variant, before_move).map_err(|cause| source.failure(cause))
     };
-    let mut loaded = load(args.before_move.map(|number| number as usize))?;
-    let moves = loaded.record.tries().count();
-    match args.before_move {
-        Some(number) if number as usize > moves + 1 => {
-            return Err(in_file(format!("there is no move {number}: the record has {moves}")));
-        }
-        None if is_solved_problem(&loaded) => {
-            loaded = load(Some(1))?;
-            let note = "a problem, read before its first move; --move names another";
-            loaded.notes.push(note.into());
-        }
-        _ => {}
+    let mut loaded = load(source.before_move())?;
+    if source.before_move().is_none() && is_solved_problem(&loaded) {
+        loaded = load(Some(1))?;
+        loaded.notes.push("a problem, read before its first move; --move names another".into());
     }
-    loaded.notes.iter().for_each(|text| super::note(args.file.display(), text));
-    let mut go =
-        plain_go(&*loaded.game, loaded.record.variant.entry.name).map_err(in_file)?.clone();
-    if let Some(colour) = args.to_move {
+    source.accept(&loaded)?;
+    let go = plain_go(&*loaded.game, loaded.record.variant.entry.name);
+    let mut go = go.map_err(|cause| source.failure(cause))?.clone();
+    if let Some(colour) = source.to_move {
         go.give_turn(colour.into());
     }
     Ok(go)

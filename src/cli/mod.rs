@@ -16,6 +16,8 @@ mod matches;
 mod net;
 mod net_bench;
 mod play;
+mod position;
+mod progress;
 mod resolve;
 mod review;
 mod serve;
@@ -127,8 +129,7 @@ pub fn main() -> ExitCode {
         Err(Failure::Job(message)) => (1, message),
         Err(Failure::Usage(message)) => (2, message),
     };
-    // With standard error closed there is nobody left to tell.
-    let _ = writeln!(io::stderr(), "error: {message}");
+    progress::say(&format!("error: {message}"));
     ExitCode::from(status)
 }
 
@@ -172,6 +173,5 @@ pub fn print(text: impl Display) -> Result<(), Failure> {
 
 /// Tells the user on standard error how a file was read, or where one went.
 pub fn note(file: impl Display, text: impl Display) {
-    let line = format!("note: {file}: {text}").replace(char::is_control, "?");
-    let _ = writeln!(io::stderr(), "{line}");
+    progress::say(&format!("note: {file}: {text}").replace(char::is_control, "?"));
 }

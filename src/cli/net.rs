@@ -1,12 +1,12 @@
 //! `yose net`, which keeps the user's nets, and the net that `--net` or that store gives a command.
 
+use super::progress::{LOG_PERIOD, Progress};
 use super::{Failure, Shared, note, print};
 use crate::board::Size;
 use crate::engine::net_bench::evaluations_per_second;
 use crate::net::store::{BUILT_IN, Download, NO_NET, OFFERS, Offer, Store, StoreError};
 use crate::net::store::{USUAL_PATIENCE, elsewhere};
 use crate::net::{Kernels, Net};
-use indicatif::{ProgressBar, ProgressStyle};
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -89,20 +89,14 @@ fn get(store: &Store, offer: Offer, mirror: Option<&str>) -> Result<(), Failure>
     }
     print(format!("fetching {} from {}", megabytes(bytes), offer.address(mirror)))?;
     crate::os::on_interrupt(|| IS_STOPPED.store(true, Relaxed))?;
-    let style = ProgressStyle::with_template("{wide_bar} {percent:>3}%, {eta} left")?;
-    let (bar, mut quarters) = (ProgressBar::new(bytes).with_style(style), 0);
+    let mut display = Progress::new(LOG_PERIOD);
     let progress = &mut |received| {
-        bar.set_position(received);
-        // A log gets a few lines in place of the bar.
-        if bar.is_hidden() && 4 * received / bytes > quarters {
-            quarters = 4 * received / bytes;
-            note(name, format!("{}% fetched", 100 * received / bytes));
-        }
+        display
+            .show(received, bytes, || format!("{} of {}", megabytes(received), megabytes(bytes)));
         if IS_STOPPED.load(Relaxed) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     };
-    let fetched = store.fetch(Download { offer, mirror, patience: USUAL_PATIENCE, progress });
-    bar.finish_and_clear();
-    fetched?;
+    store.fetch(Download { offer, mirror, patience: USUAL_PATIENCE, progress })?;
+    drop(display);
     print(format!("its size and SHA-256 are right; it is kept in {}", store.folder().display()))
 }
 

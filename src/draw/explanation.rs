@@ -2,7 +2,7 @@
 //! finished diagram with each colour first, the follow-ups and the arithmetic.
 
 use super::board::Diagram;
-use super::endgame::{line, points, tenths};
+use super::phrases::{line, points, tenths};
 use crate::board::{Colour, Point, Points, Size};
 use crate::cgt::Rational;
 use crate::endgame::exact::Value;

@@ -1,7 +1,9 @@
 //! A report on life and death, as text and as a page.
 
+use maud::{Markup, html};
+
 use super::board::Diagram;
-use super::{escape, page};
+use super::html::{self, STYLE, document, tag};
 use crate::board::{Colour, Point, Points};
 use crate::life::{Certainty, Outcome, Reading, Report, Status, is_sparse};
 
@@ -46,35 +48,28 @@ pub fn text(report: &Report) -> String {
 pub fn page(report: &Report, page_title: &str) -> String {
     let mut overview = board(report);
     overview.areas = report.groups.iter().map(|reading| ("", reading.group.stones)).collect();
-    let mut body = format!(
-        "<p>{}</p>\n<figure>\n{}<figcaption>Each group that was read has a tint, dead stones are \
-         faint, and the best moves are ringed.</figcaption>\n</figure>\n",
-        escape(&heading(report)),
-        overview.svg("The position and its groups"),
-    );
-    for (index, reading) in report.groups.iter().enumerate() {
-        let tag = format!(
-            "<span class=\"tag\" style=\"background:{}\">&nbsp;</span>",
-            super::board::tint(index)
-        );
-        body += &format!("<h2>{tag} {}</h2>\n", escape(&title(reading)));
-        for first in firsts(report, reading) {
-            let outcome = reading.outcome(first);
-            let main = (line_name(outcome).to_owned(), &outcome.line);
-            let wrong = outcome.refutations.iter();
-            let wrong =
-                wrong.map(|it| (format!("Not {}: {}", it.point, it.status.name()), &it.line));
-            let lines = [main].into_iter().chain(wrong).filter(|it| !it.1.is_empty());
-            let figures: String =
-                lines.map(|(name, line)| figure(report, reading, &name, line, first)).collect();
-            let verdict = escape(&verdict(outcome, first));
-            body += &format!("<h3>{verdict}</h3>\n<div class=\"row lines\">\n{figures}</div>\n");
+    let legend = "Each group that was read has a tint, dead stones are faint, and the best moves \
+                  are ringed.";
+    let body = html! {
+        p { (heading(report)) }
+        (html::figure(overview.svg("The position and its groups"), legend))
+        @for (index, reading) in report.groups.iter().enumerate() {
+            h2 { (tag(index, "\u{a0}")) " " (title(reading)) }
+            @for first in firsts(report, reading) {
+                @let outcome = reading.outcome(first);
+                h3 { (verdict(outcome, first)) }
+                .row.lines {
+                    (figure(report, reading, line_name(outcome), &outcome.line, first))
+                    @for wrong in &outcome.refutations {
+                        @let name = format!("Not {}: {}", wrong.point, wrong.status.name());
+                        (figure(report, reading, &name, &wrong.line, first))
+                    }
+                }
+            }
+            @for caveat in caveats(report, reading) { p.aside { (caveat) } }
         }
-        for caveat in caveats(report, reading) {
-            body += &format!("<p class=\"aside\">{}</p>\n", escape(&caveat));
-        }
-    }
-    page::frame(page_title, &body)
+    };
+    document(page_title, STYLE, body)
 }
 
 /// `alive` or `dead` whoever starts, and otherwise both results, the attacker's first.
@@ -104,15 +99,17 @@ fn figure(
     name: &str,
     line: &[Option<Point>],
     first: Colour,
-) -> String {
+) -> Markup {
+    if line.is_empty() {
+        return Markup::default();
+    }
     let shown = reading.group.stones | reading.region | line.iter().flatten().copied().collect();
     let mut diagram = Diagram { window: window(report, shown), ..Diagram::new(&report.position) };
     let mut others = diagram.number(turns(line, first).filter_map(|it| Some((it.0?, it.1))));
     if let Some((_, colour)) = turns(line, first).find(|turn| turn.0.is_none()) {
         others += &format!(" {colour}'s moves elsewhere have no number.");
     }
-    let name = escape(name);
-    format!("<figure>\n{}<figcaption>{name}.{others}</figcaption>\n</figure>\n", diagram.svg(&name))
+    html::figure(diagram.svg(name), &format!("{name}.{others}"))
 }
 
 /// The corner of the board that holds some points with a margin. A corner shows the coordinates.

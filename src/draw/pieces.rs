@@ -3,7 +3,7 @@
 use super::escape;
 use super::goban::{Goban, INK, PITCH, ink_on};
 use crate::board::{Point, Points};
-use crate::tabletop::{Drawing, Man, NetPosition};
+use crate::tabletop::{Drawing, Man, Scene};
 
 const SERIF: &str = "'Kaiti SC', KaiTi, 'Noto Serif CJK SC', serif";
 /// The pieces of Western chess, which a game has if it has a queen.
@@ -21,7 +21,7 @@ fn is_stone(man: &Man) -> bool {
 }
 
 /// The colour of each side's pieces.
-pub fn colours(scene: &NetPosition) -> [&'static str; 2] {
+pub fn colours(scene: &Scene) -> [&'static str; 2] {
     let has = |test: fn(&Man) -> bool| scene.armies.iter().any(test);
     if scene.armies.iter().all(is_stone) {
         ["black", "white"]
@@ -34,7 +34,7 @@ pub fn colours(scene: &NetPosition) -> [&'static str; 2] {
     }
 }
 
-pub fn board(scene: &NetPosition, last: Points, is_turned: bool) -> Goban {
+pub fn board(scene: &Scene, last: Points, is_turned: bool) -> Goban {
     let mut board = Goban::bare(scene.size, is_turned, |column| char::from(b'a' + column as u8));
     board.squares(scene.marked, PITCH, "fill=\"#2b1d4d\" opacity=\"0.3\"");
     match scene.drawing {
@@ -86,7 +86,7 @@ pub fn board(scene: &NetPosition, last: Points, is_turned: bool) -> Goban {
 }
 
 /// The lines, of which only the outer two cross the river.
-fn river(board: &mut Goban, scene: &NetPosition) {
+fn river(board: &mut Goban, scene: &Scene) {
     let (bank, right) = (scene.size.height() / 2, scene.size.width() - 1);
     let is_drawn = |pair: &&[Point]| {
         (pair[0].row() < bank) == (pair[1].row() < bank)

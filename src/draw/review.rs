@@ -1,13 +1,14 @@
 //! A review as one page, which needs no other file and runs no script.
 
 use super::board::Diagram;
-use super::page::frame;
-use super::{curves, endgame, escape};
+use super::html::{self, STYLE, document};
+use super::{curves, endgame};
 use crate::board::Colour;
 use crate::engine::record::Record;
 use crate::game::Action;
 use crate::net::Net;
 use crate::review::{Lesson, Review, ReviewedMove, action_name, lead_text};
+use maud::{Markup, PreEscaped, html};
 use std::collections::HashSet;
 
 /// The most diagrams of mistakes before the endgame, and in it.
@@ -17,23 +18,37 @@ const DIAGRAMS: usize = 8;
 pub fn page(review: &Review, record: &Record, name: &str) -> String {
     let [wide, narrow] = [curves::WIDE, curves::NARROW].map(|it| curves::all(review, it).concat());
     let hint = if review.is_by_builtin_net { Net::STRONGER } else { "" };
-    let body = format!(
-        "<p>{}</p>\n{}<p class=\"aside\">Every figure is an estimate, from {}. Each loss has a range. \
-         A move is a mistake if it loses a point even at the low end, and a total counts only the \
-         losses whose range is above zero. {hint}</p>\n<h2>The course of the game</h2>\n\
-         <div class=\"wide\">\n{wide}</div>\n<div class=\"narrow\">\n{narrow}</div>\n\
-         <p class=\"aside\">Faint bars are too small or too unsure to be mistakes. The temperature is \
-         what a move gains where nothing is urgent.</p>\n<h2>The mistakes</h2>\n{}{}{}\
-         <h2>Every move</h2>\n<details><summary>Show the table</summary>\n{}</details>\n",
-        escape(&particulars(review, record)),
-        totals(review, record),
-        escape(&review.method()),
-        mistakes(review),
-        section("Before the endgame", early_diagrams(review)),
-        section("In the endgame", late_diagrams(review)),
-        moves(review),
-    );
-    frame(&format!("Review: {name}"), &body)
+    let early = chosen(&review.moves[..review.moves.len() - review.endgame().len()]);
+    let late = chosen(review.endgame());
+    let body = html! {
+        p { (particulars(review, record)) }
+        (totals(review, record))
+        p.aside {
+            "Every figure is an estimate, from " (review.method()) ". Each loss has a range. A move \
+             is a mistake if it loses a point even at the low end, and a total counts only the \
+             losses whose range is above zero. " (hint)
+        }
+        h2 { "The course of the game" }
+        .wide { (PreEscaped(wide)) }
+        .narrow { (PreEscaped(narrow)) }
+        p.aside {
+            "Faint bars are too small or too unsure to be mistakes. The temperature is what a move \
+             gains where nothing is urgent."
+        }
+        h2 { "The mistakes" }
+        (mistakes(review))
+        @if !early.is_empty() {
+            h2 { "Before the endgame" }
+            .pairs { @for it in early { (mistake(it, None)) } }
+        }
+        @if !late.is_empty() {
+            h2 { "In the endgame" }
+            @for it in late { (mistake(it, review.lesson_at(it.number))) }
+        }
+        h2 { "Every move" }
+        details { summary { "Show the table" } (moves(review)) }
+    };
+    document(&format!("Review: {name}"), STYLE, body)
 }
 
 fn info(record: &Record, name: &str) -> Option<String> {
@@ -54,17 +69,11 @@ fn particulars(review: &Review, record: &Record) -> String {
     parts.join(" · ")
 }
 
-fn table(head: &[&str], rows: impl Iterator<Item = Vec<String>>) -> String {
-    let head: String = head.iter().map(|cell| format!("<th>{cell}</th>")).collect();
-    let row = |cells: Vec<String>| {
-        let cells: String = cells.iter().map(|cell| format!("<td>{}</td>", escape(cell))).collect();
-        format!("<tr>{cells}</tr>\n")
-    };
-    let rows: String = rows.map(row).collect();
-    format!("<table class=\"fitted\">\n<tr>{head}</tr>\n{rows}</table>\n")
+fn table(head: &[&str], rows: impl Iterator<Item = Vec<String>>) -> Markup {
+    html::table("fitted", head, rows)
 }
 
-fn totals(review: &Review, record: &Record) -> String {
+fn totals(review: &Review, record: &Record) -> Markup {
     let row = |colour: Colour| {
         let (totals, name) = (review.totals(colour), info(record, ["PB", "PW"][colour as usize]));
         vec![
@@ -87,23 +96,27 @@ fn better(it: &ReviewedMove) -> String {
     it.better.first().map_or(String::new(), |&action| action_name(action))
 }
 
-fn mistakes(review: &Review) -> String {
+fn mistakes(review: &Review) -> Markup {
     let row = |it: &ReviewedMove| {
         let kind = it.kind.map_or(String::new(), |kind| kind.words().into());
         vec![it.number.to_string(), played(it), it.loss_text(), better(it), kind]
     };
     let mut rows = review.moves.iter().filter(|it| it.is_mistake()).map(row).peekable();
     if rows.peek().is_none() {
-        return "<p>No move clearly lost a point.</p>\n".into();
+        return html! { p { "No move clearly lost a point." } };
     }
     let kind = if review.lessons.is_empty() { "" } else { "Kind" };
-    table(&["Move", "Played", "Lost", "Better", kind], rows)
-        + "<p class=\"aside\">In a diagram, the move played has a red ring. The better one has a green \
-           ring, and the play after it is numbered. Shading shows the regions of the two moves, and \
-           faint stones are taken to be dead.</p>\n"
+    html! {
+        (table(&["Move", "Played", "Lost", "Better", kind], rows))
+        p.aside {
+            "In a diagram, the move played has a red ring. The better one has a green ring, and the \
+             play after it is numbered. Shading shows the regions of the two moves, and faint stones \
+             are taken to be dead."
+        }
+    }
 }
 
-fn moves(review: &Review) -> String {
+fn moves(review: &Review) -> Markup {
     let row = |it: &ReviewedMove| {
         let (score, temperature) = (lead_text(it.score), format!("{:.1}", it.temperature));
         vec![it.number.to_string(), played(it), it.loss_text(), better(it), score, temperature]
@@ -120,25 +133,6 @@ fn chosen(moves: &[ReviewedMove]) -> Vec<&ReviewedMove> {
     worst
 }
 
-fn section(heading: &str, diagrams: String) -> String {
-    if diagrams.is_empty() { diagrams } else { format!("<h2>{heading}</h2>\n{diagrams}") }
-}
-
-fn early_diagrams(review: &Review) -> String {
-    let early = &review.moves[..review.moves.len() - review.endgame().len()];
-    let diagrams: String = chosen(early).into_iter().map(|it| mistake(it, None)).collect();
-    if diagrams.is_empty() {
-        diagrams
-    } else {
-        format!("<div class=\"pairs\">\n{diagrams}</div>\n")
-    }
-}
-
-fn late_diagrams(review: &Review) -> String {
-    let shown = chosen(review.endgame()).into_iter();
-    shown.map(|it| mistake(it, review.lesson_at(it.number))).collect()
-}
-
 /// The board before a mistake, with the better line as far as its stones stand on empty points.
 fn diagram(it: &ReviewedMove) -> Diagram<'_> {
     let (mut diagram, mut taken) = (Diagram::new(&it.position), it.position.occupied());
@@ -153,12 +147,12 @@ fn diagram(it: &ReviewedMove) -> Diagram<'_> {
     diagram
 }
 
-fn mistake(it: &ReviewedMove, lesson: Option<&Lesson>) -> String {
+fn mistake(it: &ReviewedMove, lesson: Option<&Lesson>) -> Markup {
     let ReviewedMove { number, colour, lost, lost_range: [least, most], .. } = *it;
     let (mut diagram, mut figures, mut values) = (diagram(it), String::new(), String::new());
     if let Some(lesson) = lesson {
         diagram.dead = lesson.analysis.dead;
-        values = lesson.values().iter().map(|it| format!(" {}", escape(it))).collect();
+        values = lesson.values().iter().map(|it| format!(" {it}")).collect();
         for action in [lesson.better(), it.played].into_iter().filter(|_| lesson.is_explained()) {
             let Some((entry, value)) = lesson.region(action) else { continue };
             if diagram.areas.iter().all(|area| area.1 != entry.region.points) {
@@ -179,10 +173,13 @@ fn mistake(it: &ReviewedMove, lesson: Option<&Lesson>) -> String {
         true => format!("{lost:.1}"),
         false => format!("{least:.1} to {most:.1}"),
     };
-    format!(
-        "<section>\n<h3>Move {number}: {colour} lost {lost:.1} points{kind}</h3>\n<p>{colour} chose \
-         {played}, and {better} is better by {by}.{values}</p>\n\
-         <div class=\"row lesson\">\n{}{figures}</div>\n</section>\n",
-        diagram.svg(&format!("The board at move {number}")),
-    )
+    html! {
+        section {
+            h3 { (format!("Move {number}: {colour} lost {lost:.1} points{kind}")) }
+            p { (format!("{colour} chose {played}, and {better} is better by {by}.{values}")) }
+            .row.lesson {
+                (PreEscaped(diagram.svg(&format!("The board at move {number}")) + &figures))
+            }
+        }
+    }
 }

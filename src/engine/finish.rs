@@ -3,9 +3,11 @@
 use super::Engine;
 use super::player::go::GoPlayer;
 use super::player::{EndPolicy, Player, Resources, for_points};
+use crate::eval::go::GoEvaluator;
 use crate::game::{Game, Known, Standing, Turn};
 use crate::go::Go;
 use crate::life::Survey;
+use crate::net::NetService;
 use crate::search::Limits;
 
 /// For each move, with a net and without.
@@ -33,7 +35,9 @@ impl Engine {
         }
         // Where the net's first choices will not do, a short search makes each move.
         let resources = Resources { threads: 1, memory_mb: Resources::LEAST_MEMORY_MB, seed: 0 };
-        let (resources, evaluator) = resources.shared_with(net);
+        // The net's cache and cores stay as the game's own player has set them.
+        let by_net = |net| GoEvaluator::by_net(NetService::of(net), resources.seed);
+        let evaluator = net.map_or(GoEvaluator::PLAYOUTS, by_net);
         let mut player = GoPlayer::new(resources, evaluator, for_points);
         let playouts = Some(PLAYOUTS[usize::from(net.is_none())]);
         let limits = Limits { playouts, ..Limits::default() };

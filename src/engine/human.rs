@@ -5,11 +5,8 @@
 
 use std::sync::Arc;
 
-use serde_json::{Value, json};
-
 use super::Engine;
 use super::player::Decision;
-use super::settings::Settings;
 use crate::game::{Action, Known};
 use crate::go::Go;
 use crate::net::{HumanProfile, Net, NetOutput, NetPosition, NetService};
@@ -78,37 +75,6 @@ impl Imitation {
         let tempered =
             |log: f64| log.max(threshold) + (log - threshold).min(0.0) / self.temperature.max(1e-4);
         logs.iter().map(|log| tempered(log - top).exp() as f32).collect()
-    }
-}
-
-impl Settings {
-    /// The net that judges, and then any that imitates.
-    pub fn nets(&self) -> impl Iterator<Item = &Arc<Net>> {
-        self.net.iter().chain(&self.human.net)
-    }
-
-    /// Those nets as KataGo's protocols list them.
-    pub fn models(&self) -> Value {
-        let model = |net: &Arc<Net>| {
-            json!({
-                "name": net.name(),
-                "internalName": net.name(),
-                "version": net.version(),
-                "usesHumanSLProfile": net.human_profile().is_some(),
-                "maxBatchSize": 1,
-                "usingFP16": "false",
-            })
-        };
-        self.nets().map(model).collect()
-    }
-
-    /// Refuses a profile that no net can follow.
-    pub fn check_profile(&self) -> Result<(), &'static str> {
-        let is_followed = self.nets().any(|net| net.human_profile().is_some());
-        if self.human.profile.is_none() || is_followed {
-            return Ok(());
-        }
-        Err("humanSLProfile needs a human-imitation net: start Yose with -human-model FILE")
     }
 }
 

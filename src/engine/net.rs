@@ -41,7 +41,8 @@ impl Resources {
         free.saturating_sub(ENDGAME_OVERHEAD_MB + self.threads * ENDGAME_THREAD_MB).max(2)
     }
 
-    /// The evaluator of Go positions, and what it leaves for the search.
+    /// The evaluator of Go positions, and what it leaves for the search. This sets the limits of
+    /// the net's one service, so it is for whoever has the whole of these resources.
     pub fn shared_with(self, net: Option<&Arc<Net>>) -> (Self, GoEvaluator) {
         let Some(net) = net else { return (self, GoEvaluator::PLAYOUTS) };
         let net_mb = net.bytes().div_ceil(1 << 20) + NET_OVERHEAD_MB + self.threads * THREAD_MB;
@@ -76,7 +77,7 @@ impl Engine {
 
     /// Whether the net judges the present game's positions for its player.
     pub(super) fn net_plays(&self) -> bool {
-        self.net_and_game().is_ok_and(|(net, go)| NetService::of(net).applies(go.size()))
+        self.net_and_game().is_ok_and(|(net, go)| net.suits(go.size()))
             && self.variant().takes_a_net()
     }
 

@@ -12,6 +12,7 @@ use crate::net::Net;
 use crate::random::Random;
 use crate::search::{Allowance, Limits, NetOptions};
 use crate::text::excerpt;
+use serde_json::{Value, json};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Settings {
@@ -348,5 +349,36 @@ pub fn flag(text: &str) -> Result<bool, String> {
         "true" | "1" => Ok(true),
         "false" | "0" => Ok(false),
         _ => Err(format!("{:?} is neither true nor false", excerpt(text))),
+    }
+}
+
+impl Settings {
+    /// The net that judges, and then any that imitates.
+    pub fn nets(&self) -> impl Iterator<Item = &Arc<Net>> {
+        self.net.iter().chain(&self.human.net)
+    }
+
+    /// Those nets as KataGo's protocols list them.
+    pub fn models(&self) -> Value {
+        let model = |net: &Arc<Net>| {
+            json!({
+                "name": net.name(),
+                "internalName": net.name(),
+                "version": net.version(),
+                "usesHumanSLProfile": net.human_profile().is_some(),
+                "maxBatchSize": 1,
+                "usingFP16": "false",
+            })
+        };
+        self.nets().map(model).collect()
+    }
+
+    /// Refuses a profile that no net can follow.
+    pub fn check_profile(&self) -> Result<(), &'static str> {
+        let is_followed = self.nets().any(|net| net.human_profile().is_some());
+        if self.human.profile.is_none() || is_followed {
+            return Ok(());
+        }
+        Err("humanSLProfile needs a human-imitation net: start Yose with -human-model FILE")
     }
 }

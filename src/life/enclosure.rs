@@ -4,6 +4,7 @@
 //! stones of both colours there that are not plainly alive. Every point outside counts as a stone
 //! that cannot be captured: the defender's where a friend or the open board is, else the attacker's.
 
+use super::inland;
 use super::{Group, Survey, surroundings};
 use crate::board::{ByColour, Colour, Points, Position, Size};
 use crate::go::immortal_stones;
@@ -143,12 +144,6 @@ impl Enclosure {
             reached = grown;
         }
     }
-}
-
-/// The points that are not on the outermost so many lines.
-pub fn inland(size: Size, lines: usize) -> Points {
-    let shrunk = |points: Points| points - (points.neighbours() - points).neighbours();
-    (0..lines).fold(size.all(), |points, _| shrunk(points))
 }
 
 /// The firm chains near a group that may yet be captured.

@@ -2,7 +2,7 @@
 //! what groups the others form.
 
 use super::budget::{Budget, Meter};
-use super::enclosure::inland;
+use super::inland;
 use super::{Group, diagonals, surroundings};
 use crate::board::{ByColour, Colour, Point, Points, Position};
 use crate::go::{Go, Move, Rules, pass_alive_area};
@@ -58,7 +58,7 @@ impl Survey {
     }
 
     fn with_effort(position: &Position, net: Option<&Arc<Net>>, effort: u64) -> Self {
-        let net = net.map(NetService::of).filter(|net| net.applies(position.size()));
+        let net = net.filter(|net| net.suits(position.size())).map(NetService::of);
         let holds = match &net {
             Some(net) => holds_by_net(position, net),
             None => super::playouts::holds(position, PLAYOUTS * effort as usize),

@@ -1,49 +1,16 @@
 //! From a position to the net's judgement of it, in any orientation.
 
+use super::Symmetry;
 use super::features::{Features, Observer};
 use super::forward::{Forward, Raw, Slot};
 use super::kernels::softplus;
 use super::model::Maker;
 use super::position::{Choices, NetPosition};
 use super::{Net, Profile};
-use crate::board::{Point, Points, Size};
+use crate::board::{Points, Size};
 use crate::go::{Ko, Scoring, Tax};
-use std::fmt;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, LazyLock};
-
-/// One of the eight ways to turn a board over, numbered as in KataGo: bit 0 swaps top and bottom,
-/// bit 1 left and right, and bit 2 then swaps rows and columns if the board is square.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Symmetry(u8);
-
-impl Symmetry {
-    pub const PLAIN: Self = Self(0);
-    pub const COUNT: u8 = 8;
-
-    /// The one that the lowest three bits name.
-    pub fn new(bits: u64) -> Self {
-        Self(bits as u8 % Self::COUNT)
-    }
-
-    pub fn number(self) -> u8 {
-        self.0
-    }
-
-    /// Where a point stands, in reading order, on the turned board.
-    pub(super) fn place(self, size: Size, point: Point) -> usize {
-        let x = if self.0 & 2 == 0 { point.column() } else { size.width() - 1 - point.column() };
-        let y = if self.0 & 1 == 0 { size.height() - 1 - point.row() } else { point.row() };
-        let transposes = self.0 & 4 != 0 && size.width() == size.height();
-        if transposes { x * size.width() + y } else { y * size.width() + x }
-    }
-}
-
-impl fmt::Display for Symmetry {
-    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        self.0.fmt(out)
-    }
-}
 
 /// A net's estimates for the player to move. Lists run over the points in reading order.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -193,7 +160,7 @@ impl Evaluator {
             assert_eq!(position.size(), size, "a batch is of one board");
             let mut features = self.features(position, choices);
             if self.net.model.maker == Maker::Yose1 {
-                features.add_playouts(position, symmetry.0.into());
+                features.add_playouts(position, symmetry.number().into());
             }
             let bias = self.net.profile_bias(position.to_move, size);
             self.fill(index, &features, symmetry).stem_bias = bias;

@@ -17,9 +17,10 @@ mod report;
 mod segments;
 mod service;
 pub mod store;
+mod symmetry;
 mod tensor;
 
-pub use evaluator::{Evaluator, NetOutput, Request, Symmetry};
+pub use evaluator::{Evaluator, NetOutput, Request};
 #[cfg(feature = "internals")]
 pub use features::{Features, GLOBALS, PLANES};
 pub use file::BadNet;
@@ -32,6 +33,7 @@ pub use report::RawReport;
 #[cfg(feature = "internals")]
 pub use segments::{Segmentation, Segments};
 pub use service::{NetService, NetView};
+pub use symmetry::Symmetry;
 
 use crate::board::Size;
 use kernels::{Column, Tile};
@@ -93,10 +95,10 @@ impl Net {
         self.model.maker != model::Maker::KataGo
     }
 
-    /// Whether it should play on this board. Ours has learnt nothing of the narrowest, where
+    /// Whether it should judge positions on this board. Ours has learnt nothing of the narrowest, where
     /// playouts soon prove the result.
     pub fn suits(&self, size: Size) -> bool {
-        !self.is_own() || size.width().min(size.height()) >= 5
+        Self::takes(size) && (!self.is_own() || size.width().min(size.height()) >= 5)
     }
 
     pub fn open(path: &Path, kernels: Kernels) -> Result<Self, BadNet> {

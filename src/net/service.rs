@@ -52,11 +52,6 @@ impl NetService {
         &self.net
     }
 
-    /// Whether the net should judge positions on this board.
-    pub fn applies(&self, size: Size) -> bool {
-        Net::takes(size) && self.net.suits(size)
-    }
-
     pub fn limit_cache(&self, bytes: usize) {
         self.cache.set_limit(bytes);
     }

@@ -1,9 +1,13 @@
 //! The learnt weights of playouts and priors, read in place from the bytes of `data/patterns.bin`,
 //! so that start-up parses nothing. `tools/train-patterns` makes that file.
 
-use super::playout::{SHAPES, TACTICS};
-use super::prior::{BUCKETS, Bucket, TRAITS};
+use super::bucket::{BUCKETS, Bucket};
 use bytemuck::{Pod, Zeroable};
+
+/// How many 3×3 shapes, tactics and traits of a move the file has weights for.
+pub const SHAPES: usize = 81 << 12;
+pub const TACTICS: usize = 224;
+pub const TRAITS: usize = 843;
 
 /// A weight as its logarithm, in eighths of a doubling.
 pub type Log = i8;

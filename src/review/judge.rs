@@ -81,7 +81,7 @@ impl Judge {
     /// The settings give the net, the threads and the memory. Their `playouts` and `seconds`, if set,
     /// limit the longest search.
     pub fn new(settings: &Settings, size: Size, stop: &Arc<AtomicBool>) -> Self {
-        let service = settings.net.as_ref().map(NetService::of).filter(|it| it.applies(size));
+        let service = settings.net.as_ref().filter(|net| net.suits(size)).map(NetService::of);
         let mut judge = Self {
             resources: Resources { seed: 0, ..settings.resources },
             service,

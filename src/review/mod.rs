@@ -12,14 +12,16 @@ mod json;
 mod judge;
 pub mod kind;
 mod lessons;
+mod reviewed_move;
 mod rounds;
 mod turns;
 mod weighing;
 
-pub use findings::{ENDGAME_DECIDED, Review, ReviewedMove, action_name, lead_text};
+pub use findings::{ENDGAME_DECIDED, Review, lead_text};
 pub use judge::{Judge, Look, Stage};
 pub use kind::MistakeKind;
 pub use lessons::Lesson;
+pub use reviewed_move::{ReviewedMove, action_name};
 pub use rounds::Progress;
 
 use crate::endgame::Analysis;

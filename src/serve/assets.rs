@@ -47,8 +47,7 @@ static FILES: &[(&str, &str)] = embedded![
     "zh.js",
 ];
 
-pub fn find(path: &str) -> Option<Reply> {
-    let name = if path == "/" { "index.html" } else { path.strip_prefix('/')? };
+pub fn find(name: &str) -> Option<Reply> {
     let &(_, text) = FILES.iter().find(|file| file.0 == name)?;
     let kind = match name.rsplit('.').next()? {
         "html" => "text/html; charset=utf-8",

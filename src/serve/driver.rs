@@ -10,8 +10,8 @@ use serde_json::{Value, json};
 
 use super::coach::{self, Examination, Known, Practice};
 use super::news::News;
+use super::room::Room;
 use super::table::{Phase, Table};
-use super::tables::Room;
 use super::{Problem, seat_view};
 use crate::board::Points;
 use crate::engine::clock::Clock;

@@ -3,9 +3,9 @@
 
 use std::net::IpAddr;
 
-use hyper::header::{HOST, ORIGIN};
-use hyper::http::uri::Authority;
-use hyper::{HeaderMap, StatusCode};
+use axum::http::header::{HOST, ORIGIN};
+use axum::http::uri::Authority;
+use axum::http::{HeaderMap, StatusCode};
 
 use super::Problem;
 

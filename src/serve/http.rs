@@ -1,25 +1,30 @@
-//! HTTP, by hyper on one thread. Each request is answered on a thread that may block.
+//! HTTP, by axum on one thread. Each request is answered on a thread that may block.
 
+use std::collections::HashMap;
 use std::convert::Infallible;
 use std::io;
 use std::net::TcpListener;
-use std::pin::Pin;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::task::{Context, Poll};
 use std::time::Duration;
 
-use http_body_util::{BodyExt, Either, Full, LengthLimitError, Limited};
-use hyper::body::{Body, Bytes, Frame, Incoming};
-use hyper::header::{CONTENT_DISPOSITION, CONTENT_TYPE};
-use hyper::{Method, Response, StatusCode};
+use axum::body::{Body, Bytes, HttpBody};
+use axum::extract::{self, DefaultBodyLimit, FromRequest, Query, RawPathParams, State};
+use axum::http::StatusCode;
+use axum::http::header::{CONTENT_DISPOSITION, CONTENT_TYPE};
+use axum::middleware::{self, Next};
+use axum::response::{IntoResponse, Response};
+use axum::routing::{self, MethodFilter, MethodRouter};
+use axum::{RequestExt, Router};
 use hyper_util::rt::{TokioIo, TokioTimer};
+use hyper_util::service::TowerToHyperService;
+use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 use tokio::sync::{Semaphore, mpsc};
 
-use super::{Problem, Server, routes};
+use super::{Problem, Server};
 
-pub const MOST_BODY_BYTES: usize = 2 << 20;
+const MOST_BODY_BYTES: usize = 2 << 20;
 const MOST_CONNECTIONS: usize = 256;
 /// How long a client may take over the head of a request, and over its body.
 const PATIENCE: Duration = Duration::from_secs(30);
@@ -38,12 +43,43 @@ const HEADERS: [(&str, &str); 5] = [
 ];
 
 pub struct Request {
-    pub method: Method,
-    pub path: String,
-    pub query: String,
+    /// Those of the query, and those that the route names in the path.
+    parameters: HashMap<String, String>,
     pub body: Bytes,
     /// Raised once the client has left.
     pub gone: Arc<AtomicBool>,
+}
+
+impl Request {
+    pub fn parameter(&self, name: &str) -> Option<&str> {
+        self.parameters.get(name).map(String::as_str)
+    }
+
+    pub fn json<T: DeserializeOwned>(&self) -> Result<T, Problem> {
+        serde_json::from_slice(&self.body).map_err(|cause| {
+            let cause: String = cause.to_string().chars().take(300).collect();
+            Problem::bad(format!("the request is not understood: {cause}"))
+        })
+    }
+
+    async fn read(mut request: extract::Request, gone: Arc<AtomicBool>) -> Result<Self, Problem> {
+        let Query(mut parameters) = Query::<HashMap<_, _>>::try_from_uri(request.uri())?;
+        let path = request.extract_parts::<RawPathParams>().await?;
+        parameters.extend(path.iter().map(|(name, value)| (name.to_owned(), value.to_owned())));
+        let too_large = || {
+            let text = format!("a request may hold at most {} MB", MOST_BODY_BYTES >> 20);
+            Problem::new(StatusCode::PAYLOAD_TOO_LARGE, text)
+        };
+        if request.body().size_hint().lower() > MOST_BODY_BYTES as u64 {
+            return Err(too_large());
+        }
+        match tokio::time::timeout(PATIENCE, Bytes::from_request(request, &())).await {
+            Ok(Ok(body)) => Ok(Self { parameters, body, gone }),
+            Ok(Err(cause)) if cause.status() == StatusCode::PAYLOAD_TOO_LARGE => Err(too_large()),
+            Ok(Err(cause)) => Err(Problem::bad(cause)),
+            Err(_) => Err(Problem::new(StatusCode::REQUEST_TIMEOUT, "the request is too slow")),
+        }
+    }
 }
 
 /// Sends one line of a stream.
@@ -64,9 +100,52 @@ impl Reply {
     pub fn sgf(name: &str, text: String) -> Self {
         Self::File("application/x-go-sgf; charset=utf-8", format!("{name}.sgf"), text)
     }
+
+    fn response(self, presence: Presence) -> Response {
+        let (kind, body): (_, Body) = match self {
+            Self::Json(value) => ("application/json", value.to_string().into()),
+            Self::Content(kind, bytes) => (kind, bytes.into()),
+            Self::File(kind, name, text) => {
+                let name = name.replace(|it: char| !it.is_ascii_alphanumeric() && it != '.', "-");
+                let saving = format!("attachment; filename=\"{name}\"");
+                return ([(CONTENT_TYPE, kind), (CONTENT_DISPOSITION, &saving)], text)
+                    .into_response();
+            }
+            Self::Stream(work) => ("application/x-ndjson", lines(work, presence)),
+        };
+        ([(CONTENT_TYPE, kind)], body).into_response()
+    }
 }
 
-pub fn serve(listener: TcpListener, server: Arc<Server>) -> io::Result<()> {
+impl IntoResponse for Problem {
+    fn into_response(self) -> Response {
+        (self.status, Reply::Json(error(&self)).response(Presence::default())).into_response()
+    }
+}
+
+/// What answers a request. It may block.
+pub type Answer = fn(&Server, &Request) -> Result<Reply, Problem>;
+
+pub fn on(method: MethodFilter, answer: Answer) -> MethodRouter<Arc<Server>> {
+    routing::on(method, async move |State(server): State<Arc<Server>>, request| {
+        let presence = Presence::default();
+        let request = Request::read(request, presence.0.clone()).await?;
+        let reply = tokio::task::spawn_blocking(move || answer(&server, &request)).await;
+        let reply = reply.map_err(|_| Problem::new(StatusCode::INTERNAL_SERVER_ERROR, FAULT))?;
+        reply.map(|reply| reply.response(presence))
+    })
+}
+
+/// The loop is ours, as axum's own bounds neither the connections nor the wait for a head.
+pub fn serve(
+    listener: TcpListener,
+    server: Arc<Server>,
+    routes: Router<Arc<Server>>,
+) -> io::Result<()> {
+    let router = routes
+        .layer(DefaultBodyLimit::max(MOST_BODY_BYTES))
+        .layer(middleware::from_fn_with_state(server.clone(), guarded))
+        .with_state(server);
     listener.set_nonblocking(true)?;
     let runtime = tokio::runtime::Builder::new_current_thread()
         .enable_all()
@@ -84,9 +163,7 @@ pub fn serve(listener: TcpListener, server: Arc<Server>) -> io::Result<()> {
                 continue;
             };
             let _ = stream.set_nodelay(true);
-            let server = server.clone();
-            let service =
-                hyper::service::service_fn(move |request| answer(server.clone(), request));
+            let service = TowerToHyperService::new(router.clone());
             tokio::spawn(async move {
                 // A client that breaks off is no concern of the others.
                 let _ = hyper::server::conn::http1::Builder::new()
@@ -101,64 +178,21 @@ pub fn serve(listener: TcpListener, server: Arc<Server>) -> io::Result<()> {
     })
 }
 
-async fn answer(
-    server: Arc<Server>,
-    request: hyper::Request<Incoming>,
-) -> Result<Response<Either<Full<Bytes>, Lines>>, Infallible> {
-    let presence = Presence::default();
-    let mut response = Response::builder();
-    let reply = reply(server, request, presence.0.clone()).await;
-    if let Err(problem) = &reply {
-        response = response.status(problem.status);
-    }
-    let whole = |bytes: Bytes| Either::Left(Full::new(bytes));
-    let (kind, body) = match reply.unwrap_or_else(|problem| Reply::Json(error(&problem))) {
-        Reply::Json(value) => ("application/json", whole(value.to_string().into())),
-        Reply::Content(kind, bytes) => (kind, whole(bytes)),
-        Reply::File(kind, name, text) => {
-            let name = name.replace(|it: char| !it.is_ascii_alphanumeric() && it != '.', "-");
-            response =
-                response.header(CONTENT_DISPOSITION, format!("attachment; filename=\"{name}\""));
-            (kind, whole(text.into()))
-        }
-        Reply::Stream(work) => ("application/x-ndjson", Either::Right(Lines::of(work, presence))),
-    };
-    for (name, value) in HEADERS {
-        response = response.header(name, value);
-    }
-    Ok(response.header(CONTENT_TYPE, kind).body(body).expect("the headers are valid"))
+async fn guarded(
+    State(server): State<Arc<Server>>,
+    request: extract::Request,
+    next: Next,
+) -> Response {
+    let response =
+        match server.guard.check(request.headers(), request.uri().path().starts_with("/api/")) {
+            Ok(()) => Ok(next.run(request).await),
+            Err(problem) => Err(problem),
+        };
+    (HEADERS, response.into_response()).into_response()
 }
 
 fn error(problem: &Problem) -> Value {
     json!({"error": problem.text})
-}
-
-async fn reply(
-    server: Arc<Server>,
-    request: hyper::Request<Incoming>,
-    gone: Arc<AtomicBool>,
-) -> Result<Reply, Problem> {
-    let (head, body) = request.into_parts();
-    server.guard.check(&head.headers, head.uri.path().starts_with("/api/"))?;
-    let too_large = || {
-        let text = format!("a request may hold at most {} MB", MOST_BODY_BYTES >> 20);
-        Problem::new(StatusCode::PAYLOAD_TOO_LARGE, text)
-    };
-    if body.size_hint().lower() > MOST_BODY_BYTES as u64 {
-        return Err(too_large());
-    }
-    let body = match tokio::time::timeout(PATIENCE, Limited::new(body, MOST_BODY_BYTES).collect())
-        .await
-    {
-        Ok(Ok(body)) => body.to_bytes(),
-        Ok(Err(cause)) if cause.is::<LengthLimitError>() => return Err(too_large()),
-        Ok(Err(cause)) => return Err(Problem::bad(cause)),
-        Err(_) => return Err(Problem::new(StatusCode::REQUEST_TIMEOUT, "the request is too slow")),
-    };
-    let (path, query) = (head.uri.path().to_owned(), head.uri.query().unwrap_or("").to_owned());
-    let request = Request { method: head.method, path, query, body, gone };
-    let work = tokio::task::spawn_blocking(move || routes::route(&server, &request));
-    work.await.unwrap_or_else(|_| Err(Problem::new(StatusCode::INTERNAL_SERVER_ERROR, FAULT)))
 }
 
 const FAULT: &str = "Yose met a fault of its own; the server's output has the details";
@@ -174,34 +208,18 @@ impl Drop for Presence {
 }
 
 /// The body of a stream. Its last line is `{"done": true}` or an error.
-struct Lines {
-    lines: mpsc::Receiver<Bytes>,
-    _presence: Presence,
-}
-
-impl Lines {
-    fn of(work: Work, presence: Presence) -> Self {
-        let (sender, lines) = mpsc::channel(256);
-        tokio::task::spawn_blocking(move || {
-            let emit = |line: Value| _ = sender.blocking_send(format!("{line}\n").into());
-            emit(match std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| work(&emit))) {
-                Ok(Ok(())) => json!({"done": true}),
-                Ok(Err(problem)) => error(&problem),
-                Err(_) => json!({"error": FAULT}),
-            });
+fn lines(work: Work, presence: Presence) -> Body {
+    let (sender, mut lines) = mpsc::channel::<String>(256);
+    tokio::task::spawn_blocking(move || {
+        let emit = |line: Value| _ = sender.blocking_send(format!("{line}\n"));
+        emit(match std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| work(&emit))) {
+            Ok(Ok(())) => json!({"done": true}),
+            Ok(Err(problem)) => error(&problem),
+            Err(_) => json!({"error": FAULT}),
         });
-        Self { lines, _presence: presence }
-    }
-}
-
-impl Body for Lines {
-    type Data = Bytes;
-    type Error = Infallible;
-
-    fn poll_frame(
-        mut self: Pin<&mut Self>,
-        context: &mut Context<'_>,
-    ) -> Poll<Option<Result<Frame<Bytes>, Infallible>>> {
-        self.lines.poll_recv(context).map(|line| line.map(|line| Ok(Frame::data(line))))
-    }
+    });
+    Body::from_stream(futures_util::stream::poll_fn(move |context| {
+        let _while_it_streams = &presence;
+        lines.poll_recv(context).map(|line| line.map(Ok::<_, Infallible>))
+    }))
 }

@@ -1,7 +1,7 @@
 //! The board in a browser. The server holds the rules and draws the boards; the page in `web/`
 //! shows them and sends back what was clicked. `docs/serve.md` lists the routes and the limits.
 //!
-//! A request passes through `http`, `guard` and `routes`. Each game is a `table`, which `tables`
+//! A request passes through `http`, `guard` and `routes` or `seat_routes`. Each game is a `table`, which `tables`
 //! finds by a seat's link, `store` keeps on disk, `seat_view` describes to one seat, and `driver`
 //! moves for the engine; `news`, `timing`, `presence`, `ending` and `record` are further parts of it.
 //! All thinking is done outside a table's lock, on one of the `searches`.
@@ -15,18 +15,24 @@ mod examples;
 mod gallery;
 mod guard;
 mod http;
+mod json_folder;
 mod nets;
 mod news;
 mod presence;
 mod record;
+mod room;
 mod routes;
 mod searches;
+mod seat_routes;
 mod seat_view;
 mod store;
 mod study;
 mod table;
+mod table_clocks;
 mod tables;
 mod timing;
+mod tokens;
+mod visitor;
 
 use std::fmt::Display;
 use std::io;
@@ -34,7 +40,7 @@ use std::net::TcpListener;
 use std::path::Path;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use hyper::StatusCode;
+use axum::http::StatusCode;
 
 pub use guard::Guard;
 
@@ -64,7 +70,7 @@ impl Server {
     /// Answers requests until the process ends. Games are saved as they change, so that may be
     /// at any moment.
     pub fn run(self, listener: TcpListener) -> io::Result<()> {
-        http::serve(listener, Arc::new(self))
+        http::serve(listener, Arc::new(self), routes::all())
     }
 }
 
@@ -100,4 +106,9 @@ impl<E: std::error::Error> From<E> for Problem {
 /// One request that panics must not close a game to all later ones.
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// In seconds since 1970.
+fn now() -> u64 {
+    std::time::SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs()
 }

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 use crate::game::{Action, Game, Seat, Tried};
 use crate::go::variants::cards::{Cards, Phase, Step};
 use crate::go::variants::coupon::Coupon;
-use crate::tabletop::{Man, NetPosition, Tabletop};
+use crate::tabletop::{Man, Scene, Tabletop};
 
 #[derive(Default)]
 struct Details {
@@ -35,7 +35,7 @@ pub struct News {
 }
 
 /// How many pieces of the same seat and name as `like` are on the board or in hand.
-fn stock(scene: &NetPosition, like: &Man) -> usize {
+fn stock(scene: &Scene, like: &Man) -> usize {
     let men = scene.men.iter().map(|placed| &placed.1).chain(&scene.in_hand);
     men.filter(|man| (man.seat, man.letter) == (like.seat, like.letter))
         .map(|man| usize::from(man.count))
@@ -59,13 +59,7 @@ impl News {
     }
 
     /// Adds what came of it. `luck` decides what chance has left open.
-    pub fn follow(
-        &mut self,
-        game: &dyn Game,
-        tried: Tried,
-        before: Option<NetPosition>,
-        luck: u64,
-    ) {
+    pub fn follow(&mut self, game: &dyn Game, tried: Tried, before: Option<Scene>, luck: u64) {
         if let Tried::Rebuffed(why) = tried {
             self.refusal = Some(why);
             self.name += " refused";
@@ -85,9 +79,9 @@ impl News {
         }
     }
 
-    fn compare(&mut self, game: &Tabletop, before: &NetPosition) {
+    fn compare(&mut self, game: &Tabletop, before: &Scene) {
         let (after, gesture) = (game.scene(None), game.gesture(self.action));
-        let owner = |scene: &NetPosition, point| {
+        let owner = |scene: &Scene, point| {
             scene.men.iter().find(|man| man.0 == point).map(|man| man.1.seat)
         };
         let bystanders =

@@ -4,28 +4,10 @@ use std::time::{Duration, Instant};
 
 use super::Problem;
 use super::table::{Phase, Table};
-use crate::board::Points;
 use crate::game::{Seat, Seats};
 
 /// An open page always has a request waiting, so one that is silent for this long is gone.
 const SILENCE: Duration = Duration::from_secs(10);
-
-/// What this run of the server knows of the person in a seat.
-#[derive(Clone)]
-pub struct Visitor {
-    /// Until then the seat's clock stands.
-    pub has_come: bool,
-    pub is_away: bool,
-    heard: Instant,
-    /// The dead stones in the last state that it was sent, if that had a count.
-    pub dead_sent: Option<Points>,
-}
-
-impl Visitor {
-    pub fn new() -> Self {
-        Self { has_come: false, is_away: false, heard: Instant::now(), dead_sent: None }
-    }
-}
 
 impl Table {
     /// Notes a request by a link, and says whether that is news to the others.

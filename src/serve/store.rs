@@ -5,13 +5,13 @@ use std::fs::{self, File, TryLockError};
 use std::io;
 use std::path::{Path, PathBuf};
 
-use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
+use super::json_folder::{names, read_format};
 use super::table::{Facts, Phase, Table};
 use crate::engine::catalogue::{BadVariant, Variant};
 use crate::engine::record::{self, Record};
-use crate::{files, os, sgf, text};
+use crate::{files, os, sgf};
 
 const FORMAT: u32 = 1;
 
@@ -84,23 +84,4 @@ impl Store {
     pub fn path(&self, name: &str) -> PathBuf {
         self.folder.join(format!("{name}.json"))
     }
-}
-
-/// The names of a folder's JSON files, whatever they hold.
-pub fn names(folder: &Path) -> io::Result<Vec<String>> {
-    let mut names = Vec::new();
-    for entry in fs::read_dir(folder)? {
-        let file = entry?.file_name();
-        names.extend(file.to_str().and_then(|name| name.strip_suffix(".json")).map(String::from));
-    }
-    Ok(names)
-}
-
-pub fn read_format<T: DeserializeOwned>(path: &Path, known: u32) -> Result<T, Box<dyn Error>> {
-    let json: serde_json::Value = serde_json::from_str(&files::read_text(path)?)?;
-    if json["format"] != known {
-        let format = text::excerpt(&json["format"].to_string());
-        return Err(format!("it has format {format}, and this Yose reads format {known}").into());
-    }
-    Ok(serde_json::from_value(json)?)
 }

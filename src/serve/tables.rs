@@ -3,17 +3,20 @@
 
 use std::io;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
-use std::time::{Duration, Instant, SystemTime};
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::{Duration, Instant};
 
-use hyper::StatusCode;
+use axum::http::StatusCode;
 use serde_json::{Value, json};
 
 use super::coach::Practice;
+use super::now;
+use super::room::Room;
 use super::searches::Searches;
 use super::store::{Saved, Store};
 use super::table::{Facts, Link, Phase, Table};
 use super::timing::Timing;
+use super::tokens::{is_same, token};
 use super::{Problem, driver, lock};
 use crate::engine::record::{Event, Record};
 use crate::game::Seat;
@@ -43,38 +46,10 @@ struct StoredGame {
     room: Option<Arc<Room>>,
 }
 
-/// A table, and what keeps it going.
-pub struct Room {
-    name: String,
-    table: Mutex<Table>,
-    changed: Condvar,
-    store: Arc<Store>,
-    pub searches: Arc<Searches>,
-}
-
 /// Where a link leads.
 pub struct Place {
     pub room: Arc<Room>,
     pub link: usize,
-}
-
-/// 128 bits from the system, whatever `--seed` is.
-pub fn token() -> Result<String, Problem> {
-    let mut bytes = [0; 16];
-    let failed = |cause| Problem::new(StatusCode::INTERNAL_SERVER_ERROR, cause);
-    getrandom::fill(&mut bytes).map_err(failed)?;
-    Ok(format!("{:032x}", u128::from_le_bytes(bytes)))
-}
-
-/// Compares in a time that does not tell how much of a guess was right.
-pub fn is_same(token: &str, guess: &str) -> bool {
-    let difference =
-        token.bytes().zip(guess.bytes()).fold(0, |sum, (one, other)| sum | one ^ other);
-    token.len() == guess.len() && std::hint::black_box(difference) == 0
-}
-
-pub fn now() -> u64 {
-    SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs()
 }
 
 fn is_forsaken(facts: &Facts) -> bool {
@@ -133,9 +108,7 @@ impl Tables {
     }
 
     fn room(&self, name: &str, table: Table) -> Arc<Room> {
-        let (name, table, changed) = (name.to_owned(), Mutex::new(table), Condvar::new());
-        let (store, searches) = (self.store.clone(), self.searches.clone());
-        Arc::new(Room { name, table, changed, store, searches })
+        Arc::new(Room::new(name, table, self.store.clone(), self.searches.clone()))
     }
 
     pub fn seed(&self) -> u64 {
@@ -236,7 +209,7 @@ impl Tables {
             self.lay(record, Facts { levels, first_game, practice, timing, ..Facts::default() })?;
         let (links, seats) = (table.facts.links.clone(), table.facts.levels.len() as u8);
         self.admit(&mut games, table)?;
-        place.room.change(|old| {
+        place.change(|old| {
             for link in &mut old.facts.links {
                 let seat = link.seat.map(|seat| (seat + shift) % seats);
                 link.next =
@@ -249,7 +222,7 @@ impl Tables {
     /// Gives up a link. The game goes when everyone who came to it has left.
     pub fn leave(&self, place: &Place) {
         let mut games = lock(&self.games);
-        let is_empty = place.room.change(|table| {
+        let is_empty = place.change(|table| {
             table.facts.links[place.link].left = true;
             Ok(table.facts.links.iter().all(|link| link.left || !link.opened))
         });
@@ -257,53 +230,6 @@ impl Tables {
             games.retain(|game| game.name != place.room.name);
             place.room.close();
         }
-    }
-}
-
-impl Room {
-    /// The table, with any flag that has fallen noted.
-    pub fn table(&self) -> MutexGuard<'_, Table> {
-        let mut table = lock(&self.table);
-        if table.drop_flag() {
-            self.publish(&mut table);
-        }
-        table
-    }
-
-    /// Saves a change, and wakes those who wait for one.
-    pub fn publish(&self, table: &mut Table) {
-        table.facts.version += 1;
-        table.facts.changed = now();
-        self.save(table);
-        self.changed.notify_all();
-    }
-
-    fn save(&self, table: &mut Table) {
-        table.wind();
-        if !table.is_closed {
-            table.unsaved = self.store.save(&self.name, table).err().map(|cause| cause.to_string());
-        }
-    }
-
-    /// Makes a change that a request asks for, and sets the engine going if it is now due.
-    pub fn change<T>(
-        self: &Arc<Self>,
-        change: impl FnOnce(&mut Table) -> Result<T, Problem>,
-    ) -> Result<T, Problem> {
-        let mut table = self.table();
-        let result = change(&mut table)?;
-        (table.watched, table.fault) = (Instant::now(), None);
-        self.publish(&mut table);
-        driver::wake(self, &mut table);
-        Ok(result)
-    }
-
-    fn close(&self) {
-        let mut table = self.table();
-        table.is_closed = true;
-        table.interrupt();
-        self.store.remove(&self.name);
-        self.publish(&mut table);
     }
 }
 
@@ -329,7 +255,20 @@ impl Place {
         change: impl FnOnce(&mut Table) -> Result<(), Problem>,
     ) -> Result<(), Problem> {
         self.arrive();
-        self.room.change(|table| table.check_seen(self.link, seen).and_then(|()| change(table)))
+        self.change(|table| table.check_seen(self.link, seen).and_then(|()| change(table)))
+    }
+
+    /// Makes a change that a request asks for, and sets the engine going if it is now due.
+    fn change<T>(
+        &self,
+        change: impl FnOnce(&mut Table) -> Result<T, Problem>,
+    ) -> Result<T, Problem> {
+        let mut table = self.room.table();
+        let result = change(&mut table)?;
+        (table.watched, table.fault) = (Instant::now(), None);
+        self.room.publish(&mut table);
+        driver::wake(&self.room, &mut table);
+        Ok(result)
     }
 
     /// Returns once the table's version is not `version`, or after a while.

@@ -18,7 +18,7 @@ impl Problem for Rules {
     type Trace = Trace;
 
     fn key(&self, position: &Position) -> u64 {
-        position.key()
+        position.key() ^ self.clock_key(position)
     }
 
     fn side(&self, position: &Position) -> usize {

@@ -1,8 +1,10 @@
-//! The endings that depend on the past: repetition, perpetual check and chase, and the move limit.
+//! The endings that depend on the past: repetition, perpetual check and chase, the move limit and
+//! a deadline.
 
 use super::cells::Cells;
 use super::position::{Outcome, Phase, Position, Side};
 use super::rules::Rules;
+use crate::random::scatter;
 
 /// What is remembered of a position.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -21,7 +23,7 @@ impl Rules {
     pub(crate) fn trace(&self, position: &Position) -> Trace {
         let checked = self.in_check(position, position.mover);
         Trace {
-            identity: position.identity(),
+            identity: position.identity() ^ self.clock_key(position),
             occupied: position.occupied(),
             mover: position.mover,
             checked,
@@ -70,6 +72,17 @@ impl Rules {
             && self.limit != Self::NO_LIMIT
             && position.phase == Phase::Move;
         reached.then(|| self.undecided())
+    }
+
+    #[inline]
+    pub(super) fn is_overdue(&self, position: &Position) -> bool {
+        self.deadline.is_some_and(|deadline| position.quiet >= deadline)
+    }
+
+    /// Under a deadline the plies spent are part of a position, so none arises twice.
+    #[inline]
+    pub(crate) fn clock_key(&self, position: &Position) -> u64 {
+        self.deadline.map_or(0, |_| scatter(position.quiet.into()))
     }
 
     fn undecided(&self) -> Outcome {

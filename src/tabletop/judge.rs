@@ -3,8 +3,8 @@
 //! The unit is a hundredth of a minor piece such as a soldier. All weights that are particular to
 //! a game stand in its definition; the few here serve any game with a royal piece or with shapes.
 
+use super::Wanted;
 use super::cells::{CellSet, Cells, EVERYWHERE, NOWHERE};
-use super::moves::Wanted;
 use super::position::{Kind, Move, Phase, Position, Side, Sort};
 use super::rules::{Rules, Stuck};
 

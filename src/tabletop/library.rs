@@ -1,55 +1,13 @@
 //! The board games that come with Yose, and those whose rules are lost.
 
 use super::Definition;
+use super::texts::TEXTS;
 use std::sync::LazyLock;
-
-macro_rules! definitions {
-    ($($name:literal,)*) => {
-        &[$(($name, include_str!(concat!("../../data/games/", $name, ".game")))),*]
-    };
-}
-
-static TEXTS: &[(&str, &str)] = definitions![
-    "xiangqi",
-    "janggi",
-    "lone-soldier-xiangqi",
-    "strong-xiangqi",
-    "gallop-xiangqi",
-    "tent-xiangqi",
-    "lure-xiangqi",
-    "black-hole-xiangqi",
-    "decoy-xiangqi",
-    "iron-cannon-chess",
-    "cannons-and-soldiers",
-    "sheep-and-tigers",
-    "five-sticks",
-    "behind-the-lines",
-    "rhino-and-goat",
-    "annihilation",
-    "digit-chess",
-    "ploughing",
-    "rummage",
-    "forbidden-zone-25",
-    "trap-the-ox",
-    "ox-horn",
-    "four-harmony",
-    "zigzag",
-    "rising-steps",
-    "linked-steps",
-    "leapfrog",
-    "rabbit-burrows",
-    "square-four",
-];
 
 pub fn built_in() -> &'static [Definition] {
     static READ: LazyLock<Vec<Definition>> =
         LazyLock::new(|| TEXTS.iter().map(|(_, text)| Definition::trusted(text)).collect());
     &READ
-}
-
-/// The definition of the built-in game with this name.
-pub fn text_of(name: &str) -> Option<&'static str> {
-    TEXTS.iter().find(|game| game.0.eq_ignore_ascii_case(name)).map(|game| game.1)
 }
 
 /// A game of class C: too little of it survives to be played.
@@ -74,11 +32,7 @@ const fn lost(name: &'static str, aliases: &'static str, missing: &'static str) 
 pub static LOST: &[Lost] = &[
     lost("stone-bug-wood", "石虫木棋", "the board, the set-up and the move"),
     lost("shandong-game", "", "its name and all its rules"),
-    lost(
-        "laojun-group",
-        "老君棋 猫捉老鼠棋 双虎棋 兔戏狼棋 小贼赶大贼",
-        "everything but the names",
-    ),
+    lost("laojun-group", "老君棋 双虎棋 小贼赶大贼", "everything but the names"),
     lost("twin-cities", "双城棋 双承棋", "everything but the name"),
     lost("forbidden-zone-2023", "禁区棋2023", "the board and the pieces"),
     lost("forbidden-zone-2024", "禁区棋2024", "everything but the name"),

@@ -23,12 +23,13 @@ mod rules;
 mod safety;
 mod scene;
 mod tables;
+mod targets;
+mod texts;
 
 pub use definition::{BadDefinition, Definition, Diagram};
 pub use history::Trace;
 pub use library::{LOST, Lost, built_in};
-pub use moves::Wanted;
-pub use position::{Move, Outcome, Position};
+pub use position::{Move, Outcome, Position, Wanted};
 pub use referee::Tabletop;
 pub use rules::{Drawing, Rules};
-pub use scene::{Man, NetPosition};
+pub use scene::{Man, Scene};

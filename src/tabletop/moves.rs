@@ -1,17 +1,10 @@
 //! Listing and counting the legal moves.
 
+use super::Wanted;
 use super::cells::{Cell, CellSet, Cells, EVERYWHERE, only};
 use super::position::{Move, Piece, Position, Side, Sort};
 use super::rules::{Placing, Rules};
 use super::tables::Landing;
-
-/// Which moves to list.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Wanted {
-    All,
-    /// Moves that capture or promote, and every choice within a turn.
-    Loud,
-}
 
 impl Rules {
     /// Replaces `list` by the legal moves, or the outcomes of the die. None once a goal is reached.

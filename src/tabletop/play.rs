@@ -25,6 +25,8 @@ impl Rules {
         position.frozen = if mv.sort == Sort::Swap { mv.from } else { NOWHERE };
         if self.has_won(position, side, captured) {
             position.outcome = Some(Outcome::Win(side));
+        } else if self.is_overdue(position) {
+            position.outcome = Some(Outcome::Win(Side::Second));
         }
         if mv.sort != Sort::Drop || self.placing != Some(Placing::AtOnce) {
             position.mover = !side;

@@ -262,3 +262,11 @@ impl Position {
         self.phase == Phase::Roll
     }
 }
+
+/// Which moves to list.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Wanted {
+    All,
+    /// Moves that capture or promote, and every choice within a turn.
+    Loud,
+}

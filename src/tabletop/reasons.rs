@@ -1,8 +1,8 @@
 //! Which rule has ended a board game, stops a move, or is about to decide it.
 
 use super::Tabletop;
+use super::Wanted;
 use super::cells::CellSet;
-use super::moves::Wanted;
 use super::position::{Move, Outcome, Side, Sort};
 use super::rules::Goal;
 use super::tables::Landing;
@@ -24,6 +24,7 @@ impl Tabletop {
             Some(Goal::Reach(..)) => "goal reached",
             Some(Goal::AllIn(_) | Goal::AloneIn(_)) => "all in the goal",
             Some(Goal::Shape) => "shape",
+            _ if rules.is_overdue(position) => "deadline",
             _ if rules.has_secrets() => "true general lost",
             _ => "capture in the goal",
         })

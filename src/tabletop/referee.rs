@@ -1,9 +1,9 @@
 //! A board game in progress, as the `Game` contract asks for it.
 
+use super::Wanted;
 use super::cells::{CellSet, Cells};
 use super::code::decoy;
 use super::history::Trace;
-use super::moves::Wanted;
 use super::position::{Move, Outcome, Phase, Piece, Position, Side, Sort};
 use super::rules::Rules;
 use crate::board::{Point, Size};

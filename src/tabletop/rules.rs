@@ -1,9 +1,9 @@
 //! A definition, compiled: all that the interpreter looks up while it plays.
 
 use super::cells::{Cell, CellSet, Cells, Grid};
-use super::code::Code;
-use super::position::{Kind, Outcome, Piece, Position, Side, Sort};
+use super::position::{Kind, Move, Outcome, Piece, Position, Side, Sort, Wanted};
 use super::tables::Tables;
+use crate::game::{BadOption, Options, Setting};
 
 /// One kind of piece.
 #[derive(Clone, Debug)]
@@ -119,6 +119,8 @@ pub struct Rules {
     pub(super) stuck: Stuck,
     /// The number of plies without a piece entering or leaving that ends the game.
     pub(super) limit: u16,
+    /// The number of such plies after which the second player has won. A game with one has no draws.
+    pub(super) deadline: Option<u16>,
     /// Whether a repetition and the limit are settled by the count, and not drawn.
     pub(super) draws_count: bool,
     pub(super) komi: f64,
@@ -220,5 +222,43 @@ impl Rules {
     /// Whether the definition says that the whole game can be solved.
     pub fn is_small(&self) -> bool {
         self.small
+    }
+}
+
+/// Rules on top of a definition. They keep their state in a position's `phase`, `note` and `aside`.
+pub trait Code: Sync + std::fmt::Debug {
+    /// Checks that the definition has what this code needs, and readies its start.
+    fn fit(&self, rules: &mut Rules) -> Result<(), String>;
+
+    fn settings(&self) -> &'static [Setting] {
+        &[]
+    }
+
+    fn configure(&self, _rules: &mut Rules, _options: &Options) -> Result<(), BadOption> {
+        Ok(())
+    }
+
+    /// Adds the moves to an empty list. Those that expose the royal piece are taken out afterwards.
+    fn moves(&self, rules: &Rules, position: &Position, wanted: Wanted, list: &mut Vec<Move>);
+
+    fn play(&self, rules: &Rules, position: &mut Position, mv: Move);
+
+    /// Its state, as the third and fourth fields of FEN.
+    fn write_state(&self, rules: &Rules, position: &Position) -> [Option<String>; 2];
+
+    /// Takes its state from those fields, each none if it is `-` or missing.
+    fn read_state(
+        &self,
+        rules: &Rules,
+        position: &mut Position,
+        fields: [Option<&str>; 2],
+    ) -> Result<(), String>;
+
+    fn has_dice(&self) -> bool {
+        false
+    }
+
+    fn has_secrets(&self) -> bool {
+        false
     }
 }

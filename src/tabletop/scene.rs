@@ -9,7 +9,7 @@ use crate::board::{Point, Points, Size};
 use crate::game::{Action, Seat};
 
 /// A position as one viewer may see it.
-pub struct NetPosition {
+pub struct Scene {
     pub size: Size,
     pub drawing: Drawing,
     pub points: Points,
@@ -65,7 +65,7 @@ impl Rules {
 }
 
 impl Tabletop {
-    pub fn scene(&self, viewer: Option<Seat>) -> NetPosition {
+    pub fn scene(&self, viewer: Option<Seat>) -> Scene {
         let (rules, position) = (self.rules(), &self.seen_by(viewer));
         let points = |cells: Cells| cells.cells().map(|cell| rules.point(cell)).collect();
         let held = |cells: &[Cell]| {
@@ -83,7 +83,7 @@ impl Tabletop {
         let armies = pieces().filter(|one| rules.stock(&rules.start, one.side(), one.kind()) > 0);
         let is_checked = position.phase == Phase::Move && rules.in_check(position, position.mover);
         let [note, _] = position.note;
-        NetPosition {
+        Scene {
             size: Size::new(rules.grid.width.into(), rules.grid.height.into())
                 .expect("a side has 2 to 16 points"),
             drawing: rules.drawing,

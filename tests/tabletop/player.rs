@@ -3,11 +3,11 @@
 use crate::{after, at, start};
 use yose::internals::engine::player::Resources;
 use yose::internals::engine::player::tabletop::TabletopPlayer;
-use yose::internals::game::{Game, Seat};
+use yose::internals::game::{Game, Options, Seat};
 use yose::internals::random::Random;
 use yose::internals::search::Limits;
 use yose::internals::solve::{Finding, Problem, Solution, Verdict};
-use yose::internals::tabletop::Tabletop;
+use yose::internals::tabletop::{Definition, Tabletop};
 
 fn player(threads: usize, seed: u64) -> TabletopPlayer {
     TabletopPlayer::new(Resources { threads, memory_mb: 64, seed })
@@ -67,6 +67,36 @@ fn the_small_games_are_never_lost_in_100_games_against_perfect_play() {
             }
             assert_eq!(game.standing().payoff(own), 0.5, "{name}");
         }
+    }
+}
+
+#[test]
+fn the_cat_catches_the_mouse_by_way_of_the_slanting_line() {
+    let (mut game, mut player, mut moves) = (start("cat-and-mouse"), player(1, 1), Vec::new());
+    while let Some(seat) = game.turn().mover() {
+        let action = think(&mut player, &game, 20).line[0];
+        moves.extend((seat == Seat(0)).then(|| game.action_name(action)));
+        game.attempt(seat, action).unwrap();
+    }
+    assert_eq!(game.standing().payoff(Seat(0)), 1.0);
+    assert!(moves.iter().any(|name| ["a4b5", "b5a4"].contains(&name.as_str())), "{moves:?}");
+}
+
+/// The game is symmetric but for the turn, so this shows that it is a draw.
+#[test]
+fn in_linked_steps_a_player_who_stays_near_home_is_never_blocked_whoever_starts() {
+    let ways = ["1 if neighbours 0-1", "2 if neighbours 2", "3 if neighbours 3"];
+    let homely: String = ways.map(|way| format!("slide distance {way} to a1:d2\n")).concat();
+    let board = format!("p p p p\n{}H H H H", ". . . .\n".repeat(5));
+    let text = format!("format 1\nname home\nlike linked-steps\nboard\n{board}\npiece H\n{homely}");
+    let definition = Definition::parse(&text).unwrap();
+    let game = Tabletop::new(definition.rules(&Options::new(definition.settings())).unwrap());
+    let solution = solve(&game);
+    for side in ["w", "b"] {
+        let mut game = game.clone();
+        game.load_fen(&format!("pppp/4/4/4/4/4/HHHH {side}"), None).unwrap();
+        let value = solution.value(game.rules(), game.position());
+        assert_eq!(value, Some((Verdict::Draw, 0)), "{side}");
     }
 }
 

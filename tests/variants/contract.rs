@@ -34,23 +34,26 @@ const OPTIONS: &[&str] = &[
 /// A random game that lasts longer than this is taken never to end.
 const LONGEST: usize = 20_000;
 
-/// Every game of the catalogue, those on a Go board on a small one, and then the [`OPTIONS`].
-fn variants() -> impl Iterator<Item = Variant> {
+/// Every game of the catalogue, those on a Go board on a small one.
+pub fn small_variants() -> impl Iterator<Item = Variant> {
     let small = |mut variant: Variant| {
         if record::is_go_like(&*variant.start().unwrap()) {
             variant.options.set("size", "5").unwrap();
         }
         variant
     };
-    let entries = catalogue::entries().into_iter().map(Variant::of);
-    entries.map(small).chain(OPTIONS.iter().map(|words| variant(words)))
+    catalogue::entries().into_iter().map(Variant::of).map(small)
+}
+
+fn variants() -> impl Iterator<Item = Variant> {
+    small_variants().chain(OPTIONS.iter().map(|words| variant(words)))
 }
 
 fn seats(game: &dyn Game) -> impl Iterator<Item = Seat> + use<> {
     (0..game.seats().len() as u8).map(Seat)
 }
 
-fn listed(game: &dyn Game, seat: Seat) -> Vec<Action> {
+pub fn listed(game: &dyn Game, seat: Seat) -> Vec<Action> {
     match seat {
         Seat::CHANCE => game.odds().into_iter().map(|odds| odds.0).collect(),
         _ => game.actions(seat),
@@ -69,7 +72,7 @@ fn look(game: &dyn Game, seat: Seat) -> String {
 }
 
 /// A random game to its end, and the state before each try and after the last.
-fn random_game(variant: &Variant, seed: u64) -> (Record, Vec<Box<dyn Game>>) {
+pub fn random_game(variant: &Variant, seed: u64) -> (Record, Vec<Box<dyn Game>>) {
     let (mut record, mut random) = (Record::new(variant.clone()), Random::new(seed));
     let mut states = vec![variant.start().unwrap()];
     loop {

@@ -5,6 +5,7 @@ mod contract;
 mod fronts;
 mod levels;
 mod players;
+mod playthroughs;
 mod rules;
 
 use yose::internals::engine::catalogue::Variant;

@@ -1,6 +1,7 @@
 //! Weights that learn by AdaGrad, and tables of 3×3 shapes whose rare entries borrow from commoner.
 
-use yose::internals::patterns::playout::{SHAPES, Shape};
+use yose::internals::patterns::playout::Shape;
+use yose::internals::patterns::weights::SHAPES;
 use yose::internals::patterns::weights::{Log, NEVER, STEPS};
 
 const RATE: f32 = 0.12;

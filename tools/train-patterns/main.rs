@@ -7,15 +7,19 @@
 //! One game in fifty is kept out. With no file to write, the priors that are built in are tested
 //! on those games instead.
 
+mod examples;
+#[path = "../games.rs"]
+#[expect(dead_code, reason = "patterns need no komi and no result")]
 mod games;
 mod learn;
 mod playouts;
 mod priors;
 
-use games::{Cells, Game};
+use examples::{Cells, replay};
+use games::{Game, Games};
 use playouts::Playouts;
 use priors::Priors;
-use std::io;
+use std::io::{self, Read};
 use yose::internals::game::Action;
 use yose::internals::patterns::prior::weigh;
 use yose::internals::patterns::weights::Weights;
@@ -27,18 +31,16 @@ const PRIOR_SHARE: f32 = 0.3;
 const SMALL_BOARD_REPEATS: usize = 20;
 
 fn main() -> io::Result<()> {
-    let games = games::read(io::stdin().lock())?;
-    let part = |kept_out: bool| -> Vec<&Game> {
-        let chosen = games.iter().enumerate().filter(|(index, _)| (index % 50 == 0) == kept_out);
-        chosen.map(|(_, game)| game).collect()
-    };
-    if games.len() < 2 {
-        return Err(io::Error::other("expected SGF games on standard input, one to a line"));
-    }
+    let mut text = Vec::new();
+    io::stdin().read_to_end(&mut text)?;
+    let Games { large, small, kept_out } = Games::read(&text).map_err(io::Error::other)?;
     match std::env::args_os().nth(1) {
-        Some(path) => std::fs::write(path, bytemuck::bytes_of(&*train(&part(false)))),
+        Some(path) => std::fs::write(
+            path,
+            bytemuck::bytes_of(&*train(&Vec::from_iter(large.iter().chain(&small)))),
+        ),
         None => {
-            test(&part(true));
+            test(&kept_out);
             Ok(())
         }
     }
@@ -57,7 +59,7 @@ fn train(games: &[&Game]) -> Box<Weights> {
         if done % 5000 == 0 {
             eprintln!("{done} of {} games", lessons.len());
         }
-        game.replay(|example| {
+        replay(game, |example| {
             playouts.learn(example, &mut random);
             if random.fraction() < PRIOR_SHARE {
                 priors.learn(example, &weights);
@@ -69,11 +71,11 @@ fn train(games: &[&Game]) -> Box<Weights> {
     weights
 }
 
-fn test(games: &[&Game]) {
+fn test(games: &[Game]) {
     let mut ranks = Vec::new();
     let mut options = Vec::new();
     for game in games {
-        game.replay(|example| {
+        replay(game, |example| {
             options.clear();
             weigh(example.board, example.colour, example.recent, example.moves(), &mut options);
             let played = Action::from(Cells::point_at(example.played));

@@ -1,13 +1,12 @@
 //! Learning the playout policy: the odds on each reply against tenuki, and the weight of each
 //! shape among moves that are no reply.
 
-use crate::games::Example;
+use crate::examples::Example;
 use crate::learn::{Learner, Shapes, softmax_gradient, stored};
 use yose::internals::board::NOWHERE;
-use yose::internals::patterns::playout::{
-    SHAPES, Shape, TACTICS, URGENT, VITAL, near_shapes, tactics,
-};
+use yose::internals::patterns::playout::{Shape, URGENT, VITAL, near_shapes, tactics};
 use yose::internals::patterns::weights::{NEVER, Weights};
+use yose::internals::patterns::weights::{SHAPES, TACTICS};
 use yose::internals::random::Random;
 
 /// Every reply starts this far below tenuki, so that one never seen stays unlikely.

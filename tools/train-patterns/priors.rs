@@ -1,11 +1,14 @@
 //! Learning the priors: which diamonds to keep, and every weight by maximum likelihood.
 
-use crate::games::{Cells, Example, Game};
+use crate::examples::{Cells, Example, replay};
+use crate::games::Game;
 use crate::learn::{Learner, Shapes, softmax_gradient, stored};
 use rustc_hash::FxHashMap;
 use yose::internals::board::MEDIUM;
+use yose::internals::patterns::bucket::{BUCKETS, Bucket};
 use yose::internals::patterns::playout::Shape;
-use yose::internals::patterns::prior::{BUCKETS, Bucket, DIAMONDS, Surroundings, TRAITS, traits};
+use yose::internals::patterns::prior::{DIAMONDS, Surroundings, traits};
+use yose::internals::patterns::weights::TRAITS;
 use yose::internals::patterns::weights::Weights;
 
 /// A diamond is kept if it was played this often, and there is room.
@@ -32,7 +35,7 @@ impl Priors {
     pub fn new(games: &[&Game], weights: &mut Weights) -> Self {
         let mut plays: Vec<[u32; DIAMONDS.len()]> = Vec::new();
         for game in games {
-            game.replay(|Example { board, colour, played, .. }| {
+            replay(game, |Example { board, colour, played, .. }| {
                 let (mut keys, mut level) = ([0; DIAMONDS.len()], 0);
                 Surroundings::new(board, colour).keys::<MEDIUM>(played, |key| {
                     keys[level] = key;

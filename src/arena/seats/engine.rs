@@ -107,8 +107,8 @@ impl Engine {
             }
         })?;
         let mut contestant: Box<dyn Contestant> = match self.kind {
-            Kind::Uci => Box::new(Uci::new(process, self)),
-            _ => Box::new(Gtp::new(process, self)),
+            Kind::Uci => Box::new(Uci::new(process, self.program(), self.timeout, &self.config)),
+            _ => Box::new(Gtp::new(process, self.program(), self.timeout, &self.config)),
         };
         match contestant.greet(&seeded(&self.config.startup)) {
             Ok(()) => Ok(contestant),

@@ -3,7 +3,8 @@
 use std::time::Duration;
 
 use super::process::{LastWords, Process, Wait};
-use super::{Contestant, Engine, Fault, Request, Start, tidy_name};
+use super::{Contestant, Fault, Request, Start, tidy_name};
+use crate::arena::EngineConfig;
 use crate::engine::clock::{Clock, TimeControl};
 use crate::engine::record::Event;
 use crate::game::{Action, Game};
@@ -28,12 +29,12 @@ pub struct Uci {
 }
 
 impl Uci {
-    pub fn new(process: Process, engine: &Engine) -> Self {
+    pub fn new(process: Process, name: String, timeout: Duration, config: &EngineConfig) -> Self {
         Self {
             process,
-            timeout: engine.timeout,
-            name: engine.program(),
-            limit: engine.config.go.clone(),
+            timeout,
+            name,
+            limit: config.go.clone(),
             variants: Vec::new(),
             has_variant: false,
             game: None,

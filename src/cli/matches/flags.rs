@@ -6,6 +6,7 @@ use clap::value_parser;
 
 use crate::arena::stats::Sprt;
 use crate::arena::{Adjudication, Anchor, Config, Decide, EngineConfig, Format, Scalar, Shard};
+use crate::cli::progress::say;
 use crate::cli::{Failure, Shared};
 use crate::engine::catalogue::Variant;
 use crate::os;
@@ -238,9 +239,7 @@ fn pass_on(shared: &Shared, engines: &mut [EngineConfig]) -> Result<(), Failure>
     for (flag, value) in flags.chain(files) {
         if ours.is_empty() && flag != "--variant-file" {
             let hint = "see --clock and --concurrency";
-            super::live::say(&format!(
-                "warning: {flag} has no effect, as no engine is yose; {hint}\n"
-            ));
+            say(&format!("warning: {flag} has no effect, as no engine is yose; {hint}"));
         }
         for engine in &mut ours {
             let runs_elsewhere = engine.dir.is_some() || !engine.base.as_os_str().is_empty();

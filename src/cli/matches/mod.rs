@@ -8,6 +8,7 @@ use std::sync::atomic::Ordering;
 
 pub use flags::Args;
 
+use super::progress::say;
 use super::{Failure, Shared, print};
 use crate::arena::{self, Config, Plan, Shard, Summary, Surroundings, report};
 use crate::os;
@@ -26,7 +27,7 @@ pub fn run(args: &Args, shared: &Shared) -> Result<(), Failure> {
         let summary = arena::merge(&args.merge, out, args.anchor.clone(), args.allow_changes)?;
         if !summary.complete {
             let missing = summary.scheduled - summary.games;
-            live::say(&format!("warning: {missing} games are in none of these folders\n"));
+            say(&format!("warning: {missing} games are in none of these folders"));
         }
         return show(&summary);
     }
@@ -40,9 +41,13 @@ pub fn run(args: &Args, shared: &Shared) -> Result<(), Failure> {
     let around = Surroundings { stop: Arc::default(), log: shared.open_log(config.seed)? };
     let stop = Arc::clone(&around.stop);
     os::on_interrupt(move || stop.store(true, Ordering::Relaxed))?;
-    let mut screen = live::Screen::new(args.quiet);
-    let summary = arena::run(&plan, &around, &mut |event| screen.show(event));
-    screen.clear();
+    let mut screen = (!args.quiet).then(live::Screen::new);
+    let summary = arena::run(&plan, &around, &mut |event| {
+        if let Some(screen) = &mut screen {
+            screen.show(event);
+        }
+    });
+    drop(screen);
     let summary = summary?;
     show(&summary)?;
     if !summary.complete {

@@ -1,35 +1,26 @@
 //! What a review prints: each game's result on standard output, and progress on standard error.
 
-use std::io::{self, IsTerminal, Write};
 use std::path::Path;
-use std::time::{Duration, Instant};
 
 use serde_json::{Value as Json, json};
 
 use super::Item;
 use super::inputs::Reason;
 use crate::board::Colour;
+use crate::cli::progress::{LOG_PERIOD, Progress, say};
 use crate::cli::{Failure, note, print};
 use crate::review::Review;
 
-/// How often progress is shown on a terminal, and in a log.
-const PERIODS: [Duration; 2] = [Duration::from_millis(100), Duration::from_secs(5)];
-/// The end of a longer name is shown, so that the line does not wrap.
-const LONGEST_LABEL: usize = 40;
 /// How many files that are passed over for one reason are named. The JSON has all.
 const MOST_NAMED: usize = 50;
 
 pub struct Screen {
     as_json: bool,
     is_quiet: bool,
-    is_terminal: bool,
     /// Which file of how many, if there are several.
     file: String,
-    /// The game that was last begun.
-    label: String,
-    last_shown: Instant,
-    /// The length of the progress line that stands on the terminal.
-    width: usize,
+    /// Of the game in hand.
+    display: Option<Progress>,
     reviewed: usize,
     failed: Vec<Json>,
     passed_over: Vec<Json>,
@@ -40,11 +31,8 @@ impl Screen {
         Self {
             as_json,
             is_quiet,
-            is_terminal: io::stderr().is_terminal(),
             file: String::new(),
-            label: String::new(),
-            last_shown: Instant::now(),
-            width: 0,
+            display: None,
             reviewed: 0,
             failed: Vec::new(),
             passed_over: Vec::new(),
@@ -56,26 +44,22 @@ impl Screen {
     }
 
     pub fn progress(&mut self, label: &str, step: &str, done: usize, all: usize) {
-        let is_first = done == 0 && label != std::mem::replace(&mut self.label, label.into());
-        let is_due = self.last_shown.elapsed() >= PERIODS[usize::from(!self.is_terminal)];
-        if self.is_quiet || !(is_first || is_due) {
+        if self.is_quiet {
             return;
         }
-        self.last_shown = Instant::now();
-        let cut = label.chars().count().saturating_sub(LONGEST_LABEL);
-        let label: String = label.chars().skip(if self.is_terminal { cut } else { 0 }).collect();
-        let line = format!("{}{}: {step} {done} of {all}", self.file, plain(&label));
-        self.clear();
-        if self.is_terminal {
-            self.width = unicode_width::UnicodeWidthStr::width(&*line);
-        }
-        say(&(line + if self.is_terminal { "\r" } else { "\n" }));
+        let text = || format!("{}{}: {step} {done} of {all}", self.file, plain(label));
+        let start = || {
+            let display = Progress::new(LOG_PERIOD);
+            if !display.is_in_place() {
+                say(&text());
+            }
+            display
+        };
+        self.display.get_or_insert_with(start).show(done as u64, all as u64, text);
     }
 
     fn clear(&mut self) {
-        if self.width > 0 {
-            say(&format!("{}\r", " ".repeat(std::mem::take(&mut self.width))));
-        }
+        self.display = None;
     }
 
     pub fn note(&mut self, item: &Item, text: &str) {
@@ -98,7 +82,7 @@ impl Screen {
 
     pub fn fail(&mut self, item: &Item, cause: &str) {
         self.clear();
-        say(&format!("error: {}: {}\n", plain(&item.label()), plain(cause)));
+        say(&format!("error: {}: {}", plain(&item.label()), plain(cause)));
         let file = item.input.path.to_string_lossy();
         self.failed.push(
             json!({"file": file, "member": item.member, "game": item.number, "error": cause}),
@@ -165,9 +149,4 @@ fn head() -> String {
 /// A file's name cannot steer the terminal.
 fn plain(text: &str) -> String {
     text.replace(char::is_control, "?")
-}
-
-/// With standard error closed there is nobody to tell, and the work goes on.
-fn say(text: &str) {
-    let _ = io::stderr().write_all(text.as_bytes());
 }

@@ -76,7 +76,7 @@ impl Appraisal {
         budget: &Budget,
     ) -> Result<Self, Halt> {
         let region = &zone.region;
-        if region.points.len() > Local::MAX_POINTS {
+        if region.points.len() > Region::MAX_POINTS {
             return Err(Halt::Size);
         }
         let (field, mut meter) = (Field::new(zone), budget.meter());

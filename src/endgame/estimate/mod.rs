@@ -138,7 +138,7 @@ impl Estimator {
     }
 
     fn service_for(&self, game: &Coupon) -> Option<&Arc<NetService>> {
-        self.service.as_ref().filter(|service| service.applies(game.go().size()))
+        self.service.as_ref().filter(|service| service.net().suits(game.go().size()))
     }
 
     fn answer(

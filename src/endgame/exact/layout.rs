@@ -1,6 +1,5 @@
 //! A position taken apart into walls and the regions between them.
 
-use super::local::Local;
 use crate::board::{ByColour, Colour, Point, Points, Position};
 use crate::endgame::Budget;
 use crate::go::{Go, immortal_stones};
@@ -15,6 +14,9 @@ pub struct Region {
 }
 
 impl Region {
+    /// The most that the solver takes: a point is a bit of one word.
+    pub const MAX_POINTS: usize = 64;
+
     /// Points of a board, with no walls around them.
     pub(in crate::endgame) fn bare(points: Points, position: &Position) -> Self {
         let stones = ByColour::from_fn(|colour| position.stones(colour) & points);
@@ -68,7 +70,7 @@ impl Region {
         /// What one position costs at the least, in bytes and in seconds.
         const LEAST_COST: (f64, f64) = (64.0, 5e-7);
         let (positions, (bytes, seconds)) = (self.least_positions(), LEAST_COST);
-        self.points.len() <= Local::MAX_POINTS
+        self.points.len() <= Self::MAX_POINTS
             && positions * bytes <= budget.bytes_left() as f64
             && positions * seconds <= budget.time_left().as_secs_f64().max(0.01)
     }

@@ -91,9 +91,7 @@ pub struct Local {
 }
 
 impl Local {
-    pub const MAX_POINTS: usize = 64;
-
-    /// The shape of at most [`MAX_POINTS`](Self::MAX_POINTS) points.
+    /// The shape of at most [`MAX_POINTS`](Region::MAX_POINTS) points.
     pub fn new(points: Points, suicide: bool) -> Self {
         let mut local = Self { points: points.iter().collect(), beside: Vec::new(), suicide };
         for byte in local.points.chunks(8) {

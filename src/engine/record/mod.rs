@@ -12,6 +12,7 @@ pub mod position;
 mod read;
 mod save;
 mod servers;
+mod source;
 mod values;
 mod write;
 
@@ -42,7 +43,7 @@ pub struct Record {
     /// The root's other properties, such as the players' names.
     pub info: sgf::Node,
     /// The file that it was read from, whose variations and marks [`save`](Self::save) keeps.
-    pub source: Option<Arc<save::Source>>,
+    pub source: Option<Arc<source::Source>>,
 }
 
 #[derive(Clone, Debug, PartialEq)]

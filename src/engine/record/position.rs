@@ -4,7 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::fragment::{self, Fragment};
-use super::save::Source;
+use super::source::Source;
 use super::{Error, Event, Record, Try, diagram, documents};
 use crate::board::{Point, Points};
 use crate::engine::catalogue::Variant;

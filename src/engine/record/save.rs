@@ -4,11 +4,12 @@
 //! [`Source`], and is saved by grafting what has been played since onto the file's own tree.
 
 use std::io;
-use std::path::{Path, PathBuf};
-use std::sync::{Mutex, PoisonError};
+use std::path::Path;
+use std::sync::PoisonError;
 
 use super::pgn::Notation;
 use super::position::Loaded;
+use super::source::Source;
 use super::{Error, Event, Record};
 use crate::engine::catalogue::Variant;
 use crate::files::{self, Kind};
@@ -19,30 +20,7 @@ const SEAL: &str = "YH";
 /// The root property in which a review lists the comment lines and variations that it added.
 pub const REVIEW_WRITING: &str = "YW";
 
-/// The file that a record was read from.
-#[derive(Debug)]
-pub struct Source {
-    /// As SGF.
-    text: String,
-    /// Its path past any links, if we can write it again in its own format and with all its text.
-    path: Option<PathBuf>,
-    is_utf8: bool,
-    is_sealed: bool,
-    /// The fingerprint of the file as we last read or wrote it.
-    last_seen: Mutex<String>,
-}
-
 impl Source {
-    pub(super) fn new(path: &Path, bytes: &[u8], text: String) -> Self {
-        let is_utf8 = str::from_utf8(bytes).is_ok();
-        let is_intact = is_utf8 || !text.contains(char::REPLACEMENT_CHARACTER);
-        // A game with no property has no sure start.
-        let is_sgf = sgf::preface(&text).len() < text.len() && text == sgf::decode(bytes);
-        let path = path.canonicalize().ok().filter(|real| real.is_file() && is_intact && is_sgf);
-        let (is_sealed, last_seen) = (files::is_sealed(bytes), files::fingerprint(bytes).into());
-        Self { text, path, is_utf8, is_sealed, last_seen }
-    }
-
     /// The file's text with `record` in its first game. It is sealed only if it was so before, lest
     /// a user's file come to pass for ours; and never if it is a review, which the next would replace.
     fn text_with(&self, record: &Record) -> Result<String, Error> {

@@ -36,7 +36,7 @@ impl GoEvaluator {
     }
 
     pub(super) fn net(&self, setup: &Setup) -> Option<&NetEvaluator> {
-        self.net.as_ref().filter(|net| net.service.applies(setup.go.size()))
+        self.net.as_ref().filter(|net| net.service.net().suits(setup.go.size()))
     }
 
     /// Its net, whether or not that suits a given board.

@@ -8,6 +8,7 @@ use super::setup::{Count, Setup};
 use crate::board::{Colour, Point, Points, Position};
 use crate::game::Action;
 use crate::go::Scoring;
+use crate::go::variants::sunjang::expected_boundary;
 use crate::net::{Choices, NetOutput, NetPosition, NetService, NetView, Request, Symmetry};
 use crate::random::scatter;
 use crate::search::NetOptions;
@@ -24,6 +25,8 @@ const MOST_PASSES: u32 = 4;
 const WINNING_PASS: f32 = 2.0;
 /// With this slope, a logistic curve is closest to the normal one.
 const LOGISTIC_SLOPE: f32 = 1.7;
+/// Odds that are to be shifted are kept short of certainty.
+const SUREST: f32 = 0.999;
 
 #[derive(Clone)]
 pub struct NetEvaluator {
@@ -238,7 +241,7 @@ impl<'a> NetState<'a> {
 
     /// What the variant's count gives the mover beyond the area that the net expects.
     fn beyond_area(&self, ownership: &[f32]) -> f32 {
-        let (size, mover) = (self.position.size(), self.position.to_move);
+        let size = self.position.size();
         let hold = |point| ownership[size.reading_order(point)];
         match self.setup.variant.count {
             Count::Go => 0.0,
@@ -247,11 +250,10 @@ impl<'a> NetState<'a> {
                     |sign: f32| bonuses.expected(size, |at| (0.5 + 0.5 * sign * hold(at)).into());
                 (earned(1.0) - earned(-1.0)) as f32
             }
-            Count::Sunjang(count) => {
-                let mut end = Position::new(size);
-                end.fill(size.all(), Some(!mover));
-                end.fill(size.points().filter(|&point| hold(point) > 0.0).collect(), Some(mover));
-                self.sign() * (count.lead(&end) as f32 - area_lead(&end))
+            Count::Sunjang(_) => {
+                let boundary =
+                    |sign: f32| expected_boundary(size, |at| 0.5 + 0.5 * sign * hold(at));
+                boundary(-1.0) - boundary(1.0)
             }
         }
     }
@@ -336,15 +338,19 @@ impl State for NetState<'_> {
         }
         let (output, forecast, setup) = (self.output(), self.forecast(), self.setup);
         let NetOutput { win, loss, no_result, lead, score, score_square, .. } = *output;
-        let beyond = self.sign() * self.course.extra
-            + self.beyond_area(&output.ownership)
-            + forecast.map_or(0.0, Forecast::worth);
+        let by_variant = self.beyond_area(&output.ownership);
+        let beyond =
+            self.sign() * self.course.extra + by_variant + forecast.map_or(0.0, Forecast::worth);
         let mut value =
             Value { winloss: win - loss, no_result, lead, score, score_square }.shifted(beyond);
-        if setup.is_for_points() || setup.variant.count != Count::Go {
-            // The net's own odds are for another count.
-            let deviations = value.lead / value.score_variance().sqrt().max(1.0);
-            value.winloss = (LOGISTIC_SLOPE * deviations / 2.0).tanh();
+        // The net's own odds are for another count.
+        let half_log_odds =
+            |points: f32| LOGISTIC_SLOPE * points / value.score_variance().sqrt().max(1.0) / 2.0;
+        if setup.is_for_points() {
+            value.winloss = half_log_odds(value.lead).tanh();
+        } else if by_variant != 0.0 {
+            value.winloss =
+                (value.winloss.clamp(-SUREST, SUREST).atanh() + half_log_odds(by_variant)).tanh();
         }
         let mut options = self.options(forecast);
         let may_end = self.position.passes == 1 && setup.counts_as_is() && !setup.is_for_points();

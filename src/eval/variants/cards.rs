@@ -9,7 +9,7 @@ use super::{action_at, add_ownership, add_pass, area_style, game_of, position_of
 use crate::board::{Bitboard, Colour, FastBoard, Point, Size, in_size_class};
 use crate::eval::go::priors;
 use crate::game::{Action, Known, Seat};
-use crate::go::variants::cardie::FACES;
+use crate::go::variants::cards::FACES;
 use crate::go::variants::cards::{Cards, DECK, Phase, Step};
 use crate::go::variants::multi_player::{Stones, Table};
 use crate::patterns::playout::{Playout, Recent};

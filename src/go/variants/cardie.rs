@@ -3,9 +3,7 @@
 use super::cards::{Cards, Phase, Step};
 use crate::board::Points;
 use crate::game::{BadOption, Options};
-use std::ops::RangeInclusive;
 
-pub const FACES: RangeInclusive<u8> = 1..=6;
 /// The face that loses the turn. Each other allows that many stones.
 pub const BLANK: u8 = 6;
 

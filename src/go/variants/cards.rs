@@ -9,7 +9,6 @@ mod step;
 pub use deck::DECK;
 pub use step::Step;
 
-use super::cardie;
 use super::common::{self, check_turn, smothered};
 use crate::board::{ByColour, Colour, Point, Points, Position};
 use crate::game::{
@@ -19,8 +18,12 @@ use crate::game::{
 use crate::go::Go;
 use crate::go::vertex::{self, illegal};
 use crate::text::excerpt;
+use std::ops::RangeInclusive;
 use std::sync::Arc;
 use step::WORDS;
+
+/// Of the die.
+pub const FACES: RangeInclusive<u8> = 1..=6;
 
 /// How many of each card are left.
 pub type Pile = [u16; DECK.len()];
@@ -169,7 +172,7 @@ impl Cards {
                 let left = |&card: &usize| self.piles[self.to_move][card] > 0;
                 (0..DECK.len()).filter(left).map(Step::Drawn).collect()
             }
-            Phase::Roll => cardie::FACES.map(Step::Rolled).collect(),
+            Phase::Roll => FACES.map(Step::Rolled).collect(),
             Phase::Shape { named, fits, .. } => {
                 let open = fits.iter().fold(Points::EMPTY, |all, &fit| all | fit) - *named;
                 open.iter().map(Step::Stone).chain(discard(named)).collect()
@@ -303,7 +306,7 @@ impl Game for Cards {
             [word] | ["chance", word] => {
                 let known = WORDS.iter().find(|known| known.1 == word).map(|known| known.0);
                 let card = DECK.iter().position(|card| card.name == word).map(Step::Drawn);
-                let face = word.parse().ok().filter(|face| cardie::FACES.contains(face));
+                let face = word.parse().ok().filter(|face| FACES.contains(face));
                 match known.or(card).or(face.map(Step::Rolled)) {
                     Some(step) => step,
                     None if self.phase == Phase::Draw => {

@@ -1,7 +1,7 @@
 //! Sunjang baduk: seventeen set-up stones, and a count of empty points after inner stones are lifted.
 
 use super::common::{self, as_in_go};
-use crate::board::{ByColour, Colour, Points, Position, Size};
+use crate::board::{ByColour, Colour, Point, Points, Position, Size};
 use crate::game::{
     Action, BadOption, CountRows, Game, Options, Refusal, Seat, Setting, Standing, Tried, View,
 };
@@ -45,6 +45,28 @@ impl Count {
         };
         ByColour::from_fn(points)
     }
+}
+
+/// How many of a player's points are to be a boundary, and so score nothing, given the `chance` of
+/// getting each. Neighbours tend to fall together, so a point is one by the chance that it has above
+/// the least likely of them.
+pub fn expected_boundary(size: Size, chance: impl Fn(Point) -> f32) -> f32 {
+    let exposed = |point: Point| {
+        let (column, row) = (point.column(), point.row());
+        let (right, top) = ((column + 1).min(size.width() - 1), (row + 1).min(size.height() - 1));
+        let sides = [
+            (column.saturating_sub(1), row),
+            (right, row),
+            (column, row.saturating_sub(1)),
+            (column, top),
+        ];
+        let least = sides
+            .map(|(column, row)| chance(Point::new(column, row)))
+            .into_iter()
+            .fold(1.0, f32::min);
+        (chance(point) - least).max(0.0)
+    };
+    size.points().map(exposed).sum()
 }
 
 /// The lifted points that are the only liberty of some chain of `standing`, if there are any.
@@ -107,5 +129,21 @@ impl Game for Sunjang {
 
     fn view(&self, viewer: Option<Seat>) -> View {
         View { score: Some(self.standing().score), ..self.go.view(viewer) }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn where_every_owner_is_sure_area_less_the_expected_boundary_is_the_count() {
+        let board: Position = ".XO../.XO../.XXO./..XO./..XO.".parse().unwrap();
+        let score = |colour| {
+            let area = board.area(colour);
+            area.len() as f32 - expected_boundary(board.size(), |at| area.contains(at).into())
+        };
+        let lead = Count { seki_scores: true }.lead(&board);
+        assert_eq!((score(Colour::Black), score(Colour::White), lead), (8.0, 7.0, 1.0));
     }
 }

@@ -2,7 +2,7 @@
 
 use super::attention::{Head, Heads};
 use super::filter::Filter;
-use super::pack::{LARGEST_SHORT, LONGEST_OPERANDS, Packed, Precision};
+use super::packed::{LARGEST_SHORT, LONGEST_OPERANDS, Packed, Precision};
 use super::pointwise::{Affine, Normalisation};
 use super::product::{Outputs, Product};
 use super::rows::{Rms, Rows, TOGETHER};

@@ -1,6 +1,6 @@
 //! The weights of a convolution, as they come from a file.
 
-use super::pack::Packed;
+use super::packed::Packed;
 use crate::net::tensor::{Block, floats_mut};
 use half::f16;
 use half::slice::HalfFloatSliceExt;

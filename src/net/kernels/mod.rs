@@ -10,6 +10,7 @@ mod filter;
 #[cfg(target_arch = "aarch64")]
 mod neon;
 mod pack;
+mod packed;
 mod pointwise;
 mod product;
 mod profile;

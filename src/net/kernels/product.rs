@@ -1,6 +1,6 @@
 //! The matrix product in which a net spends most of its time.
 
-use super::pack::{Panel, Precision};
+use super::packed::{Panel, Precision};
 use super::simd::Simd;
 use crate::net::tensor::Block;
 

@@ -3,7 +3,7 @@
 //! With 8 bits a few large channels would leave the rest few steps. So every four blocks are first
 //! [mixed](mix), which spreads them out, and the weights are mixed alike, which undoes it.
 
-use super::pack::{BYTE_OFFSET, LARGEST_BYTE, LARGEST_SHORT, LONGEST_OPERANDS, Precision};
+use super::packed::{BYTE_OFFSET, LARGEST_BYTE, LARGEST_SHORT, LONGEST_OPERANDS, Precision};
 use super::pointwise::{Activation, Affine, activated};
 use super::simd::Simd;
 use crate::net::tensor::Block;

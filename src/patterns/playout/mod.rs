@@ -14,10 +14,10 @@ pub use light::light_playout;
 pub use nakade::is_bad_self_atari;
 #[cfg(feature = "internals")]
 pub use policy::near_shapes;
-pub use shape::{SHAPES, Shape};
-pub use tactics::{TACTICS, size_class, tactics};
+pub use shape::Shape;
 #[cfg(feature = "internals")]
 pub use tactics::{URGENT, VITAL};
+pub use tactics::{size_class, tactics};
 
 use crate::board::{Colour, FastBoard, NOWHERE, Size, tuned};
 use crate::random::Random;

@@ -6,9 +6,6 @@
 
 use crate::board::{Colour, FastBoard};
 
-/// Every [`Shape::index`] is below this.
-pub const SHAPES: usize = 81 << 12;
-
 /// Three bits for each side and two for each corner, the first lowest.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Shape {

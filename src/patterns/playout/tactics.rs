@@ -3,6 +3,7 @@
 use super::Recent;
 use super::nakade::{eye_space, vital_point};
 use crate::board::{Bitboard, Colour, EMPTY, FastBoard, NOWHERE, stone};
+use crate::patterns::weights::TACTICS;
 use std::hint::select_unpredictable;
 
 #[derive(Clone, Copy)]
@@ -25,8 +26,8 @@ enum Kind {
     Race = Self::Counter as isize + 3,
 }
 
-/// The number of tactics: each kind, by four sizes of chain and four details.
-pub const TACTICS: usize = 16 * (Kind::Race as usize + 1);
+// A tactic is a kind, by four sizes of chain and four details.
+const _: () = assert!(TACTICS == 16 * (Kind::Race as usize + 1));
 
 /// The tactics that take a vital point.
 #[cfg(feature = "internals")]

@@ -6,9 +6,10 @@ mod traits;
 
 #[cfg(feature = "internals")]
 pub use diamond::DIAMONDS;
-pub use diamond::{BUCKETS, Bucket, Surroundings};
-pub use traits::{TRAITS, traits};
+pub use diamond::Surroundings;
+pub use traits::traits;
 
+use super::bucket::Bucket;
 use super::playout::{Recent, Shape};
 use super::weights::{Weights, weight};
 use crate::board::{Bitboard, Colour, FastBoard, Grid, tuned};

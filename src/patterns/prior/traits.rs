@@ -3,7 +3,8 @@
 
 use super::diamond::distance;
 use crate::board::{Bitboard, Colour, FastBoard, NOWHERE, stone};
-use crate::patterns::playout::{Recent, TACTICS, is_bad_self_atari, size_class, tactics};
+use crate::patterns::playout::{Recent, is_bad_self_atari, size_class, tactics};
+use crate::patterns::weights::{TACTICS, TRAITS};
 
 /// Small, middling and large boards are played differently.
 const BOARDS: usize = 3;
@@ -22,7 +23,7 @@ const ATARI: usize = ESCAPE + 8;
 const STRENGTHEN: usize = ATARI + 16;
 const THIRD_LIBERTY: usize = STRENGTHEN + 16;
 const REPLY: usize = THIRD_LIBERTY + 8;
-pub const TRAITS: usize = REPLY + TACTICS;
+const _: () = assert!(TRAITS == REPLY + TACTICS);
 
 /// Calls `found` with a cell and a trait, for each trait of each of the legal `moves`, and for
 /// some other empty cells.

@@ -1,10 +1,11 @@
 //! Running a search: its threads, its limits, and the tree that it keeps for the next one.
 
+use super::census::Census;
 use super::node::Children;
 use super::summary::{means, ranking, report};
 use super::tree::{ROOT, Root, Tree};
 use super::utility::Utility;
-use super::walk::{Census, Ground, Walker, deduce};
+use super::walk::{Ground, Walker, deduce};
 use super::{Aim, Simulation, Style};
 use crate::game::{Action, Seat};
 use crate::random::Random;

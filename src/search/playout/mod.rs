@@ -4,6 +4,7 @@
 //! stops it, `walk` makes one visit, `select` chooses each step, `tree` stores the results, and
 //! `summary` reports them.
 
+mod census;
 mod driver;
 mod node;
 mod select;

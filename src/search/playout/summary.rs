@@ -1,9 +1,9 @@
 //! Reading the tree: which action is best, and the report.
 
 use super::Style;
+use super::census::Census;
 use super::node::{Children, Node};
 use super::tree::{Arena, ROOT};
-use super::walk::Census;
 use crate::game::Action;
 use crate::search::{Candidate, Report};
 

@@ -4,8 +4,8 @@
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
+use super::Outlook;
 use super::Practice;
-use super::frame::Outlook;
 use crate::board::Colour;
 use crate::cgt::Rational;
 use crate::endgame::Certainty;

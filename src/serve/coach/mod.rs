@@ -5,6 +5,7 @@
 
 mod frame;
 mod ledger;
+mod outlook;
 mod tsumego;
 
 use std::sync::Arc;
@@ -16,7 +17,6 @@ use serde_json::{Value, json};
 use super::Problem;
 use super::searches::{Owner, Permit};
 use super::study::{self, Corrections, Query};
-use super::table::Facts;
 use crate::board::Colour;
 use crate::endgame::{Analysis, Certainty};
 use crate::engine::catalogue::Variant;
@@ -26,9 +26,9 @@ use crate::go::variants::coupon::Coupon;
 use crate::go::{Rules, Scoring};
 use crate::random::Random;
 use crate::review::{Judge, MistakeKind, Stage, kind};
-pub use frame::Outlook;
 use frame::{Frame, Valuer, before_ko, plain};
 use ledger::{Lesson, Opening, hundredths};
+pub use outlook::Outlook;
 use tsumego::Tsumego;
 
 /// The most actions shown of a better line.
@@ -52,6 +52,14 @@ pub struct Practice {
     pub start: usize,
     frame: Option<Frame>,
     first: Option<Opening>,
+}
+
+/// The start of a practice game.
+pub struct Exercise {
+    pub record: Record,
+    pub practice: Practice,
+    /// The person's colour.
+    pub pupil: Colour,
 }
 
 /// The outlooks before the last move and after it, where they have been found already.
@@ -103,7 +111,7 @@ impl Practice {
 }
 
 /// A game from a studied position, by its rules, in which a person has the move.
-pub fn table(query: &Query) -> Result<(Record, Facts), Problem> {
+pub fn table(query: &Query) -> Result<Exercise, Problem> {
     let game = query.sound_game()?;
     let (own, mover) = (game.as_go(), game.go().to_move());
     let hints = query.marks.hints(game.go().size())?;
@@ -135,12 +143,11 @@ pub fn table(query: &Query) -> Result<(Record, Facts), Problem> {
         frame: is_whole.then_some(Frame::Search),
         ..Practice::default()
     };
-    let levels = Colour::BOTH.map(|colour| (colour != mover).then_some(10)).into();
-    Ok((record, Facts { levels, practice: Some(practice), ..Facts::default() }))
+    Ok(Exercise { record, practice, pupil: mover })
 }
 
 /// A new problem of life and death, for a person who has Black.
-pub fn problem(seed: u64) -> Result<(Record, Facts), Problem> {
+pub fn problem(seed: u64) -> Result<Exercise, Problem> {
     let (problem, board) = Tsumego::new(&mut Random::new(seed));
     let mut record = Record::new(Variant::named("go")?);
     for (name, value) in
@@ -149,8 +156,8 @@ pub fn problem(seed: u64) -> Result<(Record, Facts), Problem> {
         record.variant.options.set(name, value)?;
     }
     record.events.push(Event::set_up(&board, Colour::Black.into()));
-    let practice = Some(Practice { frame: Some(Frame::Life(problem)), ..Practice::default() });
-    Ok((record, Facts { levels: vec![None, Some(10)], practice, ..Facts::default() }))
+    let practice = Practice { frame: Some(Frame::Life(problem)), ..Practice::default() };
+    Ok(Exercise { record, practice, pupil: Colour::Black })
 }
 
 /// Examines the end of `record`. With `judges`, its last move gets a lesson.

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::frame::Outlook;
+use super::Outlook;
 use crate::board::{Colour, Point, Points, Position, Size};
 use crate::game::Action;
 use crate::go::{Go, Rules};

@@ -7,12 +7,13 @@ use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 use std::{fs, io};
 
-use hyper::StatusCode;
+use axum::http::StatusCode;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use crate::serve::tables::{is_same, now, token};
-use crate::serve::{Problem, lock, store};
+use crate::serve::now;
+use crate::serve::tokens::{is_same, token};
+use crate::serve::{Problem, json_folder, lock};
 use crate::{files, os, sgf, text};
 
 const FORMAT: u32 = 1;
@@ -63,7 +64,7 @@ pub struct Library {
 }
 
 fn read(path: &Path) -> Result<Saved, Box<dyn Error>> {
-    store::read_format(path, FORMAT)
+    json_folder::read_format(path, FORMAT)
 }
 
 fn unkept(cause: impl std::fmt::Display) -> Problem {
@@ -124,7 +125,7 @@ impl Library {
     /// The folder is made when it is first needed.
     pub fn open(folder: PathBuf, is_private: bool, warn: fn(&str)) -> io::Result<Self> {
         let mut studies = Vec::new();
-        for name in if folder.exists() { store::names(&folder)? } else { Vec::new() } {
+        for name in if folder.exists() { json_folder::names(&folder)? } else { Vec::new() } {
             let path = folder.join(format!("{name}.json"));
             match read(&path) {
                 Ok(saved) => studies.push(Listed::new(path, &saved)),

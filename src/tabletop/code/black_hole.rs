@@ -3,8 +3,8 @@
 
 use super::Code;
 use crate::game::{BadOption, Options, Setting};
+use crate::tabletop::Wanted;
 use crate::tabletop::cells::{CellSet, NOWHERE, only};
-use crate::tabletop::moves::Wanted;
 use crate::tabletop::position::{Move, Outcome, Phase, Position, Sort};
 use crate::tabletop::rules::Rules;
 use crate::text::excerpt;

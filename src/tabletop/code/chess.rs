@@ -1,8 +1,8 @@
 //! Western chess: castling, en passant, promotion, and pawn moves that restart the move limit.
 
 use super::{Code, allow_tags};
+use crate::tabletop::Wanted;
 use crate::tabletop::cells::{Cell, CellSet, NOWHERE, only, set_of};
-use crate::tabletop::moves::Wanted;
 use crate::tabletop::position::{Kind, Move, Piece, Position, Side, Sort};
 use crate::tabletop::rules::Rules;
 

@@ -6,8 +6,8 @@
 use super::Code;
 use crate::game::Action;
 use crate::random::Random;
+use crate::tabletop::Wanted;
 use crate::tabletop::cells::{Cell, CellSet, NOWHERE};
-use crate::tabletop::moves::Wanted;
 use crate::tabletop::position::{Move, Outcome, Phase, Position, Side, Sort};
 use crate::tabletop::rules::Rules;
 

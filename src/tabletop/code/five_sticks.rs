@@ -1,8 +1,8 @@
 //! Five sticks: a shape earns removals, one a ply, and a board that fills up earns one too.
 
 use super::Code;
+use crate::tabletop::Wanted;
 use crate::tabletop::cells::CellSet;
-use crate::tabletop::moves::Wanted;
 use crate::tabletop::position::{Move, Phase, Position, Sort};
 use crate::tabletop::rules::Rules;
 

@@ -2,7 +2,7 @@
 
 use super::Code;
 use crate::game::{BadOption, Options, Setting};
-use crate::tabletop::moves::Wanted;
+use crate::tabletop::Wanted;
 use crate::tabletop::position::{Move, Outcome, Position, Side, Sort};
 use crate::tabletop::rules::Rules;
 

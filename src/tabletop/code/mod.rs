@@ -7,10 +7,8 @@ mod five_sticks;
 mod janggi;
 mod rising_steps;
 
-use super::moves::Wanted;
-use super::position::{Move, Position, Sort};
-use super::rules::Rules;
-use crate::game::{BadOption, Options, Setting};
+use super::position::Sort;
+use super::rules::{Code, Rules};
 
 pub static CODES: &[(&str, &dyn Code)] = &[
     ("black-hole", &black_hole::BlackHole),
@@ -20,44 +18,6 @@ pub static CODES: &[(&str, &dyn Code)] = &[
     ("janggi", &janggi::Janggi),
     ("rising-steps", &rising_steps::RisingSteps),
 ];
-
-/// Rules on top of a definition. They keep their state in a position's `phase`, `note` and `aside`.
-pub trait Code: Sync + std::fmt::Debug {
-    /// Checks that the definition has what this code needs, and readies its start.
-    fn fit(&self, rules: &mut Rules) -> Result<(), String>;
-
-    fn settings(&self) -> &'static [Setting] {
-        &[]
-    }
-
-    fn configure(&self, _rules: &mut Rules, _options: &Options) -> Result<(), BadOption> {
-        Ok(())
-    }
-
-    /// Adds the moves to an empty list. Those that expose the royal piece are taken out afterwards.
-    fn moves(&self, rules: &Rules, position: &Position, wanted: Wanted, list: &mut Vec<Move>);
-
-    fn play(&self, rules: &Rules, position: &mut Position, mv: Move);
-
-    /// Its state, as the third and fourth fields of FEN.
-    fn write_state(&self, rules: &Rules, position: &Position) -> [Option<String>; 2];
-
-    /// Takes its state from those fields, each none if it is `-` or missing.
-    fn read_state(
-        &self,
-        rules: &Rules,
-        position: &mut Position,
-        fields: [Option<&str>; 2],
-    ) -> Result<(), String>;
-
-    fn has_dice(&self) -> bool {
-        false
-    }
-
-    fn has_secrets(&self) -> bool {
-        false
-    }
-}
 
 /// Lets moves of `sort` carry a tag up to `tags`, unless there would be too many actions.
 fn allow_tags(rules: &mut Rules, sort: Sort, tags: u8) -> Result<(), String> {

@@ -1,8 +1,8 @@
 //! Rising steps: a move is a walk that never crosses itself, one step longer than the last.
 
 use super::{Code, allow_tags};
+use crate::tabletop::Wanted;
 use crate::tabletop::cells::{Cell, CellSet, Cells, only};
-use crate::tabletop::moves::Wanted;
 use crate::tabletop::position::{Move, Position, Sort};
 use crate::tabletop::rules::Rules;
 

@@ -116,6 +116,7 @@ fn bare_rules(board: &Board, kinds: Vec<KindRules>) -> Rules {
         too_few: None,
         stuck: Stuck::Loses,
         limit: 120,
+        deadline: None,
         draws_count: false,
         komi: 0.0,
         perpetual_check_loses: false,
@@ -190,6 +191,7 @@ impl Compiler<'_> {
                 rules.stuck = words.choice(&ends)?;
             }
             "limit" => rules.limit = words.number(1..=1000)?,
+            "deadline" => rules.deadline = Some(words.number(1..=1000)?),
             "draws" => rules.draws_count = words.choice(&[("count", true), ("stand", false)])?,
             "komi" => rules.komi = words.number(-1000.0..=1000.0)?,
             "perpetual-check" => {
@@ -344,6 +346,9 @@ impl Compiler<'_> {
     /// Fills in what follows from all the statements together.
     fn finish(self) -> Rules {
         let mut rules = self.rules;
+        if rules.deadline.is_some() {
+            rules.limit = Rules::NO_LIMIT;
+        }
         let held = |&kind: &Kind| {
             Side::BOTH.iter().any(|&side| rules.start.in_hand(Piece::new(side, kind)) > 0)
         };

@@ -12,8 +12,8 @@ mod words;
 
 pub use rulebook::Diagram;
 
-use super::code::{CODES, Code};
-use super::rules::Rules;
+use super::code::CODES;
+use super::rules::{Code, Rules};
 use crate::game::{BadOption, Options, Setting};
 use std::sync::{Arc, OnceLock};
 use text::Statement;

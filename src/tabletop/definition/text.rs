@@ -2,7 +2,7 @@
 
 use super::words::{Line, Read};
 use super::{BadDefinition, CODES, Definition};
-use crate::tabletop::library;
+use crate::tabletop::texts;
 use crate::text::excerpt;
 
 /// A line, with the lines that belong to it: a board's rows, or a piece's moves.
@@ -25,6 +25,7 @@ const SINGLE: &[&str] = &[
     "lose",
     "stuck",
     "limit",
+    "deadline",
     "draws",
     "komi",
     "perpetual-check",
@@ -203,7 +204,7 @@ fn take_heading(definition: &mut Definition, line: &Line) -> Read<()> {
 /// The statements of the game that `like` names.
 fn inherited(like: &Line) -> Read<Vec<Statement>> {
     let mut words = like.rest();
-    let text = library::text_of(words.word("the name of a built-in board game")?);
+    let text = texts::text_of(words.word("the name of a built-in board game")?);
     let text = text.ok_or_else(|| words.expected("the name of a built-in board game"))?;
     words.end()?;
     let mut statements = Definition::trusted(text).statements;

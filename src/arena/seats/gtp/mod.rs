@@ -8,7 +8,8 @@ mod clocks;
 use std::time::Duration;
 
 use super::process::{LastWords, Process, Wait};
-use super::{Contestant, Engine, Fault, Request, Start, tidy_name};
+use super::{Contestant, Fault, Request, Start, tidy_name};
+use crate::arena::EngineConfig;
 use crate::board::{Colour, Point, Points};
 use crate::engine::record::{Event, Try, is_go_like, side_name, spoken_name, stones};
 use crate::game::{Action, Game, Seat};
@@ -36,17 +37,17 @@ pub struct Gtp {
 }
 
 impl Gtp {
-    pub fn new(process: Process, engine: &Engine) -> Self {
+    pub fn new(process: Process, name: String, timeout: Duration, config: &EngineConfig) -> Self {
         Self {
             process,
-            timeout: engine.timeout,
-            name: engine.program(),
+            timeout,
+            name,
             net: None,
             commands: Vec::new(),
             has_replied: false,
             queue: Vec::new(),
-            is_always_plain: engine.config.plain,
-            takes_seed: !engine.config.own_seed,
+            is_always_plain: config.plain,
+            takes_seed: !config.own_seed,
             seat: Seat(0),
             is_plain: true,
         }

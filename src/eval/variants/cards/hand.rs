@@ -2,7 +2,8 @@
 
 use crate::board::{Bitboard, ByColour, Colour};
 use crate::eval::variants::light::Light;
-use crate::go::variants::cardie::{BLANK, FACES};
+use crate::go::variants::cardie::BLANK;
+use crate::go::variants::cards::FACES;
 use crate::go::variants::cards::{DECK, Pile, REMOVALS, Step};
 use crate::go::variants::common::smothered;
 use crate::go::variants::multi_player::Stones;

@@ -3,16 +3,16 @@
 use super::Writer;
 use crate::board::Points;
 use crate::game::say;
-use crate::tabletop::NetPosition;
+use crate::tabletop::Scene;
+use crate::tabletop::Wanted;
 use crate::tabletop::cells::{Cell, CellSet, Cells, only, set_of};
 use crate::tabletop::definition::gait::{Form, Gait};
-use crate::tabletop::moves::Wanted;
 use crate::tabletop::position::{Kind, Move, Piece, Position, Side, Sort};
 use crate::tabletop::rules::Flip;
 use crate::tabletop::tables::{ANY_KIND, Kinds, Landing, Route};
 
 pub struct Diagram {
-    pub scene: NetPosition,
+    pub scene: Scene,
     /// The empty points that a piece may go to, or goes by.
     pub dots: Points,
     /// The pieces that it wins, or changes places with.
@@ -29,8 +29,7 @@ impl Writer<'_> {
             .occupied()
             .cells()
             .map(|cell| (rules.point(cell), rules.man(position.piece(cell), 1)));
-        let scene =
-            NetPosition { men: men.collect(), marked: Points::EMPTY, ..self.game.scene(None) };
+        let scene = Scene { men: men.collect(), marked: Points::EMPTY, ..self.game.scene(None) };
         Diagram { scene, dots: points(dots), rings: points(rings) }
     }
 

@@ -252,6 +252,15 @@ impl Writer<'_> {
 
     pub(super) fn other_endings(&self) -> Section<Diagram> {
         let (language, rules, limit) = (self.language, self.rules, self.rules.limit);
+        if let Some(deadline) = rules.deadline {
+            let second = &self.sides[1];
+            let line = say!(
+                language,
+                "{second} wins after {deadline} moves in a row (of both sides together) in which no piece entered or left the board.",
+                "双方合计连续 {deadline} 步没有棋子进出棋盘时，{second}胜。",
+            );
+            return Section::new(say!(language, "The deadline", "步数限制"), vec![line]);
+        }
         let (heading, outcome) = match rules.draws_count {
             true => (
                 say!(language, "Endless games", "僵局"),
