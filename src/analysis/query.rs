@@ -229,7 +229,7 @@ fn turns(fields: Fields, moves: usize) -> Result<Vec<(usize, i64)>, Fault> {
 fn restrictions(fields: Fields, game: &dyn Game) -> Result<Vec<Restriction>, Fault> {
     #[derive(Deserialize)]
     #[serde(rename_all = "camelCase")]
-    struct Entry {
+    struct MoveList {
         player: String,
         moves: Vec<String>,
         until_depth: NonZeroU32,
@@ -237,7 +237,7 @@ fn restrictions(fields: Fields, game: &dyn Game) -> Result<Vec<Restriction>, Fau
     fields.either("allowMoves", "avoidMoves")?;
     let mut restrictions = Vec::new();
     for (field, allow) in [("avoidMoves", false), ("allowMoves", true)] {
-        for entry in fields.optional::<Vec<Entry>>(field)?.iter().flatten() {
+        for entry in fields.optional::<Vec<MoveList>>(field)?.iter().flatten() {
             let actions: Result<_, _> = entry.moves.iter().map(|name| action(game, name)).collect();
             restrictions.push(Restriction {
                 seat: Seat::from(colour(&entry.player).map_err(fault(field))?),

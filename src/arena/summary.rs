@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 
 use super::outcome::Ending;
-use super::stats::{Meeting, Outcomes, Ratings, Score, Sprt, Verdict, elo_of};
+use super::stats::{Hypothesis, Meeting, Outcomes, Ratings, Score, Sprt, elo_of};
 use super::tally::{Duel, Tally};
 use super::{Anchor, Decide, Shard};
 
@@ -91,7 +91,7 @@ pub struct Test {
     pub pairs: u64,
     pub llr: f64,
     pub bounds: [f64; 2],
-    pub verdict: Option<Verdict>,
+    pub verdict: Option<Hypothesis>,
 }
 
 impl Estimate {

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use super::manifest::Manifest;
 use super::outcome::{Ending, Outcome};
 use super::schedule::{Fixture, Schedule};
-use super::stats::{Margin, Outcomes, Score, Sprt, Verdict};
+use super::stats::{Hypothesis, Margin, Outcomes, Score, Sprt};
 use super::{Decide, Error, Shard};
 
 pub struct Tally {
@@ -64,7 +64,7 @@ pub struct Test {
     pub sprt: Sprt,
     pub pairs: Outcomes,
     pub llr: f64,
-    pub verdict: Option<Verdict>,
+    pub verdict: Option<Hypothesis>,
     early: BTreeMap<u64, usize>,
 }
 

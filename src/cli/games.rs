@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use super::{Failure, Shared, print};
 use crate::draw::rulebook;
-use crate::engine::catalogue::{self, Entry, Variant};
+use crate::engine::catalogue::{self, CatalogueRow, Variant};
 use crate::game::{Language, Setting};
 use crate::tabletop::{LOST, Lost, Tabletop};
 
@@ -47,11 +47,11 @@ pub fn run(args: &Args, shared: &Shared) -> Result<(), Failure> {
     }
 }
 
-fn is_reconstruction(entry: &Entry) -> bool {
+fn is_reconstruction(entry: &CatalogueRow) -> bool {
     entry.definition().is_some_and(|definition| definition.class == Some('B'))
 }
 
-fn summary(entry: &Entry) -> String {
+fn summary(entry: &CatalogueRow) -> String {
     let alias = entry.aliases().first().map_or(String::new(), |alias| format!(" ({alias})"));
     let mark = if is_reconstruction(entry) { " [our reconstruction]" } else { "" };
     format!("{}{alias}{mark}", entry.description)
@@ -86,7 +86,7 @@ fn print_lost() -> Result<(), Failure> {
     Ok(())
 }
 
-fn as_json(entry: &Entry) -> Value {
+fn as_json(entry: &CatalogueRow) -> Value {
     let option =
         |one: &Setting| json!({"name": one.name, "default": one.default, "help": one.help});
     let options: Value = entry.settings.iter().map(option).collect();

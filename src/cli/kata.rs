@@ -74,13 +74,13 @@ pub fn respell(word: OsString) -> OsString {
 }
 
 /// One `KEY = VALUE`, and where it stands.
-struct Entry {
+struct ConfigLine {
     key: String,
     value: String,
     place: String,
 }
 
-impl Entry {
+impl ConfigLine {
     fn parse(text: &str, place: String) -> Result<Self, Failure> {
         let Some((key, value)) = text.split_once('=') else {
             let text = excerpt(text);
@@ -103,7 +103,7 @@ fn unquoted(text: &str) -> &str {
 }
 
 /// Adds the entries of a file, and of those that it includes.
-fn read_file(path: &Path, depth: usize, entries: &mut Vec<Entry>) -> Result<(), Failure> {
+fn read_file(path: &Path, depth: usize, entries: &mut Vec<ConfigLine>) -> Result<(), Failure> {
     let text = crate::files::read_text(path).map_err(|cause| Failure::in_file(path, cause))?;
     for (number, line) in (1..).zip(text.lines()) {
         let line = line.split('#').next().unwrap_or_default().trim();
@@ -118,7 +118,7 @@ fn read_file(path: &Path, depth: usize, entries: &mut Vec<Entry>) -> Result<(), 
                 read_file(&path.parent().unwrap_or(path).join(name), depth + 1, entries)?;
             }
             None if line.is_empty() => {}
-            None => entries.push(Entry::parse(line, place)?),
+            None => entries.push(ConfigLine::parse(line, place)?),
         }
     }
     Ok(())
@@ -129,7 +129,7 @@ pub struct Config {
     model: Option<String>,
     human_model: Option<PathBuf>,
     /// Of those with one key, the last counts.
-    entries: Vec<Entry>,
+    entries: Vec<ConfigLine>,
 }
 
 impl Config {
@@ -140,13 +140,16 @@ impl Config {
         }
         let overrides = args.override_config.iter().flat_map(|list| list.split(','));
         for entry in overrides.filter(|entry| !entry.trim().is_empty()) {
-            let entry = Entry::parse(entry, "-override-config".into())?;
+            let entry = ConfigLine::parse(entry, "-override-config".into())?;
             // With no value it takes the key back.
             entries.retain(|earlier| !earlier.is(&entry.key));
             entries.extend(Some(entry).filter(|entry| !entry.value.is_empty()));
         }
         if let Some(version) = &args.override_version {
-            entries.push(Entry::parse(&format!("version={version}"), "-override-version".into())?);
+            entries.push(ConfigLine::parse(
+                &format!("version={version}"),
+                "-override-version".into(),
+            )?);
         }
         // Some GUIs start no engine unless the model's file exists.
         let is_empty = |path: &&PathBuf| path.metadata().is_ok_and(|file| file.len() == 0);
@@ -156,7 +159,7 @@ impl Config {
         Ok(Self { model, human_model, entries })
     }
 
-    fn entry(&self, key: &str) -> Option<&Entry> {
+    fn entry(&self, key: &str) -> Option<&ConfigLine> {
         self.entries.iter().rfind(|entry| entry.is(key))
     }
 

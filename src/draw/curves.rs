@@ -5,7 +5,7 @@
 
 use super::escape;
 use crate::board::Colour;
-use crate::review::{Review, ReviewedMove, action_name, lead_text};
+use crate::review::{Review, ReviewedMove, action_name};
 
 /// The widths of a chart for a desktop, and for a phone or a side panel.
 pub const WIDE: f32 = 760.0;
@@ -48,7 +48,7 @@ fn temperature(review: &Review, width: f32) -> String {
 
 /// The expected result after each move.
 fn score(review: &Review, width: f32) -> String {
-    let heights = review.moves.iter().map(|it| it.score).chain([-2.0, 2.0]);
+    let heights = review.moves.iter().map(|it| it.score.0).chain([-2.0, 2.0]);
     let mut chart = Chart::new((review, width), "Score", heights, |tick| match tick {
         0.0 => "0".into(),
         ..0.0 => format!("W+{}", -tick),
@@ -56,7 +56,7 @@ fn score(review: &Review, width: f32) -> String {
     });
     for colour in Colour::BOTH {
         let sign = colour.sign() as f32;
-        let edge = chart.points(|it| sign * (sign * it.score).max(0.0));
+        let edge = chart.points(|it| sign * it.score.seen_by(colour).max(0.0));
         let start = review.numbers.start;
         let (first, last) = (
             chart.at(start, 0.0),
@@ -67,7 +67,7 @@ fn score(review: &Review, width: f32) -> String {
             "<polygon points=\"{first} {edge} {last}\" fill=\"{ink}\" opacity=\"0.25\"/>\n"
         );
     }
-    chart.line(|it| it.score, "currentColor");
+    chart.line(|it| it.score.0, "currentColor");
     chart.finish(&[("Black leads", INKS[0]), ("White leads", INKS[1])])
 }
 
@@ -227,7 +227,7 @@ impl<'a> Chart<'a> {
 
 fn tooltip(it: &ReviewedMove) -> String {
     let ReviewedMove { number, colour, temperature, .. } = it;
-    let (played, score) = (action_name(it.played), lead_text(it.score));
+    let (played, score) = (action_name(it.played), it.score);
     let loss = it.better.first().filter(|_| it.is_clear());
     let loss = loss.map(|&better| format!(", lost {} to {}", it.loss_text(), action_name(better)));
     let loss = loss.unwrap_or_default();

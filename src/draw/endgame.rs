@@ -4,7 +4,7 @@ use super::board::Diagram;
 use super::explanation::{self, Explanation};
 use super::phrases::{line, points, tenths};
 use super::thermograph::Figure;
-use crate::board::{Colour, Point, Points};
+use crate::board::{BlackLead, Colour, Point, Points};
 use crate::cgt::Rational;
 use crate::endgame::exact::{Kos, Value};
 use crate::endgame::{Analysis, Certainty, Play, ValuedRegion};
@@ -348,7 +348,7 @@ pub fn findings(analysis: &Analysis) -> Vec<(&'static str, String)> {
             format!("about {:.1}, by the temperatures alone", forecast.to_f64()),
         ));
     }
-    findings.extend(analysis.net_lead.and_then(|score| {
+    findings.extend(analysis.net_lead.and_then(|BlackLead(score)| {
         let score =
             Rational::new((10.0 * (f64::from(score) + analysis.game.bonus())).round() as i64, 10)
                 .ok()?;

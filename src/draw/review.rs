@@ -7,7 +7,7 @@ use crate::board::Colour;
 use crate::engine::record::Record;
 use crate::game::Action;
 use crate::net::Net;
-use crate::review::{Lesson, Review, ReviewedMove, action_name, lead_text};
+use crate::review::{Lesson, Review, ReviewedMove, action_name};
 use maud::{Markup, PreEscaped, html};
 use std::collections::HashSet;
 
@@ -118,7 +118,7 @@ fn mistakes(review: &Review) -> Markup {
 
 fn moves(review: &Review) -> Markup {
     let row = |it: &ReviewedMove| {
-        let (score, temperature) = (lead_text(it.score), format!("{:.1}", it.temperature));
+        let (score, temperature) = (it.score.to_string(), format!("{:.1}", it.temperature));
         vec![it.number.to_string(), played(it), it.loss_text(), better(it), score, temperature]
     };
     table(&["Move", "Played", "Lost", "Better", "Score", "Temp."], review.moves.iter().map(row))

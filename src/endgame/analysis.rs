@@ -3,7 +3,7 @@
 use super::ValuedRegion;
 use super::exact::{Bounded, Layout, Region, Solver, Value};
 use super::{Budget, Certainty, Halt, Play, ThreatMove, Threats, scoring};
-use crate::board::{Colour, Point, Points};
+use crate::board::{BlackLead, Colour, Point, Points};
 use crate::cgt::{Kind, Rational, Side};
 use crate::game::{Action, Game};
 use crate::go::Tax;
@@ -43,7 +43,7 @@ pub struct Analysis {
     /// What a move gains where nothing is urgent, by a net's estimate.
     pub ambient: Option<f32>,
     /// The result by a net's judgement alone, with no coupons.
-    pub net_lead: Option<f32>,
+    pub net_lead: Option<BlackLead>,
     /// The net that was asked, if one was.
     pub net: Option<std::sync::Arc<crate::net::Net>>,
     /// The score so far plus every mean, less komi; none unless every region has a value.

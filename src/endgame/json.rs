@@ -43,7 +43,7 @@ impl Analysis {
             "scoring": if self.is_by_area() { "area" } else { "territory" },
             "is_open": self.is_open,
             "net": self.net.as_ref().map(|net| net.name()),
-            "net_score": self.net_lead.map(|lead| format!("{lead:.2}")),
+            "net_score": self.net_lead.map(|lead| format!("{:.2}", lead.0)),
             "net_disagrees": self.dissent.score,
             "groups": groups.collect::<Vec<_>>(),
             "labels": Json::from_iter(self.labels.iter().map(|(letter, at)| (letter.to_string(), at.to_string()))),

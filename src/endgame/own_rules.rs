@@ -3,7 +3,7 @@
 use super::exact::Layout;
 use super::scoring::{difference, is_by_area, rational};
 use super::{Analysis, Certainty, Halt, Play};
-use crate::board::{Colour, Points, Position};
+use crate::board::{BlackLead, Colour, Points, Position};
 use crate::cgt::Rational;
 use crate::game::Action;
 use crate::go::{Go, Tax};
@@ -74,7 +74,7 @@ impl Analysis {
         let usual = difference.plus(rational(sign * last)?)?;
         self.count = self.count.map(|count| count.plus(difference)).transpose()?;
         self.forecast = self.forecast.map(|forecast| forecast.plus(usual)).transpose()?;
-        self.net_lead = self.net_lead.map(|lead| lead + usual.to_f64() as f32);
+        self.net_lead = self.net_lead.map(|lead| BlackLead(lead.0 + usual.to_f64() as f32));
         let fills_board = has_last && !(go.has_button() || self.is_open || self.is_confined);
         if let Some(play) = self.play.as_mut().ok().filter(|_| self.is_surveyed) {
             let value = play.value?;

@@ -5,7 +5,7 @@
 //! by the last neutral point, and by what the rules tax.
 
 use super::Halt;
-use super::exact::{Layout, Table};
+use super::exact::{GameToSolve, Layout};
 use crate::board::Colour;
 use crate::cgt::Rational;
 use crate::go::Scoring;
@@ -21,9 +21,9 @@ pub(super) fn is_by_area(game: &Coupon) -> bool {
 }
 
 /// The game for the exact solver, by its own rules as far as the solver knows them.
-pub(super) fn table(game: &Coupon) -> Table<'_> {
+pub(super) fn table(game: &Coupon) -> GameToSolve<'_> {
     match game.as_go().filter(|go| go.rules.scoring == Scoring::Area) {
-        Some(go) => Table { charged: false, resumes: go.rules.agreed_dead, ..game.into() },
+        Some(go) => GameToSolve { charged: false, resumes: go.rules.agreed_dead, ..game.into() },
         None => game.into(),
     }
 }

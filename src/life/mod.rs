@@ -1,4 +1,4 @@
-//! Life and death: whether a group lives, and which stones are dead. `docs/life.md` has the method.
+//! Life and death: whether a group lives, and which stones are dead.
 //!
 //! Everything starts from a [`Survey`] of the position:
 //!
@@ -14,6 +14,12 @@
 //!
 //! `enclosure` bounds a group's fight, `proof` solves it and `fight` grades the result. Where that
 //! fails, `estimate` asks the net.
+//!
+//! Play is confined to what the group can reach about as soon as its enemy, and then again with more
+//! of the wall open to cuts. Depth-first proof-number search asks a few questions, each with some ko
+//! threats for one side. Lines end at Benson's life, or when the room left is one eye. A relevance zone,
+//! the points that a refutation rests on, refutes every move outside it at once. The net's policy only
+//! orders moves.
 
 mod budget;
 mod certainty;

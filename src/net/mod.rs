@@ -1,4 +1,4 @@
-//! Neural nets, KataGo's and our own, run on the CPU. `docs/nets.md` explains the method.
+//! Neural nets, KataGo's and our own, run on the CPU.
 //!
 //! A [`NetPosition`] gives [`Features`], which `forward` passes through the `model` with the `kernels`
 //! of this processor; the [`Evaluator`] does all that and returns a [`NetOutput`]. The rest of the

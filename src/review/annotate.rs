@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::iter::successors;
 
-use super::{Review, ReviewedMove, action_name, lead_text};
+use super::{Review, ReviewedMove, action_name};
 use crate::board::{Colour, Size};
 use crate::engine::record::{REVIEW_WRITING, point_name};
 use crate::files;
@@ -77,7 +77,7 @@ impl Review {
     }
 
     fn remarks(&self, judged: &ReviewedMove) -> Vec<String> {
-        let (score, temperature) = (lead_text(judged.score), judged.temperature);
+        let (score, temperature) = (judged.score, judged.temperature);
         let top = judged.top_coupon.map_or(String::new(), |top| format!(", top coupon {top}"));
         let mut lines = vec![format!("score {score}, temperature {temperature:.1}{top}.")];
         if let Some(&better) = judged.better.first().filter(|_| judged.is_clear()) {

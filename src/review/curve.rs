@@ -7,12 +7,12 @@
 
 use super::judge::Stage;
 use super::weighing::Weighing;
+use crate::board::BlackLead;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Step {
-    /// Black's lead before the move and after it.
-    pub before: f32,
-    pub after: f32,
+    pub before: BlackLead,
+    pub after: BlackLead,
     pub lost: f32,
 }
 
@@ -26,14 +26,14 @@ pub(super) fn steps(
     let mut steps: Vec<Step> = Vec::with_capacity(weighings.len());
     for (index, weighing) in weighings.iter().enumerate().rev() {
         let later = steps.last().filter(|_| is_followed(index) && !weighing.is_exact());
-        let (after, sign) = (later.map_or(weighing.after, |it| it.before), weighing.colour.sign());
-        let gap = (weighing.before - after) * sign as f32;
+        let (after, colour) = (later.map_or(weighing.after, |it| it.before), weighing.colour);
+        let gap = weighing.before.over(after, colour);
         let is_weighed = weighing.stage > Stage::GLANCE || weighing.is_exact();
         let lost = if is_weighed { weighing.loss } else { 0.0 }.clamp(gap - band, gap + band);
         let is_clear = weighing.least_loss() > 0.0 || weighing.is_exact();
         let most = if is_clear { weighing.loss + weighing.doubt } else { f32::INFINITY };
         let lost = lost.clamp(weighing.least_loss(), most);
-        steps.push(Step { before: after + lost * sign as f32, after, lost });
+        steps.push(Step { before: after.giving(colour, lost), after, lost });
     }
     steps.reverse();
     steps
@@ -48,8 +48,8 @@ mod tests {
     fn losses(scores: &[f32]) -> Vec<f32> {
         let glance = |(pair, &colour): (&[f32], &Colour)| Weighing {
             colour,
-            before: pair[0],
-            after: pair[1],
+            before: BlackLead(pair[0]),
+            after: BlackLead(pair[1]),
             loss: 0.0,
             doubt: 2.0,
             better: Vec::new(),

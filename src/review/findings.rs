@@ -94,12 +94,3 @@ impl Review {
         }
     }
 }
-
-/// Black's lead as `B+3.2`, `W+0.4` or `even`.
-pub fn lead_text(score: f32) -> String {
-    match score {
-        0.05.. => format!("B+{score:.1}"),
-        ..=-0.05 => format!("W+{:.1}", -score),
-        _ => "even".into(),
-    }
-}

@@ -3,7 +3,7 @@
 //! Each search starts afresh, on one thread and with one seed. So it finds the same whoever asks,
 //! and in whatever order.
 
-use crate::board::Size;
+use crate::board::{BlackLead, Size};
 use crate::endgame::ambient;
 use crate::engine::player::exact::ExactPlayer;
 use crate::engine::player::go::GoPlayer;
@@ -56,8 +56,7 @@ impl Stage {
 /// What one search found.
 #[derive(Clone, Debug)]
 pub struct Look {
-    /// Black's lead.
-    pub score: f32,
+    pub score: BlackLead,
     /// The standard deviation of the final score.
     pub spread: f32,
     /// The share of the board whose owner is known.
@@ -199,7 +198,7 @@ impl Judge {
     ) -> Look {
         let (go, is_over) = (go(game), game.turn().mover().is_none());
         if is_over && !go.rules.agreed_dead {
-            let score = game.standing().score as f32;
+            let score = BlackLead(game.standing().score as f32);
             return Look { score, spread: 0.0, decided: 1.0, line: Vec::new(), playouts: None };
         }
         // Players who disagree about the dead stones play on, so that is what any other end is worth.
@@ -219,7 +218,7 @@ impl Judge {
             !is_over && (is_exact || place < 2 || step.1 >= LEAST_VISITS)
         };
         Look {
-            score: best.score * go.to_move().sign() as f32,
+            score: BlackLead::of(go.to_move(), best.score),
             spread: best.score_stdev,
             decided: if is_exact { 1.0 } else { decided(&report.ownership) },
             line: best.line.iter().zip(0..).take_while(is_read).map(|it| it.0.0).collect(),

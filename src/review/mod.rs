@@ -17,7 +17,7 @@ mod rounds;
 mod turns;
 mod weighing;
 
-pub use findings::{ENDGAME_DECIDED, Review, lead_text};
+pub use findings::{ENDGAME_DECIDED, Review};
 pub use judge::{Judge, Look, Stage};
 pub use kind::MistakeKind;
 pub use lessons::Lesson;

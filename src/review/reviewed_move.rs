@@ -4,7 +4,7 @@ use super::curve::Step;
 use super::turns::Turn;
 use super::weighing::{MISTAKE, Weighing};
 use super::{Glance, MistakeKind};
-use crate::board::{Colour, Position};
+use crate::board::{BlackLead, Colour, Position};
 use crate::game::Action;
 use crate::go::variants::coupon::Coupon;
 
@@ -23,8 +23,8 @@ pub struct ReviewedMove {
     /// The share of the board whose owner is known.
     pub(super) decided: f32,
     pub top_coupon: Option<f32>,
-    pub score_before: f32,
-    pub score: f32,
+    pub score_before: BlackLead,
+    pub score: BlackLead,
     /// The points that the mover lost, which is the step between those scores.
     pub lost: f32,
     /// The least and the most that it is likely to be.

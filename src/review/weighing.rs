@@ -3,9 +3,11 @@
 //! A search of the position names the best move. That and the move played then get a search each,
 //! of the same size, so that neither is favoured. A loss that changes from one stage to the next is
 //! a sign of a fight that the net misreads, and its range is so much the wider.
+//!
+//! If the reply in the game was stronger than the search expected, it is tried against both moves.
 
 use super::judge::{Judge, Look, Stage, after, go};
-use crate::board::Colour;
+use crate::board::{BlackLead, Colour};
 use crate::game::{Action, Game};
 
 /// A move is a mistake if it loses this much even at the low end of its range.
@@ -27,9 +29,9 @@ const SUSPICION: f32 = 1.0;
 #[derive(Clone, Debug)]
 pub struct Weighing {
     pub colour: Colour,
-    /// Black's lead after the best move, and after the one played.
-    pub before: f32,
-    pub after: f32,
+    /// The score after the best move, and after the one played.
+    pub before: BlackLead,
+    pub after: BlackLead,
     /// What the mover lost: the gap between those, or 0 if no better move was found.
     pub loss: f32,
     /// Half the range of the loss; 0 if both positions were solved.
@@ -39,11 +41,11 @@ pub struct Weighing {
     pub stage: Stage,
 }
 
-/// The answer that a move got in the game, and Black's lead after that, at a glance.
+/// The answer that a move got in the game, and the score after that, at a glance.
 #[derive(Clone, Copy, Debug)]
 pub struct Reply {
     pub action: Action,
-    pub score: f32,
+    pub score: BlackLead,
 }
 
 impl Weighing {
@@ -54,7 +56,7 @@ impl Weighing {
         own: &Look,
         stage: Stage,
     ) -> Self {
-        let gap = (best.score - own.score) * colour.sign() as f32;
+        let gap = best.score.over(own.score, colour);
         // What would be shown as 0.0 is no loss.
         let loss = if gap < 0.05 || best.line.first() == own.line.first() { 0.0 } else { gap };
         let playouts = best.playouts.into_iter().chain(own.playouts).min();
@@ -85,7 +87,7 @@ impl Weighing {
 
     /// Whether a glance leaves reason for a longer look.
     pub(super) fn is_suspect(&self, judge: &Judge, reply: Option<Reply>) -> bool {
-        let drop = |score: f32| (self.before - score) * self.colour.sign() as f32;
+        let drop = |score| self.before.over(score, self.colour);
         let with_hindsight = reply.map_or(0.0, |reply| drop(reply.score) - self.doubt);
         !self.is_exact() && self.loss.max(with_hindsight) > SUSPICION * judge.error()
     }
@@ -139,18 +141,17 @@ impl Judge {
         };
         // The game may have found an answer that the search overlooked. It is then tried against
         // the search's move too, which may fail to it just the same.
-        let sign = colour.sign() as f32;
         let is_overlooked = |reply: &Reply| {
             own.playouts.is_some()
                 && own.line.get(1) != Some(&reply.action)
-                && (own.score - reply.score) * sign > 2.0 * self.error()
+                && own.score.over(reply.score, colour) > 2.0 * self.error()
         };
         if let Some(reply) = reply.filter(is_overlooked).filter(|_| choice != played) {
             for (look, action) in [(&mut best, choice), (&mut own, played)] {
                 let next = after(game, action);
                 if next.duplicate().attempt((!colour).into(), reply.action).is_ok() {
                     let answered = self.look_after(&*next, reply.action, stage);
-                    if answered.score * sign < look.score * sign {
+                    if look.score.over(answered.score, colour) > 0.0 {
                         look.score = answered.score;
                         look.line = [action].into_iter().chain(answered.line).collect();
                     }

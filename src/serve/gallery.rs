@@ -11,7 +11,7 @@ use super::timing::{Control, Timing, takes_clocks};
 use crate::board::Point;
 use crate::draw::game::{self, Marks};
 use crate::draw::rulebook::{self, Figure};
-use crate::engine::catalogue::{self, Entry, Variant};
+use crate::engine::catalogue::{self, CatalogueRow, Variant};
 use crate::engine::level::Level;
 use crate::engine::record::{Event, Record, documents, position, stones};
 use crate::game::{Game, Language, Seat, Section, Setting, Turn};
@@ -104,7 +104,7 @@ pub fn games() -> Value {
     catalogue::entries().into_iter().map(describe).collect()
 }
 
-pub fn title(entry: &Entry) -> String {
+pub fn title(entry: &CatalogueRow) -> String {
     if !entry.title.is_empty() {
         return entry.title.into();
     }
@@ -112,7 +112,7 @@ pub fn title(entry: &Entry) -> String {
     letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
 }
 
-fn describe(entry: &'static Entry) -> Value {
+fn describe(entry: &'static CatalogueRow) -> Value {
     let option = |setting: &Setting| {
         let Setting { name, default, help } = setting;
         json!({"name": name, "default": default, "help": help, "choices": choices(entry, setting)})
@@ -136,7 +136,7 @@ fn describe(entry: &'static Entry) -> Value {
 }
 
 /// In English, the first part of the rules of a game of Go, which says what is special about it.
-fn own_rules(entry: &'static Entry) -> String {
+fn own_rules(entry: &'static CatalogueRow) -> String {
     let variant = Variant::of(entry);
     let start = variant.start().ok().filter(|_| entry.definition().is_none());
     start.map_or(String::new(), |game| {
@@ -156,7 +156,7 @@ pub fn rules(variant: &Variant, language: Language) -> Result<Value, Problem> {
 }
 
 /// A game with set-up stones of its own takes none.
-fn takes_handicap(entry: &'static Entry) -> bool {
+fn takes_handicap(entry: &'static CatalogueRow) -> bool {
     Variant::of(entry).start().is_ok_and(|mut game| {
         stones(&*game, None).occupied().is_empty()
             && game.take_handicap([Point::new(2, 2), Point::new(3, 3)].into_iter().collect())
@@ -164,7 +164,7 @@ fn takes_handicap(entry: &'static Entry) -> bool {
 }
 
 /// The values of an option that is one of a few words: those words of the help that the game takes.
-fn choices(entry: &'static Entry, setting: &Setting) -> Vec<&'static str> {
+fn choices(entry: &'static CatalogueRow, setting: &Setting) -> Vec<&'static str> {
     if ["true", "false"].contains(&setting.default) {
         return vec!["false", "true"];
     }
@@ -186,7 +186,7 @@ fn choices(entry: &'static Entry, setting: &Setting) -> Vec<&'static str> {
 
 /// A position that shows what a game looks like: its start, or if that is empty a few moves, on a
 /// small board.
-fn sample(entry: &'static Entry) -> Box<dyn Game> {
+fn sample(entry: &'static CatalogueRow) -> Box<dyn Game> {
     let mut variant = Variant::of(entry);
     let start = variant.start().expect("a game starts with its defaults");
     let view = start.view(None);

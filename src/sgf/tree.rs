@@ -94,7 +94,7 @@ impl NodeId {
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-struct Entry {
+struct LinkedNode {
     node: Node,
     parent: Option<NodeId>,
     first_child: Option<NodeId>,
@@ -105,13 +105,13 @@ struct Entry {
 /// One game with its variations. Index it with a [`NodeId`]; `to_string` gives its SGF.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Tree {
-    entries: Vec<Entry>,
+    entries: Vec<LinkedNode>,
 }
 
 impl Default for Tree {
     /// A tree of one empty node.
     fn default() -> Self {
-        Self { entries: vec![Entry::default()] }
+        Self { entries: vec![LinkedNode::default()] }
     }
 }
 
@@ -122,7 +122,7 @@ impl Tree {
         self.entries.len()
     }
 
-    fn add_entry(&mut self, entry: Entry) -> NodeId {
+    fn add_entry(&mut self, entry: LinkedNode) -> NodeId {
         let index = u32::try_from(self.entries.len()).expect("a tree has under 2^32 nodes");
         self.entries.push(entry);
         NodeId(NonZeroU32::MIN.saturating_add(index))
@@ -131,8 +131,11 @@ impl Tree {
     /// Adds an empty node as the main continuation of `parent`.
     pub fn add_first_child(&mut self, parent: NodeId) -> NodeId {
         let next_sibling = self.first_child(parent);
-        let child =
-            self.add_entry(Entry { parent: Some(parent), next_sibling, ..Entry::default() });
+        let child = self.add_entry(LinkedNode {
+            parent: Some(parent),
+            next_sibling,
+            ..LinkedNode::default()
+        });
         let parent = &mut self.entries[parent.index()];
         parent.first_child = Some(child);
         parent.last_child.get_or_insert(child);
@@ -141,7 +144,7 @@ impl Tree {
 
     /// Adds an empty node as the last child of `parent`.
     pub fn add_child(&mut self, parent: NodeId) -> NodeId {
-        let child = self.add_entry(Entry { parent: Some(parent), ..Entry::default() });
+        let child = self.add_entry(LinkedNode { parent: Some(parent), ..LinkedNode::default() });
         match self.entries[parent.index()].last_child.replace(child) {
             Some(elder) => self.entries[elder.index()].next_sibling = Some(child),
             None => self.entries[parent.index()].first_child = Some(child),

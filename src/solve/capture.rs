@@ -35,7 +35,7 @@ const LOST: Effort = Effort { win: CERTAIN, loss: 0 };
 type Slot = [u32; 5];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Verdict {
+pub enum CaptureProof {
     /// The mover wins by playing here.
     Win(Point),
     Loss,
@@ -90,12 +90,12 @@ impl Solver {
         position: &Position,
         mover: Colour,
         give_up: &mut dyn FnMut(u64) -> bool,
-    ) -> Option<Verdict> {
+    ) -> Option<CaptureProof> {
         let [own, other] =
             [mover, !mover].map(|colour| position.stones(colour).iter().collect::<Set>());
         let empty = self.all - own - other;
         if let Some(cell) = last_liberties(other, empty).cells().next() {
-            return Some(Verdict::Win(Set::point_at(cell)));
+            return Some(CaptureProof::Win(Set::point_at(cell)));
         }
         let key = |stones: Set, symmetry: usize| {
             stones.cells().fold(0, |key, cell| key ^ self.keys[cell][symmetry])
@@ -106,8 +106,8 @@ impl Solver {
         self.gave_up = false;
         let limit = Effort { win: CERTAIN, loss: CERTAIN };
         match self.search(&State { own, other, keys }, limit, give_up) {
-            (WON, cell) => Some(Verdict::Win(Set::point_at(cell))),
-            (LOST, _) => Some(Verdict::Loss),
+            (WON, cell) => Some(CaptureProof::Win(Set::point_at(cell))),
+            (LOST, _) => Some(CaptureProof::Loss),
             _ => None,
         }
     }

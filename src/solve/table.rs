@@ -15,7 +15,7 @@ pub enum Bound {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Entry {
+pub struct SearchedPosition {
     pub action: Option<Action>,
     pub value: i16,
     pub depth: u8,
@@ -47,7 +47,7 @@ impl Table {
     }
 
     #[inline]
-    pub fn get(&self, key: u64) -> Option<Entry> {
+    pub fn get(&self, key: u64) -> Option<SearchedPosition> {
         self.bucket(key).iter().find_map(|[check, data]| {
             let data = data.load(Relaxed);
             (check.load(Relaxed) ^ data == key).then(|| unpack(data))
@@ -55,7 +55,7 @@ impl Table {
     }
 
     #[inline]
-    pub fn put(&self, key: u64, entry: Entry) {
+    pub fn put(&self, key: u64, entry: SearchedPosition) {
         let [deepest, latest] = self.bucket(key);
         let old = deepest[1].load(Relaxed);
         let is_same = deepest[0].load(Relaxed) ^ old == key;
@@ -68,13 +68,13 @@ impl Table {
     }
 }
 
-fn pack(Entry { action, value, depth, bound }: Entry) -> u64 {
+fn pack(SearchedPosition { action, value, depth, bound }: SearchedPosition) -> u64 {
     let action = action.map_or(0, |action| 1 << 42 | u64::from(action.0));
     action | u64::from(value as u16) << 16 | u64::from(depth) << 32 | (bound as u64) << 40
 }
 
-fn unpack(data: u64) -> Entry {
-    Entry {
+fn unpack(data: u64) -> SearchedPosition {
+    SearchedPosition {
         action: (data >> 42 & 1 == 1).then_some(Action(data as u16)),
         value: (data >> 16) as i16,
         depth: (data >> 32) as u8,
@@ -88,8 +88,12 @@ mod tests {
 
     #[test]
     fn a_deep_result_outlives_shallow_ones_until_the_next_search() {
-        let entry =
-            |depth| Entry { action: Some(Action::PASS), value: -7, depth, bound: Bound::Upper };
+        let entry = |depth| SearchedPosition {
+            action: Some(Action::PASS),
+            value: -7,
+            depth,
+            bound: Bound::Upper,
+        };
         let mut table = Table::new(0);
         table.begin_search();
         for (key, depth) in [(1, 9), (2, 3), (3, 2)] {

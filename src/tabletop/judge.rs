@@ -38,7 +38,8 @@ impl Rules {
         let komi = (self.komi * 100.0) as i32 * side.sign();
         let territory =
             if self.territory > 0 { self.territory * self.lead_in_room(position) } else { 0 };
-        own - other + territory + due * REMOVAL - komi + TEMPO
+        let race = self.race.as_ref().map_or(0, |race| race.lead(position));
+        own - other + territory + race + due * REMOVAL - komi + TEMPO
     }
 
     /// The empty points that are fewer steps from a piece of the mover's, less the opponent's.

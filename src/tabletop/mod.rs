@@ -17,6 +17,7 @@ mod notation;
 mod picture;
 mod play;
 mod position;
+mod race;
 mod reasons;
 mod referee;
 mod rules;

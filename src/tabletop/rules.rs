@@ -2,6 +2,7 @@
 
 use super::cells::{Cell, CellSet, Cells, Grid};
 use super::position::{Kind, Move, Outcome, Piece, Position, Side, Sort, Wanted};
+use super::race::Race;
 use super::tables::Tables;
 use crate::game::{BadOption, Options, Setting};
 
@@ -130,6 +131,7 @@ pub struct Rules {
     pub(super) xiangqi_notation: bool,
     /// What the player thinks of each empty point that one side is nearer to.
     pub(super) territory: i32,
+    pub(super) race: Option<Race>,
     /// Whether the player should try to solve the whole game.
     pub(super) small: bool,
     pub(super) code: Option<&'static dyn Code>,

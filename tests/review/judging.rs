@@ -37,7 +37,7 @@ fn a_gote_before_the_sente_loses_three_points() {
     let lesson = &review.lessons[0];
     assert_eq!((lesson.mistake.number, &*action_name(lesson.better())), (1, "H1"));
     let first = &review.moves[0];
-    assert_eq!((first.lost, first.lost_range, first.score), (3.0, [3.0, 3.0], -5.0));
+    assert_eq!((first.lost, first.lost_range, first.score.0), (3.0, [3.0, 3.0], -5.0));
     assert_eq!(
         lesson.values(),
         [
@@ -81,8 +81,7 @@ fn each_loss_is_the_step_of_the_curve_and_lies_in_its_range() {
     let review = review(&reviewer(2), &record(OPEN));
     assert!(review.moves.windows(2).all(|pair| pair[0].score == pair[1].score_before));
     for it in &review.moves {
-        let (step, [least, most]) =
-            ((it.score_before - it.score) * it.colour.sign() as f32, it.lost_range);
+        let (step, [least, most]) = (it.score_before.over(it.score, it.colour), it.lost_range);
         assert!((step - it.lost).abs() < 1e-3 && least <= it.lost && it.lost <= most, "{it:?}");
         assert!(least < most && it.is_mistake() == (least >= 1.0), "{it:?}");
     }
@@ -94,7 +93,7 @@ fn a_coupon_is_judged_against_the_board() {
     let sgf = game("", ";B[ba];W[]").replacen("SZ[9]", &format!("{root};"), 1);
     let first = &review(&reviewer(2), &record(&sgf)).moves[0];
     assert_eq!((first.top_coupon, &*action_name(first.better[0])), (Some(20.0), "coupon"));
-    assert_eq!((first.score_before, first.lost), (13.0, 34.0));
+    assert_eq!((first.score_before.0, first.lost), (13.0, 34.0));
 }
 
 #[test]

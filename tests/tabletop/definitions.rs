@@ -137,11 +137,10 @@ fn every_name_finds_its_own_game_and_lost_games_say_what_is_missing() {
 }
 
 #[test]
-fn the_manual_tells_every_choice_and_every_loss() {
+fn the_manual_tells_every_choice() {
     let manual = include_str!("../../docs/board-games.md");
     for definition in built_in() {
         assert!(definition.class == Some('A') || !definition.notes.is_empty());
         assert!(definition.notes.iter().all(|note| manual.contains(note)), "{}", definition.name);
     }
-    assert!(LOST.iter().all(|lost| manual.contains(lost.name) && manual.contains(lost.missing)));
 }

@@ -10,7 +10,7 @@ use yose::internals::go::Go;
 use yose::internals::go::variants::Phantom;
 use yose::internals::random::Random;
 use yose::internals::search::{Allowance, Limits};
-use yose::internals::solve::capture::{Solver, Verdict};
+use yose::internals::solve::capture::{CaptureProof, Solver};
 
 fn decide(name: &str, game: &dyn Game, limits: &Limits, seed: u64) -> Decision {
     let mut player = variant(name).player(Resources { threads: 1, memory_mb: 24, seed });
@@ -23,7 +23,7 @@ fn choice(name: &str, game: &dyn Game, playouts: u64, seed: u64) -> String {
     game.action_name(decide(name, game, &limits, seed).action.unwrap())
 }
 
-fn solve(position: &Position, mover: Colour) -> Verdict {
+fn solve(position: &Position, mover: Colour) -> CaptureProof {
     let mut solver = Solver::new(position.size(), 1 << 20).unwrap();
     solver.solve(position, mover, &mut |_| false).unwrap()
 }
@@ -48,12 +48,12 @@ fn wins(game: &dyn Game, known: &mut HashMap<(Position, Colour), bool>) -> bool 
 #[test]
 fn small_boards_of_capture_go_have_their_known_winners() {
     let empty = |side| solve(&Position::new(Size::square(side)), Colour::Black);
-    assert_eq!([empty(2), empty(4)], [Verdict::Loss; 2]);
+    assert_eq!([empty(2), empty(4)], [CaptureProof::Loss; 2]);
     for point in Size::square(3).points() {
         let mut board = Position::new(Size::square(3));
         board.put(point, Some(Colour::Black));
         let is_corner = point.column() != 1 && point.row() != 1;
-        assert_eq!(solve(&board, Colour::White) != Verdict::Loss, is_corner, "{point}");
+        assert_eq!(solve(&board, Colour::White) != CaptureProof::Loss, is_corner, "{point}");
     }
 }
 
@@ -82,8 +82,8 @@ fn the_capture_solver_and_the_proofs_of_the_search_agree_with_plain_minimax() {
             proofs += 1;
         }
         let verdict = solve(&position, seat.colour());
-        assert_eq!(verdict != Verdict::Loss, truth, "{position:?}");
-        if let Verdict::Win(point) = verdict {
+        assert_eq!(verdict != CaptureProof::Loss, truth, "{position:?}");
+        if let CaptureProof::Win(point) = verdict {
             game.attempt(seat, point.into()).unwrap();
             assert!(!wins(&*game, &mut known), "{point} in {position:?}");
         }

@@ -25,6 +25,8 @@ enum Measure {
     Best,
     /// The share of late positions in which `yose endgame` has the result within 1.5 points
     Result,
+    /// The share of late positions in which the judge's lead is within the range of that result
+    Range,
     /// The share of the lines of `yose endgame` that end on a threat
     Threats,
     /// The share of the mistakes of `yose review` that the judge upholds
@@ -82,6 +84,7 @@ fn measure(args: &Args) -> Result<Vec<f32>> {
             let each = match late {
                 Measure::Best => measures::endgame_points_lost,
                 Measure::Result => measures::result_is_near,
+                Measure::Range => measures::range_holds,
                 Measure::Threats => measures::ends_on_a_threat,
                 _ => measures::points_lost,
             };

@@ -118,6 +118,16 @@ pub fn result_is_near(
     Ok(vec![result.is_some_and(|result| (result - lead).abs() <= 1.5).into()])
 }
 
+pub fn range_holds(
+    judge: &mut Judge,
+    program: &Program,
+    (line, _): &(Line, Action),
+) -> Result<Vec<f32>> {
+    let (report, lead) = (program.endgame(line)?, judge.black_lead(line)?);
+    let [least, most] = [0, 1].map(|end| figure(&report["play"]["range"][end]));
+    Ok(vec![least.zip(most).is_some_and(|(least, most)| (least..=most).contains(&lead)).into()])
+}
+
 pub fn ends_on_a_threat(
     judge: &mut Judge,
     program: &Program,

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use unicode_width::UnicodeWidthStr;
 
-use crate::arena::stats::Verdict;
+use crate::arena::stats::Hypothesis;
 use crate::arena::summary::{Estimate, Pairing, Summary};
 use crate::arena::{Decide, Shard};
 
@@ -95,8 +95,8 @@ pub fn notes(summary: &Summary) -> Vec<String> {
     if let Some(test) = &summary.sprt {
         let (elo0, elo1, [lower, upper]) = (test.sprt.elo0, test.sprt.elo1, test.bounds);
         let verdict = match test.verdict {
-            Some(Verdict::H1) => "H1 accepted (passed)",
-            Some(Verdict::H0) => "H0 accepted (failed)",
+            Some(Hypothesis::H1) => "H1 accepted (passed)",
+            Some(Hypothesis::H0) => "H0 accepted (failed)",
             None => "no verdict yet",
         };
         notes.push(format!(

@@ -2,6 +2,9 @@
 //!
 //! Every interval is a 95% one. The two games of a colour-swapped pair share an opening and so are
 //! not independent: spreads are measured between pairs, not between games.
+//!
+//! The tests take their figures from fastchess's tests, Wikipedia's example of the Bradley-Terry model
+//! and Student's sleep data, and check coverage and error rates by simulation.
 
 mod elo;
 mod margin;
@@ -11,7 +14,7 @@ mod sprt;
 pub use elo::{Outcomes, Score, elo_of};
 pub use margin::Margin;
 pub use ratings::{Meeting, Ratings};
-pub use sprt::{Sprt, Verdict};
+pub use sprt::{Hypothesis, Sprt};
 
 /// The standard normal quantile that leaves 2.5% on each side.
 const Z: f64 = 1.959_963_984_540_054;

@@ -22,7 +22,7 @@ pub struct Sprt {
 
 /// The hypothesis that a test accepted.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
-pub enum Verdict {
+pub enum Hypothesis {
     H0,
     H1,
 }
@@ -57,9 +57,9 @@ impl Sprt {
         log_likelihood(&cells, score_of(self.elo1)) - log_likelihood(&cells, score_of(self.elo0))
     }
 
-    pub fn verdict(&self, llr: f64) -> Option<Verdict> {
+    pub fn verdict(&self, llr: f64) -> Option<Hypothesis> {
         let [lower, upper] = self.bounds();
-        (llr <= lower).then_some(Verdict::H0).or((llr >= upper).then_some(Verdict::H1))
+        (llr <= lower).then_some(Hypothesis::H0).or((llr >= upper).then_some(Hypothesis::H1))
     }
 }
 
@@ -108,13 +108,13 @@ mod tests {
         for cells in [[0, 0, 0, 0, 5], [0, 0, 5, 0, 0], [5, 0, 0, 0, 0], [0; 5]] {
             assert_eq!(sprt.verdict(sprt.llr(&Outcomes(cells))), None, "{cells:?}");
         }
-        assert_eq!(sprt.verdict(sprt.llr(&Outcomes([0, 0, 0, 0, 40]))), Some(Verdict::H1));
+        assert_eq!(sprt.verdict(sprt.llr(&Outcomes([0, 0, 0, 0, 40]))), Some(Hypothesis::H1));
     }
 
     #[test]
     fn wrong_verdicts_are_as_rare_as_promised() {
         let (sprt, mut dice) = (test(0.0, 60.0), Dice::new(2));
-        for (truth, wrong) in [(0.0, Verdict::H1), (60.0, Verdict::H0)] {
+        for (truth, wrong) in [(0.0, Hypothesis::H1), (60.0, Hypothesis::H0)] {
             let errs = |_: &u32| {
                 let mut outcomes = Outcomes::default();
                 loop {

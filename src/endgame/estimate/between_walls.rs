@@ -1,5 +1,8 @@
 //! The report where the regions lie between assumed walls: in a diagram, where the user has a say,
 //! and on any board without a net.
+//!
+//! Stones that are cut off from their walls are dead, unless four or more have room for two eyes. A
+//! region of up to 3,000 positions, or 40,000 for a ko, also goes to the exact solver.
 
 use super::appraisal::{self, Appraisal};
 use super::net_view::Views;
@@ -7,7 +10,7 @@ use super::rounds::{Part, Rounds};
 use super::survey::Survey;
 use super::zones::{Zone, Zones};
 use super::{Hints, Question, groups, sum};
-use crate::board::{Point, Points, Position};
+use crate::board::{BlackLead, Point, Points, Position};
 use crate::endgame::exact::Layout;
 use crate::endgame::{Analysis, Budget, Certainty, Halt, ValuedRegion};
 use crate::go::Go;
@@ -110,7 +113,7 @@ pub fn analyse(
     analysis.is_open = !is_confined && !survey.open.is_empty();
     // The net knows nothing of the user's hints.
     let views = views.filter(|_| *hints == Hints::default());
-    analysis.net_lead = views.map(|views| views.average(|look| look.leads[mover]));
+    analysis.net_lead = views.map(|views| BlackLead(views.average(|look| look.leads[mover])));
     analysis.play = analysis.count.ok_or(Halt::Overflow).and_then(|count| {
         if analysis.is_open && parts.is_empty() {
             return Err(Halt::Open);

@@ -1,5 +1,11 @@
 //! The regions of a whole real board by a net, each read in full where that can be done, and their
 //! sum, checked against the net's own search.
+//!
+//! A place of up to 16 empty points is also read between walls, and that value stands if the net sees
+//! as much at stake. The count is the net's searched score, less what the regions say that the move is
+//! worth. Of moves that are closer than their ranges the net's choice comes first, and one that only
+//! ownership vouches for is not chosen against the net's search. If that search's move is clearly worse,
+//! or its score is outside the result's range, the regions at fault are read again.
 
 use super::appraisal::Appraisal;
 use super::net_tree::NetTree;
@@ -8,7 +14,7 @@ use super::places::Places;
 use super::survey::Survey;
 use super::zones::{Zone, Zones};
 use super::{Hints, Question, sum};
-use crate::board::{Colour, Point, Points, Position};
+use crate::board::{BlackLead, Colour, Point, Points, Position};
 use crate::cgt::Rational;
 use crate::endgame::exact::{Line, Region};
 use crate::endgame::{Analysis, Budget, Certainty, Dissent, Halt, ValuedRegion};
@@ -91,7 +97,7 @@ impl<'a> WholeBoard<'a> {
     ) -> Result<Self, Halt> {
         let (go, mover) = (question.game.go(), question.game.go().to_move());
         let search = lookout.search(go, playouts, budget);
-        let root = lookout.look_afresh(Spot::of(go), mover.sign() as f32 * search.score, 2.0);
+        let root = lookout.look_afresh(Spot::of(go), BlackLead::of(mover, search.score).0, 2.0);
         let mut liking = vec![0.0; Point::LIMIT];
         let stones = search.candidates.iter().filter_map(|it| Some((it.action.point()?, it)));
         for (point, candidate) in stones.clone() {
@@ -237,9 +243,9 @@ impl<'a> WholeBoard<'a> {
         let dame = choice.point().filter(is_idle).or(self.dame());
         let mut analysis = Analysis::of_entries(game, layout, entries, self.question.threats);
         (analysis.dead, analysis.is_surveyed) = (self.survey.dead, true);
-        let lead = game.go().to_move().sign() as f32 * self.search.score;
+        let lead = BlackLead::of(game.go().to_move(), self.search.score).0;
         let ambient = self.places.quiet.turn().max(0.0);
-        (analysis.net_lead, analysis.ambient) = (Some(lead), Some(ambient));
+        (analysis.net_lead, analysis.ambient) = (Some(BlackLead(lead)), Some(ambient));
         let hottest = analysis.temperature().map_or(0.0, |heat| heat.to_f64() as f32);
         let mut start = sum::Start {
             question: self.question,

@@ -21,5 +21,5 @@ pub(super) mod walls;
 
 pub use bounds::Bounded;
 pub use layout::{Layout, Region};
-pub use solver::{Solver, Table};
+pub use solver::{GameToSolve, Solver};
 pub use value::{Export, FollowUp, Kos, Line, Range, Value};

@@ -1,4 +1,7 @@
 //! The result of best play on the whole board, and the actions that attain it.
+//!
+//! The result is proved if the two bounds agree, or if a search of every move in the open regions
+//! finishes, and gives the same with three waiting moves in settled territory for either side.
 
 use super::bounds::Bounded;
 use super::forms::Form;
@@ -21,7 +24,7 @@ const LIKELY_SHARES: u64 = 10;
 
 /// A game as the solver needs to know it.
 #[derive(Clone, Copy)]
-pub struct Table<'a> {
+pub struct GameToSolve<'a> {
     pub go: &'a Go,
     pub stack: &'a Stack,
     /// Whether a stone costs a point, as under territory scoring before the clean-up.
@@ -32,7 +35,7 @@ pub struct Table<'a> {
     pub passes: u32,
 }
 
-impl<'a> From<&'a Coupon> for Table<'a> {
+impl<'a> From<&'a Coupon> for GameToSolve<'a> {
     fn from(game: &'a Coupon) -> Self {
         let (go, charged) = (game.go(), !game.is_cleaning_up());
         Self { go, stack: game.stack(), charged, resumes: charged, passes: go.passes() }
@@ -67,12 +70,12 @@ pub struct Solver<'a> {
 impl<'a> Solver<'a> {
     /// `open` holds each region of the layout that has no owner.
     pub fn new(
-        table: Table,
+        table: GameToSolve,
         layout: &Layout,
         open: Vec<&'a mut Bounded>,
         budget: &'a Budget,
     ) -> Self {
-        let Table { go, stack, charged, resumes, passes } = table;
+        let GameToSolve { go, stack, charged, resumes, passes } = table;
         let owned = layout
             .regions
             .iter()

@@ -13,7 +13,7 @@ use std::sync::{LazyLock, PoisonError, RwLock};
 
 /// One game of the catalogue.
 #[derive(Debug)]
-pub struct Entry {
+pub struct CatalogueRow {
     pub name: &'static str,
     /// The name for a heading; empty where `name` will do.
     pub title: &'static str,
@@ -29,9 +29,9 @@ enum Start {
 }
 
 /// The games that users have defined, the latest last.
-static ADDED: RwLock<Vec<&'static Entry>> = RwLock::new(Vec::new());
+static ADDED: RwLock<Vec<&'static CatalogueRow>> = RwLock::new(Vec::new());
 
-impl Entry {
+impl CatalogueRow {
     fn defined_by(definition: &'static Definition) -> Self {
         let Definition { name, about, .. } = definition;
         let description = if about.is_empty() { name } else { about };
@@ -64,9 +64,9 @@ impl Entry {
 }
 
 /// Every game: the Go family, the board games, and those that users have [added](add).
-pub fn entries() -> Vec<&'static Entry> {
-    static BOARD_GAMES: LazyLock<Vec<Entry>> =
-        LazyLock::new(|| tabletop::built_in().iter().map(Entry::defined_by).collect());
+pub fn entries() -> Vec<&'static CatalogueRow> {
+    static BOARD_GAMES: LazyLock<Vec<CatalogueRow>> =
+        LazyLock::new(|| tabletop::built_in().iter().map(CatalogueRow::defined_by).collect());
     let mut entries: Vec<_> = go::GAMES.iter().chain(&*BOARD_GAMES).collect();
     for &added in ADDED.read().unwrap_or_else(PoisonError::into_inner).iter() {
         entries.retain(|entry| !entry.name.eq_ignore_ascii_case(added.name));
@@ -77,10 +77,10 @@ pub fn entries() -> Vec<&'static Entry> {
 
 /// Adds the game that `text` defines, for the life of the process. It replaces a board game of the
 /// same name.
-pub fn add(text: &str) -> Result<&'static Entry, BadDefinition> {
+pub fn add(text: &str) -> Result<&'static CatalogueRow, BadDefinition> {
     let definition = Definition::parse(text)?;
     let line = definition.name_line;
-    let entry = Entry::defined_by(Box::leak(Box::new(definition)));
+    let entry = CatalogueRow::defined_by(Box::leak(Box::new(definition)));
     if let Some(taken) = go::GAMES.iter().find(|taken| entry.answers_to(taken.name)) {
         return Err(BadDefinition { line, cause: format!("{} is a game of Go", taken.name) });
     }
@@ -100,14 +100,14 @@ pub enum BadVariant {
 /// A game of the catalogue with its options chosen.
 #[derive(Clone, Debug)]
 pub struct Variant {
-    pub entry: &'static Entry,
+    pub entry: &'static CatalogueRow,
     pub options: Options,
 }
 
 impl Variant {
     /// The game with this name or alias, with every option at its default.
     pub fn named(name: &str) -> Result<Self, BadVariant> {
-        let is_named = |entry: &&Entry| entry.answers_to(name);
+        let is_named = |entry: &&CatalogueRow| entry.answers_to(name);
         // Starting Go reads no definition.
         let entry =
             go::GAMES.iter().find(is_named).or_else(|| entries().into_iter().rfind(is_named));
@@ -123,7 +123,7 @@ impl Variant {
         })
     }
 
-    pub fn of(entry: &'static Entry) -> Self {
+    pub fn of(entry: &'static CatalogueRow) -> Self {
         Self { entry, options: Options::new(entry.settings) }
     }
 

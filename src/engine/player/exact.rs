@@ -2,7 +2,7 @@
 
 use super::{Decision, EndPolicy, Player, Resources};
 use crate::board::{Colour, Points};
-use crate::endgame::exact::{Bounded, Layout, Region, Solver, Table};
+use crate::endgame::exact::{Bounded, GameToSolve, Layout, Region, Solver};
 use crate::endgame::{Budget, thread_pool};
 use crate::game::{Action, Game, Known};
 use crate::go::variants::coupon::{Coupon, Stack};
@@ -54,8 +54,8 @@ impl ExactPlayer {
         // By area it costs nothing to capture dead stones, so the line leaves none to be agreed on.
         // But a pass must not count on keeping its own.
         let passes = if go.rules.agreed_dead && !charged { 0 } else { go.passes() };
-        let plain = Table { go, stack: &no_stack, charged, resumes: charged, passes };
-        let table = coupon.map_or(plain, Table::from);
+        let plain = GameToSolve { go, stack: &no_stack, charged, resumes: charged, passes };
+        let table = coupon.map_or(plain, GameToSolve::from);
         let (layout, budget) = (Layout::of(go.position()), self.budget(limits));
         let open: Vec<&Region> =
             layout.regions.iter().filter(|region| region.owner().is_none()).collect();

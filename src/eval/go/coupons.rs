@@ -5,6 +5,8 @@
 //! turn. The position at hand may be hotter than the ambient, as under a threat, or have cooled
 //! below it. What tells is the worth of the *turn*: by how much the lead would fall if the opponent
 //! were to move. All figures are in territory points, for the player to move.
+//!
+//! A net of format 2 gives the worth of the turn. With any other it takes a second evaluation.
 
 use crate::game::Action;
 

@@ -54,6 +54,8 @@ pub struct NetState<'a> {
     setup: &'a Setup,
     optimism: f32,
     has_uncertainty: bool,
+    /// In a variant with a count of its own, what a point adds to half the log odds of winning.
+    slope: f32,
     root: (NetPosition, Course<'a>),
     position: NetPosition,
     course: Course<'a>,
@@ -92,6 +94,7 @@ impl<'a> NetState<'a> {
             setup,
             optimism: options.tuning.optimism,
             has_uncertainty: false,
+            slope: 0.0,
             root: (position.clone(), course),
             position,
             course,
@@ -100,6 +103,8 @@ impl<'a> NetState<'a> {
         };
         if setup.is_for_points() {
             state.level();
+        } else if setup.variant.count != Count::Go {
+            state.slope = state.measured_slope();
         }
         state.has_uncertainty = state.output().winloss_error.is_some();
         state
@@ -113,9 +118,19 @@ impl<'a> NetState<'a> {
                 break;
             }
             self.shift_komi((lead / KOMI_STEP).round() * KOMI_STEP);
-            self.output = None;
         }
         self.root = (self.position.clone(), self.course);
+    }
+
+    /// Asks the net how its odds follow the komi. Its spread of scores is far too wide for that late
+    /// in a game, as it allows for blunders.
+    fn measured_slope(&self) -> f32 {
+        let [less, more] = [-KOMI_STEP, KOMI_STEP].map(|gift| {
+            let mut state = self.clone();
+            state.shift_komi(-self.sign() * gift);
+            half_log_odds(&state.output())
+        });
+        ((more - less) / (2.0 * KOMI_STEP)).max(0.0)
     }
 
     /// 1 if Black is to move, and -1 if White is.
@@ -127,6 +142,7 @@ impl<'a> NetState<'a> {
     fn shift_komi(&mut self, points: f32) {
         self.position.area_komi += points;
         self.course.extra += points;
+        self.output = None;
     }
 
     fn ambient(&self) -> f32 {
@@ -239,21 +255,23 @@ impl<'a> NetState<'a> {
         }
     }
 
-    /// What the variant's count gives the mover beyond the area that the net expects.
-    fn beyond_area(&self, ownership: &[f32]) -> f32 {
+    /// What the variant's count may give the mover beyond the area that the net expects: each
+    /// outcome's chance and its points.
+    fn beyond_area(&self, ownership: &[f32]) -> [(f32, f32); 3] {
         let size = self.position.size();
-        let hold = |point| ownership[size.reading_order(point)];
+        let chance = |sign: f32| move |at| 0.5 + 0.5 * sign * ownership[size.reading_order(at)];
+        let surely = |points| [(1.0, points), (0.0, 0.0), (0.0, 0.0)];
         match self.setup.variant.count {
-            Count::Go => 0.0,
-            Count::Tibetan(bonuses) => {
-                let earned =
-                    |sign: f32| bonuses.expected(size, |at| (0.5 + 0.5 * sign * hold(at)).into());
-                (earned(1.0) - earned(-1.0)) as f32
-            }
+            Count::Go => surely(0.0),
             Count::Sunjang(_) => {
-                let boundary =
-                    |sign: f32| expected_boundary(size, |at| 0.5 + 0.5 * sign * hold(at));
-                boundary(-1.0) - boundary(1.0)
+                surely(expected_boundary(size, chance(-1.0)) - expected_boundary(size, chance(1.0)))
+            }
+            Count::Tibetan(bonuses) => {
+                let [[ours, gain, own], [theirs, loss, other]] = [1.0, -1.0].map(|sign| {
+                    bonuses.prospects(size, |at| chance(sign)(at).into()).map(|it| it as f32)
+                });
+                let rest = own - other;
+                [(1.0 - ours - theirs, rest), (ours, rest + gain), (theirs, rest - loss)]
             }
         }
     }
@@ -338,19 +356,19 @@ impl State for NetState<'_> {
         }
         let (output, forecast, setup) = (self.output(), self.forecast(), self.setup);
         let NetOutput { win, loss, no_result, lead, score, score_square, .. } = *output;
-        let by_variant = self.beyond_area(&output.ownership);
+        let outcomes = self.beyond_area(&output.ownership);
+        let by_variant: f32 = outcomes.iter().map(|(chance, points)| chance * points).sum();
         let beyond =
             self.sign() * self.course.extra + by_variant + forecast.map_or(0.0, Forecast::worth);
         let mut value =
             Value { winloss: win - loss, no_result, lead, score, score_square }.shifted(beyond);
         // The net's own odds are for another count.
-        let half_log_odds =
-            |points: f32| LOGISTIC_SLOPE * points / value.score_variance().sqrt().max(1.0) / 2.0;
         if setup.is_for_points() {
-            value.winloss = half_log_odds(value.lead).tanh();
-        } else if by_variant != 0.0 {
-            value.winloss =
-                (value.winloss.clamp(-SUREST, SUREST).atanh() + half_log_odds(by_variant)).tanh();
+            let deviations = value.lead / value.score_variance().sqrt().max(1.0);
+            value.winloss = (LOGISTIC_SLOPE * deviations / 2.0).tanh();
+        } else if setup.variant.count != Count::Go {
+            let odds = |points: f32| (half_log_odds(&output) + self.slope * points).tanh();
+            value.winloss = outcomes.iter().map(|&(chance, points)| chance * odds(points)).sum();
         }
         let mut options = self.options(forecast);
         let may_end = self.position.passes == 1 && setup.counts_as_is() && !setup.is_for_points();
@@ -370,6 +388,10 @@ impl State for NetState<'_> {
             pattern: self.pattern(),
         }
     }
+}
+
+fn half_log_odds(output: &NetOutput) -> f32 {
+    (output.win - output.loss).clamp(-SUREST, SUREST).atanh()
 }
 
 fn area_lead(position: &Position) -> f32 {

@@ -11,14 +11,15 @@ use crate::eval::go::priors;
 use crate::game::{Action, Known, Seat};
 use crate::go::variants::cards::FACES;
 use crate::go::variants::cards::{Cards, DECK, Phase, Step};
-use crate::go::variants::multi_player::{Stones, Table};
+use crate::go::variants::multi_player::{Seating, Stones};
 use crate::patterns::playout::{Playout, Recent};
 use crate::random::Random;
 use crate::search::{Coverage, Outcome, Simulation, Style};
 use hand::{Hand, Stage};
 use std::sync::Arc;
 
-const DUEL: Table = Table { players: 2, team: [0, 1, 2, 3, 4, 5], joined: false, suicide: false };
+const DUEL: Seating =
+    Seating { players: 2, team: [0, 1, 2, 3, 4, 5], joined: false, suicide: false };
 
 pub fn style(known: &Known) -> Style {
     let style = area_style(game_of::<Cards>(known).position.size());

@@ -2,13 +2,13 @@
 //! last move, or else play anywhere that fills no eye and gives no chain away.
 
 use crate::board::{Bitboard, Size};
-use crate::go::variants::multi_player::{Stones, Table};
+use crate::go::variants::multi_player::{Seating, Stones};
 use crate::random::Random;
 use smallvec::SmallVec;
 
 #[derive(Clone, Copy)]
 pub struct Light<const W: usize> {
-    pub table: Table,
+    pub table: Seating,
     pub all: Bitboard<W>,
     pub stones: Stones<W>,
     /// The latest stones placed.
@@ -18,7 +18,7 @@ pub struct Light<const W: usize> {
 }
 
 impl<const W: usize> Light<W> {
-    pub fn new(table: Table, size: Size, stones: Stones<W>) -> Self {
+    pub fn new(table: Seating, size: Size, stones: Stones<W>) -> Self {
         Self { table, all: Bitboard::board(size), stones, last: Bitboard::EMPTY, before: stones }
     }
 

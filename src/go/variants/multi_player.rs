@@ -19,7 +19,7 @@ pub type Stones<const W: usize> = [Bitboard<W>; MOST_COLOURS];
 
 #[derive(Clone, Debug)]
 pub struct MultiPlayer {
-    pub table: Table,
+    pub table: Seating,
     pub size: Size,
     pub stones: Stones<LARGE>,
     pub to_move: usize,
@@ -31,7 +31,7 @@ pub struct MultiPlayer {
 
 /// Who plays with whom.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Table {
+pub struct Seating {
     pub players: usize,
     /// The team of each colour, named by its first member.
     pub team: [usize; MOST_COLOURS],
@@ -40,7 +40,7 @@ pub struct Table {
     pub suicide: bool,
 }
 
-impl Table {
+impl Seating {
     /// The stones of the team of `colour`.
     pub fn allied<const W: usize>(&self, stones: &Stones<W>, colour: usize) -> Bitboard<W> {
         let allies = (0..self.players).filter(|&other| self.team[other] == self.team[colour]);
@@ -107,7 +107,7 @@ impl MultiPlayer {
 
     pub fn new(options: &Options) -> Result<Self, BadOption> {
         let players = options.whole("players", 2..=MOST_COLOURS as u32)? as usize;
-        let table = Table {
+        let table = Seating {
             players,
             team: teams(options.text("teams"), players)
                 .map_err(|why| BadOption::value("teams", why))?,
@@ -117,7 +117,7 @@ impl MultiPlayer {
         Ok(Self::starting(table, &Position::new(options.get("size")?), 0))
     }
 
-    fn starting(table: Table, position: &Position, to_move: usize) -> Self {
+    fn starting(table: Seating, position: &Position, to_move: usize) -> Self {
         let mut stones = Stones::default();
         stones[..2].copy_from_slice(&Colour::BOTH.map(|colour| position.stones(colour)));
         let (size, seen) = (position.size(), vec![hash(&stones)]);
@@ -197,7 +197,7 @@ impl Game for MultiPlayer {
     }
 
     fn partners(&self, seat: Seat) -> Seats {
-        let Table { players, team, .. } = self.table;
+        let Seating { players, team, .. } = self.table;
         (0..players as u8)
             .map(Seat)
             .filter(|other| team[other.index()] == team[seat.index()])

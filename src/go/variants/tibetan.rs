@@ -28,16 +28,19 @@ pub struct Bonuses {
 impl Bonuses {
     /// What the owner of `area` earns.
     pub fn earned(&self, size: Size, area: Points) -> f64 {
-        self.expected(size, |point| area.contains(point).into())
+        let [corners, prize, alone] = self.prospects(size, |point| area.contains(point).into());
+        corners * prize + alone
     }
 
-    /// What a player expects to earn who gets each point with this `chance`, each independently.
-    pub fn expected(&self, size: Size, chance: impl Fn(Point) -> f64) -> f64 {
+    /// For a player who gets each point with this `chance`, each independently: the chance of all
+    /// four corners, what they then bring, and what is expected without them.
+    pub fn prospects(&self, size: Size, chance: impl Fn(Point) -> f64) -> [f64; 3] {
         let (right, top) = (size.width() - 1, size.height() - 1);
         let owns = |(column, row)| chance(Point::new(column, row));
-        let corners: f64 = [(0, 0), (right, 0), (0, top), (right, top)].map(owns).iter().product();
-        let needed = if self.centre_needs_corners { corners } else { 1.0 };
-        corners * self.corners + owns((right / 2, top / 2)) * needed * self.centre
+        let corners = [(0, 0), (right, 0), (0, top), (right, top)].map(owns).iter().product();
+        let centre = owns((right / 2, top / 2)) * self.centre;
+        let alone = if self.centre_needs_corners { 0.0 } else { centre };
+        [corners, self.corners + centre - alone, alone]
     }
 
     /// Black's lead on a final board, before komi.

@@ -22,7 +22,7 @@ use graph::Nodes;
 use ordering::Ordering;
 use path::Path;
 use search::{Child, Limits};
-use table::{Entry, Table};
+use table::{ProofProgress, Table};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Proof {
@@ -106,7 +106,7 @@ impl Prover {
             return standstill(span);
         }
         let entry = self.table.get(key, tag)?;
-        let Entry { zone, is_general, span, to_win, to_lose, .. } = *entry;
+        let ProofProgress { zone, is_general, span, to_win, to_lose, .. } = *entry;
         let Some(winner) = entry.winner.map(usize::from) else {
             return Some(Value::Open { to_win, to_lose });
         };

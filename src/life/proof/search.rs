@@ -9,7 +9,7 @@ use super::graph::{DEFENDER, Nodes, PASS, bit, each, lowest};
 use super::ordering::{Ordering, Scene, Traits, power_of_two};
 use super::relevance::{self, Refuted};
 use super::state::{Liberties, State};
-use super::table::Entry;
+use super::table::ProofProgress;
 use super::{Proof, Prover, Value};
 use crate::board::tuned;
 use crate::life::budget::Meter;
@@ -106,7 +106,7 @@ impl Prover {
             return Value::Open { to_win, to_lose };
         }
         let kept = match stored.filter(|entry| entry.winner.is_none()) {
-            Some(Entry { open, zone, is_general, .. }) => {
+            Some(ProofProgress { open, zone, is_general, .. }) => {
                 Refuted { open, zone, is_general, span: 0 }
             }
             None => Refuted::none_of(room.reach & state.empty(&self.graph) | bit(PASS)),
@@ -125,12 +125,29 @@ impl Prover {
         let entry = match value {
             Value::Open { to_win, to_lose } => {
                 let Refuted { open, zone, is_general, .. } = visit.kept;
-                Entry { open, zone, is_general, to_win, to_lose, work, ..Entry::default() }
+                ProofProgress {
+                    open,
+                    zone,
+                    is_general,
+                    to_win,
+                    to_lose,
+                    work,
+                    ..ProofProgress::default()
+                }
             }
             Value::Proved(Proof { winner, best, zone, is_general, span }) => {
                 let (winner, best) = (Some(winner == DEFENDER), best.unwrap_or(PASS) as u8);
                 let open = self.path.context(span).unwrap_or_default();
-                Entry { open, zone, is_general, winner, best, span, work, ..Entry::default() }
+                ProofProgress {
+                    open,
+                    zone,
+                    is_general,
+                    winner,
+                    best,
+                    span,
+                    work,
+                    ..ProofProgress::default()
+                }
             }
         };
         self.table.put(key, tag, entry);

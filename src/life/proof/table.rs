@@ -10,7 +10,7 @@ const WAYS: usize = 4;
 const FIRST_BUCKETS: usize = 1 << 8;
 
 #[derive(Clone, Copy, Default)]
-pub struct Entry {
+pub struct ProofProgress {
     /// The zone of the proof, or of the refutations so far.
     pub zone: Nodes,
     /// The moves that are not yet refuted. In a proof with a `span`, a hash of the path.
@@ -28,12 +28,12 @@ pub struct Entry {
     pub is_general: bool,
 }
 
-const _: () = assert!(size_of::<Entry>() == 32, "two to a cache line");
+const _: () = assert!(size_of::<ProofProgress>() == 32, "two to a cache line");
 
 pub struct Table {
     /// Keys with a tag for their lowest byte; zero where a place is free.
     labels: Vec<[u64; WAYS]>,
-    entries: Vec<[Entry; WAYS]>,
+    entries: Vec<[ProofProgress; WAYS]>,
     filled: usize,
     most_buckets: usize,
 }
@@ -41,12 +41,12 @@ pub struct Table {
 impl Table {
     pub fn new(bytes: usize) -> Self {
         // While it doubles, the old half is still there.
-        let buckets = 2 * bytes / 3 / (WAYS * (size_of::<Entry>() + size_of::<u64>()));
+        let buckets = 2 * bytes / 3 / (WAYS * (size_of::<ProofProgress>() + size_of::<u64>()));
         Self::with_buckets(FIRST_BUCKETS, 1 << buckets.max(FIRST_BUCKETS).ilog2())
     }
 
     fn with_buckets(buckets: usize, most_buckets: usize) -> Self {
-        let entries = vec![[Entry::default(); WAYS]; buckets];
+        let entries = vec![[ProofProgress::default(); WAYS]; buckets];
         Self { labels: vec![[0; WAYS]; buckets], entries, filled: 0, most_buckets }
     }
 
@@ -57,14 +57,14 @@ impl Table {
 
     /// A general proof if there is one, or else the entry with this tag.
     #[inline(always)]
-    pub fn get(&self, key: u64, tag: u8) -> Option<&Entry> {
+    pub fn get(&self, key: u64, tag: u8) -> Option<&ProofProgress> {
         let bucket = self.bucket(key);
         let way = |tag| self.labels[bucket].iter().position(|&label| label == labelled(key, tag));
         way(ANY_TERMS).or_else(|| way(tag)).map(|way| &self.entries[bucket][way])
     }
 
     #[inline(always)]
-    pub fn put(&mut self, key: u64, tag: u8, entry: Entry) {
+    pub fn put(&mut self, key: u64, tag: u8, entry: ProofProgress) {
         if 2 * self.filled > WAYS * self.labels.len() && self.labels.len() < self.most_buckets {
             self.grow();
         }
@@ -74,7 +74,7 @@ impl Table {
     }
 
     #[inline(always)]
-    fn replace(&mut self, old: u64, new: u64, entry: Entry) {
+    fn replace(&mut self, old: u64, new: u64, entry: ProofProgress) {
         let bucket = self.bucket(new);
         let (labels, entries) = (&mut self.labels[bucket], &mut self.entries[bucket]);
         let way = labels.iter().position(|&label| label == old || label == new || label == 0);

@@ -7,6 +7,9 @@
 //!
 //! An evaluation takes a hundred times as long as the rest of a visit. So one lock guards the whole
 //! graph, and threads let go of it only to evaluate.
+//!
+//! Move orders that reach one position share its node, unless they differ in a ko fight. On small
+//! boards a large net judges several leaves at once, unless the search has under 200 playouts.
 
 mod backup;
 mod choice;

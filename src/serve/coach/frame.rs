@@ -108,7 +108,7 @@ impl Valuer<'_, '_> {
         let (look, mover) = (self.judge.look(&*plain(game), Stage::LONGEST), game.go().to_move());
         let is_exact = look.playouts.is_none();
         Outlook {
-            lead: look.score.into(),
+            lead: look.score.0.into(),
             doubt: if is_exact { 0.0 } else { SEARCH_DOUBT * f64::from(self.judge.error()) },
             // The player's solver may rest on its model of ko.
             certainty: if is_exact { Certainty::Assumed } else { Certainty::Estimated },

@@ -5,7 +5,7 @@
 
 mod ordering;
 
-use super::table::{Bound, Entry, Table};
+use super::table::{Bound, SearchedPosition, Table};
 use super::{CRUSHING, MAX_PLY, PROVEN, Problem, Verdict, WON};
 use crate::game::Action;
 use ordering::{HISTORY_LIMIT, LOUD, reduction};
@@ -226,9 +226,10 @@ impl<'a, P: Problem> Worker<'a, P> {
             _ => Bound::Exact,
         };
         let stored = shift_proof(value, ply as i32) as i16;
-        self.shared
-            .table
-            .put(key, Entry { action: best.or(hint), value: stored, depth: depth as u8, bound });
+        self.shared.table.put(
+            key,
+            SearchedPosition { action: best.or(hint), value: stored, depth: depth as u8, bound },
+        );
         Ok(value)
     }
 

@@ -8,6 +8,7 @@ use super::{BadDefinition, Definition};
 use crate::game::Options;
 use crate::tabletop::cells::{CellSet, set_of};
 use crate::tabletop::position::{Kind, MAX_HEAP, MAX_KINDS, MAX_PILES, Piece, Position, Side};
+use crate::tabletop::race::{self, Race};
 use crate::tabletop::rules::{Drawing, Flip, Goal, KindRules, Placing, Royal, Rules, Stuck};
 use crate::tabletop::tables::Tables;
 
@@ -38,15 +39,14 @@ pub fn compile(definition: &Definition) -> Read<Rules> {
     let letters = kinds.iter().map(|kind| kind.letter).collect();
     let mut compiler = Compiler { rules: bare_rules(&board, kinds), board, letters, routes: 0 };
     compiler.set_up()?;
-    // Pieces are placed before they are piled, and a goal may need the shapes.
-    let late =
-        |statement: &&Statement| matches!(statement.head.keyword(), "pile" | "win" | "royal");
-    let statements = definition.statements.iter();
-    for statement in
-        statements.clone().filter(|statement| !late(statement)).chain(statements.filter(late))
-    {
-        compiler.take(statement)?;
-    }
+    // Pieces are placed before they are piled, a goal may need the shapes, and a race its goal.
+    let mut statements = Vec::from_iter(&definition.statements);
+    statements.sort_by_key(|statement| match statement.head.keyword() {
+        "pile" | "win" | "royal" => 1,
+        "race" => 2,
+        _ => 0,
+    });
+    statements.into_iter().try_for_each(|statement| compiler.take(statement))?;
     let mut rules = compiler.finish();
     if let (Some(code), Some(statement)) = (definition.code, all("code").next()) {
         rules.code = Some(code);
@@ -124,6 +124,7 @@ fn bare_rules(board: &Board, kinds: Vec<KindRules>) -> Rules {
         drawing: Drawing::Lines,
         xiangqi_notation: false,
         territory: 0,
+        race: None,
         small: false,
         code: None,
         tagged: None,
@@ -211,6 +212,23 @@ impl Compiler<'_> {
                 rules.xiangqi_notation = words.choice(&[("xiangqi", true), ("plain", false)])?
             }
             "territory" => rules.territory = words.number(0..=100)?,
+            "race" => {
+                let worth = words.number(0..=100)?;
+                let goal = rules.goals.iter().find_map(|goal| match *goal {
+                    Goal::AllIn(zones) | Goal::AloneIn(zones) => Some(zones),
+                    _ => None,
+                });
+                let goal =
+                    goal.filter(|zones| zones.iter().all(|it| it.cells().count() <= race::MOST));
+                let need = format!(
+                    "a race needs `win all-in` or `alone-in`, of up to {} points",
+                    race::MOST
+                );
+                let goal = goal.ok_or_else(|| words.error(need))?;
+                let reach = |piece, cell| rules.tables.reach(piece, cell);
+                rules.race =
+                    Some(Race::new((rules.kinds.len(), rules.grid.area()), reach, goal, worth));
+            }
             "small" => rules.small = true,
             // The board's own statements, and the code, are read elsewhere.
             _ => return Ok(()),

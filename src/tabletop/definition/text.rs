@@ -32,6 +32,7 @@ const SINGLE: &[&str] = &[
     "perpetual-chase",
     "notation",
     "territory",
+    "race",
     "small",
     "code",
 ];

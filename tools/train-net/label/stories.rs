@@ -1,5 +1,17 @@
 //! Where labelled positions come from. Each *story* is one line of play, some of whose positions
 //! the teacher judges.
+//!
+//! | Positions | Why |
+//! |---|---|
+//! | One in sixteen of a professional game, and more of its opening and its endgame | Sound play |
+//! | The same after one to three careless moves, or played on for up to 36 | What a search looks at |
+//! | The ends of those games, played on to the passes | Neutral points, forced connections, passing |
+//! | The same while liberties are filled heedlessly | Large groups short of liberties, snapbacks |
+//! | A corner of one, as a small board or on an empty 19×19 | Textbook diagrams |
+//! | Small groups shut in at random, and the fights for them | Eye spaces, sekis, bent fours, capturing races |
+//! | The student's own games, from empty boards and handicaps | Its own mistakes |
+//! | Some of all those again with no history, each colour to move and a shifted komi | Diagrams; the worth of a move |
+//! | Drills: what follows the 6% of positions in which the student is furthest from a teacher that is sure | Where it fails |
 
 use crate::games::{Game, Games};
 use crate::nets::Opinion;

@@ -1,5 +1,9 @@
 //! The player of Batoo. The search chooses stones; bases, bids, the hidden move and the scan are
 //! decided here, by searching what would follow from each.
+//!
+//! It draws its bases by their priors, and bids half the difference between moving first and second. It
+//! hides a move when that gains enough from an opponent who ignores it, and scans when knowing is worth
+//! over 2 points.
 
 use super::searcher::Searcher;
 use crate::board::{Colour, Point, Points};

@@ -1,4 +1,7 @@
 //! The player of Capture Go: the exact solver where it may finish, and otherwise the search.
+//!
+//! With a target of 1, no passing, up to 9×9 and at most 32 empty points, the solver gets half of the
+//! time first.
 
 use super::as_inner_does;
 use super::searcher::Searcher;
@@ -9,7 +12,7 @@ use crate::game::{Action, Known};
 use crate::go::Go;
 use crate::go::variants::Capture;
 use crate::search::{Candidate, Limits, Report, Restriction};
-use crate::solve::capture::{Solver, Verdict};
+use crate::solve::capture::{CaptureProof, Solver};
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::Instant;
 
@@ -37,7 +40,7 @@ impl Captor {
     }
 
     /// The solver's verdict within `limits`, and the positions that it searched.
-    fn solve(&mut self, known: &Known, limits: &Limits) -> Option<(Option<Verdict>, u64)> {
+    fn solve(&mut self, known: &Known, limits: &Limits) -> Option<(Option<CaptureProof>, u64)> {
         let (go, game) = (known.game().part::<Go>()?, known.game().part::<Capture>()?);
         let is_plain = game.target == 1 && !game.may_pass && limits.restrictions.is_empty();
         let is_small = go.position().empty().len() <= MOST_OPEN;
@@ -98,10 +101,10 @@ impl Player for Captor {
             return self.inner.analyse(known, limits, progress);
         };
         match verdict {
-            Some(Verdict::Win(point)) if !limits.outlasts_proof => {
+            Some(CaptureProof::Win(point)) if !limits.outlasts_proof => {
                 proven(point.into(), nodes.max(1), start)
             }
-            Some(Verdict::Win(point)) => {
+            Some(CaptureProof::Win(point)) => {
                 let (seat, actions) = (known.seat(), vec![point.into()]);
                 let restrictions = vec![Restriction { seat, actions, allow: true, depth: 1 }];
                 let won = |report: &Report| proven(point.into(), report.visits.max(1), start);
@@ -109,7 +112,7 @@ impl Player for Captor {
                 won(&self.inner.analyse(known, &only, &mut |report| progress(&won(report))))
             }
             // The search finds the move that is hardest to refute.
-            Some(Verdict::Loss) => {
+            Some(CaptureProof::Loss) => {
                 let playouts = Some(share.playouts.unwrap_or(u64::MAX).min(2000));
                 let rest = if limits.outlasts_proof {
                     limits.clone()
