@@ -130,8 +130,8 @@ pub fn text(sections: &[Section<Figure>], language: Language) -> String {
     }
     text + &say!(
         language,
-        "In the diagrams, * is a dot, brackets are a ring and @ is a zone. The first player has the capitals, or X.",
-        "图中 * 是圆点，括号是圆圈，@ 是区域。大写字母或 X 是先手方。",
+        "In the diagrams, * is a dot, brackets are a ring and @ is a zone. The first player has the capitals, or X, and is seat B whatever its colour.",
+        "图中 * 是圆点，括号是圆圈，@ 是区域。大写字母或 X 是先手方，不论颜色都记作 B。",
     )
 }
 

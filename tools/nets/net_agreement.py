@@ -147,7 +147,7 @@ def main() -> int:
     """Prints a line of JSON for each choice of kernels."""
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("net", help="a KataGo model file")
-    parser.add_argument("--katago", required=True, help="KataGo's binary")
+    parser.add_argument("--katago", help="KataGo's binary; without it, Yose's floats are right")
     parser.add_argument("--games", required=True, help="an .sgf.xz file with one game a line")
     parser.add_argument("--yose", default="target/release/yose")
     parser.add_argument("--kernels", nargs="+", default=["f32", "auto"])
@@ -157,11 +157,15 @@ def main() -> int:
     options = parser.parse_args()
 
     cases = make_cases(options)
-    with katago_command(options.katago, "gtp", options.net) as command:
-        expected = outputs(command, cases, quiet=True)
+    yose = [options.yose, "gtp", "--net", options.net, "--kernels"]
+    if options.katago:
+        with katago_command(options.katago, "gtp", options.net) as command:
+            expected = outputs(command, cases, quiet=True)
+    else:
+        expected = outputs([*yose, "f32"], cases)
     status = 0
     for kernels in options.kernels:
-        found = outputs([options.yose, "gtp", "--net", options.net, "--kernels", kernels], cases)
+        found = outputs([*yose, kernels], cases)
         rows = list(map(errors, found, expected))
         mean = {name: fmean(row[name] for row in rows) for name in rows[0]}
         worst = {name: max(row[name] for row in rows) for name in rows[0]}

@@ -144,9 +144,10 @@ impl<'a> WholeBoard<'a> {
         0.4 + self.noise
     }
 
-    /// By how much the result may be out. A net that scatters more has more than that wrong.
+    /// By how much the result may be out. A net that scatters more has more than that wrong. The
+    /// figures are set by the yardstick `range`, to hold the judge's lead nine times in ten.
     fn margin(&self) -> Result<Rational, Halt> {
-        Ok(Rational::new((8.0 + 40.0 * self.noise).round() as i64, 10)?)
+        Ok(Rational::new((7.0 + 75.0 * self.noise).round() as i64, 10)?)
     }
 
     /// A region's count by the net's ownership.

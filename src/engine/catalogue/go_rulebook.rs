@@ -128,8 +128,8 @@ impl Variant {
             ),
             say!(
                 language,
-                "The card with no shape removes any three enemy stones.",
-                "没有棋形的那种牌可任意拿掉对方三子。"
+                "The two remove-three cards of a deck each remove exactly three enemy stones of your choice. With fewer on the board, the card is lost.",
+                "没有棋形的那种牌每副两张，可任意拿掉对方恰好三子；盘上不足三子则此牌作废。"
             ),
             say!(
                 language,
@@ -191,8 +191,8 @@ impl Variant {
                     ),
                     say!(
                         language,
-                        "At the end each side lifts every stone whose neighbouring points are all its own, unless that would leave a chain with one liberty. Only territory and the points of lifted stones score; other stones and prisoners do not.",
-                        "终局时，四邻都属己方的棋子全部拿掉，但不能使棋串只剩一气。只有空和拿掉棋子后的点算目，其余棋子和俘子不算。",
+                        "At the end each side lifts every stone whose neighbours are all its own stones or territory, unless that would leave a chain with one liberty. Only territory and the points of lifted stones score; other stones and prisoners do not.",
+                        "终局时，四邻都是己方棋子或己方空的棋子全部拿掉，但不能使棋串只剩一气。只有空和拿掉棋子后的点算目，其余棋子和俘子不算。",
                     ),
                 ];
                 let void = self.is_set("seki", "void").then(|| {
@@ -212,8 +212,8 @@ impl Variant {
                 ),
                 say!(
                     language,
-                    "Each secretly bids from 0 to 50. The higher bidder starts, and the other gets that bid in points. A tie is bid again once.",
-                    "双方各暗中出价 0 到 50。高者先行，对方得到这个出价的目数。相同则重出一次。",
+                    "Each secretly bids from 0 to 50. The higher bidder starts, and the other gets that bid in points. A tie is bid again once. After a second tie, a lot or the option tie_first says who starts.",
+                    "双方各暗中出价 0 到 50。高者先行，对方得到这个出价的目数。相同则重出一次；再次相同，由抽签或选项 tie_first 决定谁先行。",
                 ),
                 say!(
                     language,
@@ -227,8 +227,8 @@ impl Variant {
                 ),
                 say!(
                     language,
-                    "Once a game, for 2 points, you may scan one point for the hidden stone, and then still move.",
-                    "每局可以花 2 目扫描一个点寻找隐藏子，之后照常落子。"
+                    "Once a game, while the opponent has a stone hidden, you may pay 2 points to scan one point that looks empty, and then still move.",
+                    "对方有隐藏子时，每局可以花 2 目扫描一个看似空着的点，之后照常落子。"
                 ),
             ],
             "capture" => {
@@ -272,8 +272,8 @@ impl Variant {
             "cardie" => {
                 let turn = say!(
                     language,
-                    "Each turn you draw a card from your own pile, roll the die, or pass. A roll of 1 to 5 allows up to that many stones, one after another, and placing none is a pass. A 6 loses the turn.",
-                    "每一手可以从自己的牌堆抽牌、掷骰子或停一手。掷出 1 到 5 最多可依次下那么多子，一子不下算停一手；掷出 6 则失去这一手。",
+                    "Each turn you draw a card from your own pile, roll the die, or pass. A roll of 1 to 5 allows up to that many stones, one after another, and placing none is a pass. A 6 loses the turn, and is not a pass.",
+                    "每一手可以从自己的牌堆抽牌、掷骰子或停一手。掷出 1 到 5 最多可依次下那么多子，一子不下算停一手；掷出 6 则失去这一手，但不算停一手。",
                 );
                 [turn].into_iter().chain(card).collect()
             }
@@ -409,10 +409,10 @@ fn deck(language: Language) -> Vec<(GoDiagram, String)> {
             card.stones.iter().map(|&(column, row)| Point::new(column, row)).collect(),
             Some(Colour::Black),
         );
-        let copies = card.copies;
+        let (name, copies) = (card.name, card.copies);
         (
             GoDiagram { position, dots: Points::EMPTY },
-            say!(language, "{copies} in a deck", "每副 {copies} 张"),
+            say!(language, "{name}: {copies} in a deck", "每副 {copies} 张"),
         )
     });
     shapes.collect()

@@ -3,7 +3,7 @@
 use super::{Diagram, Writer};
 use crate::game::{Section, say};
 use crate::tabletop::position::Side;
-use crate::tabletop::rules::{Flip, Goal, Shape, Stuck};
+use crate::tabletop::rules::{Flip, Goal, Placing, Shape, Stuck};
 
 impl Writer<'_> {
     pub(super) fn effects(&self) -> Section<Diagram> {
@@ -128,8 +128,19 @@ impl Writer<'_> {
         for &goal in &rules.goals {
             self.goal(goal, &mut section);
         }
-        let blocked =
-            say!(language, "A player with no piece that can move", "轮到走棋却没有能动的棋子");
+        let blocked = if rules.placing == Some(Placing::OrMoving) {
+            say!(
+                language,
+                "A player who can neither move nor place a piece",
+                "轮到走棋却既不能走子也不能放子"
+            )
+        } else {
+            say!(
+                language,
+                "A player with no piece that can move, or none left,",
+                "轮到走棋却没有棋子或没有能动的棋子"
+            )
+        };
         let is_checked = rules.royal.is_some_and(|royal| royal.check);
         let stuck = if is_checked {
             say!(language, "A player with no move who is not in check", "未被将军却无棋可走")

@@ -174,8 +174,8 @@ impl Writer<'_> {
             ),
             _ if packed => say!(
                 language,
-                "{heading}, jumping {pieces} next to it with no gap{limit}, to the {place} right behind",
-                "{heading}跳过紧挨着的{pieces}{limit}，落在紧后面的{place}上",
+                "{heading}, jumping {pieces} of either side next to it with no gap{limit}, to the {place} right behind",
+                "{heading}跳过紧挨着的{pieces}（不分敌我）{limit}，落在紧后面的{place}上",
             ),
             _ => say!(
                 language,
