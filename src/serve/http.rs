@@ -127,13 +127,24 @@ impl IntoResponse for Problem {
 pub type Answer = fn(&Server, &Request) -> Result<Reply, Problem>;
 
 pub fn on(method: MethodFilter, answer: Answer) -> MethodRouter<Arc<Server>> {
-    routing::on(method, async move |State(server): State<Arc<Server>>, request| {
-        let presence = Presence::default();
-        let request = Request::read(request, presence.0.clone()).await?;
-        let reply = tokio::task::spawn_blocking(move || answer(&server, &request)).await;
-        let reply = reply.map_err(|_| Problem::new(StatusCode::INTERNAL_SERVER_ERROR, FAULT))?;
-        reply.map(|reply| reply.response(presence))
-    })
+    routing::on(
+        method,
+        async move |State(server): State<Arc<Server>>, request: extract::Request| {
+            // axum would run a GET's handler for it, and a seat would count as having seen the answer.
+            if request.method() == "HEAD" && request.uri().path().starts_with("/api/") {
+                return Err(Problem::new(
+                    StatusCode::METHOD_NOT_ALLOWED,
+                    "HEAD is only for the page",
+                ));
+            }
+            let presence = Presence::default();
+            let request = Request::read(request, presence.0.clone()).await?;
+            let reply = tokio::task::spawn_blocking(move || answer(&server, &request)).await;
+            let reply =
+                reply.map_err(|_| Problem::new(StatusCode::INTERNAL_SERVER_ERROR, FAULT))?;
+            reply.map(|reply| reply.response(presence))
+        },
+    )
 }
 
 /// The loop is ours, as axum's own bounds neither the connections nor the wait for a head.

@@ -92,6 +92,9 @@ impl Rules {
             }
         };
         position.quiet = number(0)?;
+        if self.is_overdue(&position) {
+            position.outcome.get_or_insert(Outcome::Win(Side::Second));
+        }
         let move_number = number(1)?.max(1).into();
         match fields.next() {
             Some(extra) => Err(format!("{:?} follows the last field of the FEN", excerpt(extra))),

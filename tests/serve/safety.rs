@@ -51,6 +51,12 @@ fn it_serves_the_whole_page_and_no_other_file() {
 }
 
 #[test]
+fn head_does_not_stand_for_a_look_at_a_game() {
+    let server = Server::start();
+    assert_eq!(server.send("HEAD /api/games", b"").status, 405);
+}
+
+#[test]
 fn links_do_not_follow_from_the_seed() {
     let links = || Server::start().table("go", json!({}), json!([null, null]));
     let mut all = [links(), links()].concat();

@@ -45,6 +45,15 @@ fn layout_case_and_comments_make_no_difference() {
 }
 
 #[test]
+fn a_race_needs_its_goal_unless_it_is_only_inherited() {
+    for change in ["without win", "win P in camp", "zone camp a5:g7"] {
+        let text = format!("format 1\nname other\nlike behind-the-lines\n{change}");
+        after(play(&text).unwrap(), "d1d3");
+        assert!(play(&format!("{text}\nrace 30")).is_err(), "{change}");
+    }
+}
+
+#[test]
 fn a_variant_can_redefine_a_zone_and_drop_a_rule() {
     let game = play("format 1\nname open\nlike xiangqi\nzone palace c1:g4\nwithout royal").unwrap();
     after(game, "e1e2 a7a6 e2d2 a6a5 d2c2 a5a4 e4e5 a4a3");

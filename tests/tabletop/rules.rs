@@ -119,6 +119,7 @@ fn each_kind_of_goal_ends_its_game() {
         ("hare-and-wolves", "9/9/9/4W4/9/2h6/9 b", "c2b1", "W+ by goal"),
         ("cat-and-mouse", "5/5/2Cm1/5/5 w - - 18", "c3d3", "B+ by goal"),
         ("cat-and-mouse", "5/5/2Cm1/5/5 w - - 18", "c3c2", "W+ by goal"),
+        ("cat-and-mouse", "5/5/2Cm1/5/5 w - - 20", "", "W+ by goal"),
         ("cat-and-mouse", "4m/5/5/5/C4", &"a1a2 e5e4 a2a1 e4e5 ".repeat(4), "0 by nothing"),
         ("square-four", "1Ppp/3P/P2p/p3[P]", "@c1", "B+ by goal"),
         ("ploughing", "pP3/5/P4/5/5", "a3a4", "B+3 by no move"),

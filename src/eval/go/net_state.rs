@@ -123,10 +123,12 @@ impl<'a> NetState<'a> {
     }
 
     /// Asks the net how its odds follow the komi. Its spread of scores is far too wide for that late
-    /// in a game, as it allows for blunders.
+    /// in a game, as it allows for blunders. Only around an even komi are its odds not used up.
     fn measured_slope(&self) -> f32 {
+        let mut even = self.clone();
+        even.level();
         let [less, more] = [-KOMI_STEP, KOMI_STEP].map(|gift| {
-            let mut state = self.clone();
+            let mut state = even.clone();
             state.shift_komi(-self.sign() * gift);
             half_log_odds(&state.output())
         });
@@ -367,7 +369,12 @@ impl State for NetState<'_> {
             let deviations = value.lead / value.score_variance().sqrt().max(1.0);
             value.winloss = (LOGISTIC_SLOPE * deviations / 2.0).tanh();
         } else if setup.variant.count != Count::Go {
-            let odds = |points: f32| (half_log_odds(&output) + self.slope * points).tanh();
+            // The more of its lead the points could undo, the less the net's own odds have to say.
+            let own = half_log_odds(&output) - self.slope * lead;
+            let odds = |points: f32| {
+                let share = (1.0 - points.abs() / lead.abs().max(KOMI_STEP)).max(0.0);
+                (self.slope * (lead + points) + share * own).tanh()
+            };
             value.winloss = outcomes.iter().map(|&(chance, points)| chance * odds(points)).sum();
         }
         let mut options = self.options(forecast);
@@ -402,8 +409,27 @@ fn area_lead(position: &Position) -> f32 {
 mod tests {
     use super::*;
     use crate::eval::go::VariantRules;
+    use crate::go::variants::tibetan::Bonuses;
     use crate::go::{Go, Rules};
     use crate::net::{Kernels, Net};
+
+    #[test]
+    fn in_tibetan_go_four_corners_outweigh_a_sure_lead_in_area() {
+        let half = ".O.OXO.O./OOOOXOOOO/XXXXXXXXX/X.X.X.X.X";
+        let other = Vec::from_iter(half.rsplit('/')).join("/");
+        let position = format!("{half}/XXXXXXXXX/{other}").parse().unwrap();
+        let service = NetService::of(&Arc::new(Net::builtin(Kernels::fastest())));
+        let net = NetEvaluator { service, seed: 0 };
+        let winloss = |corners| {
+            let go = Go::from_position(position, Colour::Black, Rules::CHINESE, 0.5);
+            let bonuses = Bonuses { corners, centre: 0.0, centre_needs_corners: true };
+            let rules = VariantRules { count: Count::Tibetan(bonuses), ..VariantRules::default() };
+            let setup = Setup::new(go, rules);
+            NetState::new(&net, &setup, &NetOptions::default(), 0.0).evaluate().value.winloss
+        };
+        let [small, usual] = [5.0, 40.0].map(winloss);
+        assert!(small > 0.5 && usual < -0.5, "{small} {usual}");
+    }
 
     /// For each line of play from a board with a ko at B4 and C4, its key and its options.
     fn after<const N: usize>(lines: [&str; N]) -> [(u64, Vec<Action>); N] {

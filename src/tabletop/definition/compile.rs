@@ -218,16 +218,17 @@ impl Compiler<'_> {
                     Goal::AllIn(zones) | Goal::AloneIn(zones) => Some(zones),
                     _ => None,
                 });
-                let goal =
-                    goal.filter(|zones| zones.iter().all(|it| it.cells().count() <= race::MOST));
-                let need = format!(
-                    "a race needs `win all-in` or `alone-in`, of up to {} points",
-                    race::MOST
-                );
-                let goal = goal.ok_or_else(|| words.error(need))?;
+                let fits = |zones: &[_; 2]| {
+                    zones.iter().all(|&it| CellSet::cells(it).count() <= race::MOST)
+                };
+                let (size, most) = ((rules.kinds.len(), rules.grid.area()), race::MOST);
                 let reach = |piece, cell| rules.tables.reach(piece, cell);
-                rules.race =
-                    Some(Race::new((rules.kinds.len(), rules.grid.area()), reach, goal, worth));
+                rules.race = goal.filter(fits).map(|goal| Race::new(size, reach, goal, worth));
+                // A variant with another goal need not know how its parent's player is guided.
+                if rules.race.is_none() && !head.inherited {
+                    let need = "a race needs `win all-in` or `alone-in`";
+                    return Err(words.error(format!("{need}, of up to {most} points")));
+                }
             }
             "small" => rules.small = true,
             // The board's own statements, and the code, are read elsewhere.
