@@ -10,7 +10,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
-use encoding_rs::{Encoding, UTF_8, UTF_16LE};
+use encoding_rs_io::DecodeReaderBytesBuilder;
 
 use crate::text;
 
@@ -35,27 +35,15 @@ impl Line {
         format!("the line is longer than the limit of {} MiB", MAX_LINE >> 20)
     }
 
-    /// Reads a line: in `utf16` if that is given, and otherwise in any encoding that extends ASCII.
-    fn read(source: &mut impl BufRead, utf16: Option<&'static Encoding>) -> Option<Self> {
+    /// Reads a line in any encoding that extends ASCII. Java clients name files in the system's own.
+    fn read(source: &mut impl BufRead) -> Option<Self> {
         let mut bytes = Vec::new();
-        if let Some(encoding) = utf16 {
-            let end = if encoding == UTF_16LE { [b'\n', 0] } else { [0, b'\n'] };
-            let mut unit = [0; 2];
-            while unit != end && source.read_exact(&mut unit).is_ok() {
-                if bytes.len() <= MAX_LINE {
-                    bytes.extend(unit);
-                }
-            }
-        } else {
-            source.take(MAX_LINE as u64 + 1).read_until(b'\n', &mut bytes).ok()?;
-        }
-        let is_cut = bytes.len() > MAX_LINE && (utf16.is_some() || !bytes.ends_with(b"\n"));
-        if is_cut && utf16.is_none() {
+        source.take(MAX_LINE as u64 + 1).read_until(b'\n', &mut bytes).ok()?;
+        let is_cut = bytes.len() > MAX_LINE && !bytes.ends_with(b"\n");
+        if is_cut {
             source.skip_until(b'\n').ok()?;
         }
-        // Java clients name files in the system's code page.
-        let guess = || text::encoding_of(&bytes);
-        let (text, _) = utf16.unwrap_or_else(guess).decode_without_bom_handling(&bytes);
+        let (text, _) = text::encoding_of(&bytes).decode_without_bom_handling(&bytes);
         let text = text.trim_start_matches('\u{feff}').trim_end_matches(['\r', '\n']).to_owned();
         (!bytes.is_empty()).then_some(Self { text, is_cut })
     }
@@ -115,11 +103,9 @@ impl Input {
         let input = Self(Arc::clone(&shared));
         std::thread::spawn(move || {
             let (queue, changed) = &*shared;
-            let mut source = BufReader::new(source);
             // Windows PowerShell saves scripts in UTF-16, with a mark.
-            let marked = source.fill_buf().ok().and_then(Encoding::for_bom);
-            let utf16 = marked.map(|found| found.0).filter(|&found| found != UTF_8);
-            while let Some(line) = Line::read(&mut source, utf16) {
+            let mut source = BufReader::new(DecodeReaderBytesBuilder::new().build(source));
+            while let Some(line) = Line::read(&mut source) {
                 log.write("<", &line.text);
                 let is_full = |queue: &mut Queue| queue.weight > MAX_AHEAD;
                 let Ok(mut queue) = changed.wait_while(lock(queue), is_full) else { return };

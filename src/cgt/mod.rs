@@ -24,6 +24,7 @@
 mod canonical;
 mod games;
 mod heating;
+mod packed_wall;
 mod parse;
 mod print;
 mod rational;
@@ -34,6 +35,7 @@ mod thermograph;
 mod wall;
 
 pub use games::{Game, Games};
+pub(crate) use packed_wall::PackedWall;
 pub use parse::Names;
 pub use rational::Rational;
 pub use script::Answer;

@@ -3,7 +3,7 @@
 use super::{Error, Result};
 use std::cmp::Ordering;
 use std::fmt;
-use std::ops::Neg;
+use std::ops::{Neg, Rem};
 use std::str::FromStr;
 
 /// A fraction in lowest terms, whose numerator and denominator each fit 63 bits.
@@ -62,6 +62,10 @@ impl Rational {
         Self::reduced(numerator, denominator * i128::from(divisor))
     }
 
+    pub(super) fn in_lowest_terms(numerator: i16, denominator: i16) -> Self {
+        Self { numerator: numerator.into(), denominator: denominator.into() }
+    }
+
     pub(crate) fn is_dyadic(self) -> bool {
         self.denominator.count_ones() == 1
     }
@@ -74,6 +78,7 @@ impl Rational {
         (self.numerator.into(), self.denominator.into())
     }
 
+    #[inline]
     fn reduced(numerator: i128, denominator: i128) -> Result<Self> {
         let (numerator, denominator) = match denominator {
             0 => return Err(Error::Overflow),
@@ -82,8 +87,14 @@ impl Rational {
                 let twos = (numerator | denominator).trailing_zeros();
                 (numerator >> twos, denominator >> twos)
             }
+            // Division is several times as quick in a single word.
+            _ if (numerator.unsigned_abs() | denominator.unsigned_abs()) >> 31 == 0 => {
+                let (numerator, denominator) = (numerator as i32, denominator as i32);
+                let common = gcd(numerator, denominator).abs() * denominator.signum();
+                ((numerator / common).into(), (denominator / common).into())
+            }
             _ => {
-                let common = gcd(numerator, denominator) * denominator.signum();
+                let common = gcd(numerator, denominator).abs() * denominator.signum();
                 (numerator / common, denominator / common)
             }
         };
@@ -94,11 +105,12 @@ impl Rational {
     }
 }
 
-fn gcd(mut a: i128, mut b: i128) -> i128 {
-    while b != 0 {
+/// Up to its sign.
+fn gcd<T: Copy + Default + PartialEq + Rem<Output = T>>(mut a: T, mut b: T) -> T {
+    while b != T::default() {
         (a, b) = (b, a % b);
     }
-    a.abs()
+    a
 }
 
 impl Default for Rational {

@@ -5,7 +5,7 @@ use smallvec::{SmallVec, smallvec};
 
 /// The values `intercept + slope * tax`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) struct Line {
+pub(crate) struct Line {
     pub intercept: Rational,
     pub slope: i32,
 }
@@ -44,7 +44,7 @@ pub(super) struct Stretch {
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Wall {
     /// Each line with the tax at which it starts. The first starts at 0, and neighbours differ.
-    pieces: SmallVec<[(Rational, Line); 3]>,
+    pub(super) pieces: SmallVec<[(Rational, Line); 3]>,
 }
 
 impl Wall {

@@ -34,7 +34,9 @@ impl Tradition {
         let taxes = corners.concat().into_iter().map(|corner| corner.0);
         let cooler = taxes.filter(|&tax| tax > Rational::ONE && tax >= least);
         let cooler = cooler.filter_map(|tax| Self::at(thermograph, tax));
-        cooler.filter(|it| it.moves() < 2).min_by_key(|it| (it.moves(), -it.ambient))
+        // Deep in a ko a player may even get more answers than he has made moves.
+        let is_sente = |it: &Self| it.moves() < 2 && it.spent.0.iter().all(|&spent| spent >= 0);
+        cooler.filter(is_sente).min_by_key(|it| (it.moves(), -it.ambient))
     }
 
     fn at(thermograph: &Thermograph, ambient: Rational) -> Option<Self> {
@@ -64,7 +66,7 @@ impl Tradition {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::cgt::Games;
+    use crate::cgt::{Games, Wall};
 
     /// Black's words at the region's temperature, and on a cooler board.
     fn words(game: &str) -> [Option<String>; 2] {
@@ -84,5 +86,16 @@ mod tests {
         assert_eq!(words("4||0|-6"), [some("7 gote 7/2"), some("4 reverse sente 3")]);
         assert_eq!(words("2||1|0"), [some("3/2 gote 3/4"), None]);
         assert_eq!(words("3"), [None, None]);
+    }
+
+    #[test]
+    fn a_wall_that_a_ko_bends_outwards_is_no_sente() {
+        let after =
+            |side, result: i32| Wall::upright(result.into()).after_move(side, Rational::ZERO);
+        let [gote, ko] = [(Side::Left, 4), (Side::Right, -2)].map(|it| after(it.0, it.1).unwrap());
+        let (left, right) = (gote.best(&ko, Side::Right).unwrap(), after(Side::Right, -4).unwrap());
+        let thermograph = Thermograph::from_scaffolds(&left, &right, Rational::ZERO).unwrap();
+        assert_eq!(Tradition::of(&thermograph).unwrap().swing, 8.into());
+        assert_eq!(Tradition::in_sente(&thermograph), None);
     }
 }

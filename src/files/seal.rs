@@ -45,7 +45,7 @@ pub fn fingerprint_file(path: &Path) -> io::Result<String> {
 }
 
 fn digits(hash: Sha256) -> String {
-    hash.finalize()[..8].iter().map(|byte| format!("{byte:02x}")).collect()
+    crate::text::hex(&hash.finalize()[..8])
 }
 
 /// `text` with its [`BLANK_SEAL`] filled in.

@@ -257,7 +257,7 @@ fn tame(output: f32) -> f32 {
 }
 
 /// Turns logits into probabilities, and minus infinity into -1.
-fn softmax(logits: &mut [f32]) {
+pub fn softmax(logits: &mut [f32]) {
     let highest = logits.iter().copied().fold(f32::MIN, f32::max);
     let mut sum = 0.0;
     for logit in logits.iter_mut() {

@@ -20,6 +20,8 @@ pub mod store;
 mod symmetry;
 mod tensor;
 
+#[cfg(feature = "internals")]
+pub use evaluator::softmax;
 pub use evaluator::{Evaluator, NetOutput, Request};
 #[cfg(feature = "internals")]
 pub use features::{Features, GLOBALS, PLANES};

@@ -55,6 +55,11 @@ impl Request {
         self.parameters.get(name).map(String::as_str)
     }
 
+    /// One that the route names in its path.
+    pub fn named(&self, name: &str) -> &str {
+        self.parameter(name).expect("the route names it")
+    }
+
     pub fn json<T: DeserializeOwned>(&self) -> Result<T, Problem> {
         serde_json::from_slice(&self.body).map_err(|cause| {
             let cause: String = cause.to_string().chars().take(300).collect();
@@ -130,13 +135,6 @@ pub fn on(method: MethodFilter, answer: Answer) -> MethodRouter<Arc<Server>> {
     routing::on(
         method,
         async move |State(server): State<Arc<Server>>, request: extract::Request| {
-            // axum would run a GET's handler for it, and a seat would count as having seen the answer.
-            if request.method() == "HEAD" && request.uri().path().starts_with("/api/") {
-                return Err(Problem::new(
-                    StatusCode::METHOD_NOT_ALLOWED,
-                    "HEAD is only for the page",
-                ));
-            }
             let presence = Presence::default();
             let request = Request::read(request, presence.0.clone()).await?;
             let reply = tokio::task::spawn_blocking(move || answer(&server, &request)).await;
@@ -194,11 +192,15 @@ async fn guarded(
     request: extract::Request,
     next: Next,
 ) -> Response {
-    let response =
-        match server.guard.check(request.headers(), request.uri().path().starts_with("/api/")) {
-            Ok(()) => Ok(next.run(request).await),
-            Err(problem) => Err(problem),
-        };
+    let is_api = request.uri().path().starts_with("/api/");
+    let response = match server.guard.check(request.headers(), is_api) {
+        // axum would run a GET's handler for it, and a seat would count as having seen the answer.
+        Ok(()) if is_api && request.method() == "HEAD" => {
+            Err(Problem::new(StatusCode::METHOD_NOT_ALLOWED, "HEAD is only for the page"))
+        }
+        Ok(()) => Ok(next.run(request).await),
+        Err(problem) => Err(problem),
+    };
     (HEADERS, response.into_response()).into_response()
 }
 

@@ -23,7 +23,7 @@ const POST: Method = Method::POST;
 
 const ROUTES: &[(Method, &str, Answer)] = &[
     (GET, "/", |_, _| asset("index.html")),
-    (GET, "/{file}", |_, request| asset(named(request, "file"))),
+    (GET, "/{file}", |_, request| asset(request.named("file"))),
     (GET, "/api/games", |_, _| json(gallery::games())),
     (GET, "/api/net", |server, _| json(nets::state(server))),
     (POST, "/api/net", fetch_net),
@@ -57,13 +57,13 @@ const ROUTES: &[(Method, &str, Answer)] = &[
         json(server.library.list(&request.json::<Links>()?.tokens))
     }),
     (GET, "/api/studies/{token}", |server, request| {
-        json(server.library.get(named(request, "token"))?)
+        json(server.library.get(request.named("token"))?)
     }),
     (Method::PUT, "/api/studies/{token}", |server, request| {
-        json(server.library.replace(named(request, "token"), request.json()?)?)
+        json(server.library.replace(request.named("token"), request.json()?)?)
     }),
     (Method::DELETE, "/api/studies/{token}", |server, request| {
-        json(server.library.remove(named(request, "token"))?)
+        json(server.library.remove(request.named("token"))?)
     }),
 ];
 
@@ -82,10 +82,6 @@ pub fn all() -> Router<Arc<Server>> {
 
 fn no_route() -> Problem {
     Problem::new(StatusCode::NOT_FOUND, "there is nothing at this address")
-}
-
-fn named<'a>(request: &'a Request, name: &str) -> &'a str {
-    request.parameter(name).expect("the route names it")
 }
 
 fn json(value: Value) -> Result<Reply, Problem> {

@@ -78,7 +78,7 @@ fn version(request: &Request, name: &str) -> Result<Option<u64>, Problem> {
 }
 
 fn place(server: &Server, request: &Request) -> Result<Place, Problem> {
-    server.tables.find(request.parameter("link").expect("the route names it"))
+    server.tables.find(request.named("link"))
 }
 
 fn watch(server: &Server, request: &Request) -> Result<Reply, Problem> {

@@ -30,12 +30,12 @@ impl Race {
         worth: i32,
     ) -> Self {
         let from = |piece: Piece, start: Cell| {
-            let (mut seen, mut moves) = (only(start), [FAR; MOST]);
+            let (mut seen, mut front, mut moves) = (only(start), only(start), [FAR; MOST]);
             for count in 0..FAR {
-                for (goal, moves) in goals[piece.side().index()].cells().zip(&mut moves) {
-                    *moves = if seen.has(goal) { count.min(*moves) } else { FAR };
-                }
-                seen = seen.cells().fold(seen, |seen, cell| seen | reach(piece, cell));
+                let goals = goals[piece.side().index()].cells().zip(&mut moves);
+                goals.filter(|goal| front.has(goal.0)).for_each(|goal| *goal.1 = count);
+                front = front.cells().fold(0, |next, cell| next | reach(piece, cell)) & !seen;
+                seen |= front;
             }
             moves
         };

@@ -72,6 +72,17 @@ fn diagrams_come_out_as_the_books_have_them_with_or_without_a_region() {
 }
 
 #[test]
+fn a_stone_that_is_chased_along_the_edge_is_safe_only_if_a_friend_waits_there() {
+    let value = |second_line| {
+        let position = corner(&format!("OOX/{second_line}/OX..X.X.X.X/OXXX/OO"));
+        let analysis = analyse(&position, "none", &[("region", "C19:G18,C17:D17")]);
+        analysis.entries[0].value.clone().unwrap()
+    };
+    assert_eq!(value("OX").best[Colour::White], [at("C18")]);
+    assert_eq!(value("OX......X").kind(), "settled");
+}
+
+#[test]
 fn a_group_without_a_wall_lives_or_dies_by_its_eyes() {
     let analysis = analyse(&corner("...OX/OOOOX/XXXXX"), "none", &[("region", "A19:D18")]);
     assert_eq!(hottest(&analysis), ("7".into(), "gote"));

@@ -6,6 +6,7 @@ use yose::internals::gtp::commands::COMMANDS;
 use crate::client::{Client, QUICK};
 
 const MANUAL: &str = include_str!("../../protocol.md");
+const CONVERSATIONS: &str = include_str!("conversations.txt");
 
 /// Each example, as commands and the replies shown for them.
 fn examples() -> Vec<Vec<(String, String)>> {
@@ -13,7 +14,7 @@ fn examples() -> Vec<Vec<(String, String)>> {
         let (command, reply) = text.split_once('\n').expect("a command has a reply");
         (command.to_owned(), reply.trim_end().to_owned())
     };
-    let manual = MANUAL.replace('\r', "");
+    let manual = [MANUAL, CONVERSATIONS].concat().replace('\r', "");
     let blocks = manual.split("```gtp").skip(1).filter_map(|block| block.split("```").next());
     blocks.map(|block| block.split("\n> ").skip(1).map(exchange).collect()).collect()
 }

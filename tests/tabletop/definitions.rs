@@ -146,10 +146,12 @@ fn every_name_finds_its_own_game_and_lost_games_say_what_is_missing() {
 }
 
 #[test]
-fn the_manual_tells_every_choice() {
+fn the_manual_gives_each_class_and_a_reconstruction_tells_its_choices() {
     let manual = include_str!("../../docs/board-games.md");
     for definition in built_in() {
-        assert!(definition.class == Some('A') || !definition.notes.is_empty());
-        assert!(definition.notes.iter().all(|note| manual.contains(note)), "{}", definition.name);
+        let (name, class) = (&definition.name, definition.class.unwrap());
+        let row = manual.lines().find(|line| line.starts_with(&format!("| {class}:"))).unwrap();
+        assert!(row.split([' ', ',']).any(|word| word == name), "{name}");
+        assert!(class == 'A' || !definition.notes.is_empty(), "{name}");
     }
 }

@@ -42,11 +42,11 @@ impl Stage {
         Self { walls, mean: 0.0, temperature: 0.0, moves, lifted, likeliest }
     }
 
-    pub fn new(thermograph: &Thermograph, moves: ByColour<Vec<Move>>) -> Result<Self, Halt> {
-        let [black, white] = Side::BOTH.map(|side| Outline::of_wall(thermograph.wall(side)));
+    pub fn new(thermograph: &Thermograph, moves: ByColour<Vec<Move>>) -> Self {
+        let walls = Side::BOTH.map(|side| Outline::of_wall(thermograph.wall(side)));
         let [mean, temperature] =
             [thermograph.mean(), thermograph.temperature()].map(|it| it.to_f64() as f32);
-        Ok(Self { walls: [black?, white?], mean, temperature, moves, ..Self::number() })
+        Self { walls, mean, temperature, moves, ..Self::number() }
     }
 }
 

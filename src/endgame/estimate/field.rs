@@ -19,6 +19,7 @@ pub struct Field {
     /// The cells on the first line.
     pub edge: u64,
     pub margin: u64,
+    dead_ends: [u64; 2],
 }
 
 impl Field {
@@ -29,6 +30,7 @@ impl Field {
             hopeful: stones.map(|stones| local.bits(stones - zone.dead)),
             edge: local.bits(zone.edge),
             margin: local.bits(zone.margin),
+            dead_ends: zone.dead_ends.0.map(|points| local.bits(points)),
             local,
         }
     }
@@ -48,6 +50,9 @@ impl Field {
 
     #[inline]
     pub fn play(&self, state: &State, colour: Colour, cell: u8) -> Option<Played> {
+        if self.dead_ends[colour as usize] >> cell & 1 != 0 && self.is_chased(state, colour, cell) {
+            return None;
+        }
         let enemy = state.stones(!colour);
         let is_lost = |pocket, inner| !self.may_live(!colour, enemy & pocket, inner);
         let is_group = self.is_group(colour, state.stones(colour));
@@ -58,6 +63,18 @@ impl Field {
             played.settled = (state.open() ^ played.state.open()).count_ones();
         }
         Some(played)
+    }
+
+    /// Whether a stone on `cell` runs from an atari to no other way out, with nothing to capture.
+    fn is_chased(&self, state: &State, colour: Colour, cell: u8) -> bool {
+        let (local, stone) = (&self.local, 1 << cell);
+        let (chain, rest) =
+            (local.flood(stone, state.stones(colour) | stone), state.empty() & !stone);
+        let chasers =
+            local.flood(local.neighbours(chain) & state.stones(!colour), state.stones(!colour));
+        chain != stone
+            && local.neighbours(chain & !stone) & rest == 0
+            && local.components(chasers).all(|it| (local.neighbours(it) & rest).count_ones() > 1)
     }
 
     /// The stones that have two ways to join a wall, at points that the enemy is not near.

@@ -97,7 +97,7 @@ pub fn fight(reading: &Reading, position: &Position) -> Result<(Region, Appraisa
             .map(|&at| Move { point: Some(at), to: 0, gain })
             .collect()
     });
-    let stages = vec![Stage::number(), Stage::new(&thermograph, moves)?];
+    let stages = vec![Stage::number(), Stage::new(&thermograph, moves)];
     let kos = needs_ko.map_or(Kos::Harmless, |_| Kos::Unknown);
     let mut appraisal = Appraisal::of_stages(thermograph, stages, 1, kos)?;
     let has_line = |taker: &Colour| {

@@ -405,7 +405,7 @@ impl NetTree {
                     moves[colour].push(Move { point: None, to: 0, gain });
                 }
             }
-            let mut stage = Stage::new(&node.thermograph, moves)?;
+            let mut stage = Stage::new(&node.thermograph, moves);
             stage.likeliest =
                 ByColour::from_fn(|colour| node.proposals[colour].last().map(|it| it.0));
             stages.push(stage);

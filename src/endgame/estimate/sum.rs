@@ -83,7 +83,7 @@ fn threat(owner: Colour, size: u16) -> Result<[Stage; 3], Halt> {
         ByColour(results.map(|result| vec![Move { point: None, to: 0, gain: result as f32 }]));
     let mut unplayed = Stage::number();
     unplayed.moves[owner].push(Move { point: None, to: 2, gain: 0.0 });
-    Ok([Stage::number(), unplayed, Stage::new(&thermograph, ends)?])
+    Ok([Stage::number(), unplayed, Stage::new(&thermograph, ends)])
 }
 
 /// What having the move adds to Black's count by the orthodox rule, with no coupons.

@@ -182,7 +182,7 @@ impl Tree {
                     Some((banned, ..)) => [self.scaffold(at, banned)?; 2],
                     None => {
                         let scaffolds = self.scaffolds(at)?;
-                        self.table.raise(scaffolds, (stops[0] + stops[1]).div_euclid(2))?
+                        self.table.raise(scaffolds, || (stops[0] + stops[1]).div_euclid(2))?
                     }
                 };
                 has_changed |= std::mem::replace(&mut self.nodes[at].walls, walls) != walls;

@@ -21,13 +21,17 @@ pub struct Zone {
     /// The points just outside the user's region, or a diagram's fight. They give stones their real liberties, and
     /// only a fight over those may spill into them.
     pub margin: Points,
+    /// The points of the first line where a colour's territory goes on outside, but a chain that is
+    /// chased along the edge would meet no friend.
+    pub dead_ends: ByColour<Points>,
 }
 
 impl Zone {
     /// A region as it is, with no stone known to be dead.
     pub fn of(region: &Region, position: &Position) -> Self {
         let edge = first_line(position) & region.points;
-        Self { region: region.clone(), dead: Points::EMPTY, edge, margin: Points::EMPTY }
+        let (dead, margin, dead_ends) = Default::default();
+        Self { region: region.clone(), dead, edge, margin, dead_ends }
     }
 
     pub fn empty(&self) -> Points {
@@ -225,8 +229,28 @@ impl<'a> Zones<'a> {
             dead: *dead & points,
             edge: self.edge & points,
             margin: self.margin & points,
+            dead_ends: ByColour::from_fn(|colour| self.dead_ends(points, colour) & walled[colour]),
         };
         all.components().filter(|points| !points.is_within(self.margin)).map(zone).collect()
+    }
+
+    /// The points by which a chain could leave `points` along the edge, and run to no stone of its own
+    /// on the first two lines.
+    fn dead_ends(&self, points: Points, colour: Colour) -> Points {
+        let position = &self.survey.position;
+        let (size, friends) = (position.size(), position.stones(colour) - points);
+        let is_corner = |at: &Point| (Points::single(*at).neighbours() & size.all()).len() < 3;
+        let lane: Points =
+            ((self.edge & position.empty()) - points).iter().filter(|at| !is_corner(at)).collect();
+        // A chase ends at the first stone above the lane, of either colour.
+        let clear = lane - (position.occupied() - self.edge).neighbours();
+        let is_lonely = |start: &Point| {
+            let start = Points::single(*start);
+            let run = start | (start.neighbours() & clear).flood(clear);
+            let run = run | (run.neighbours() & lane);
+            run != start && !run.neighbours().meets(friends)
+        };
+        (points & self.edge & position.empty()).iter().filter(is_lonely).collect()
     }
 
     /// Some regions, each shrunk until it `fits`.

@@ -13,6 +13,7 @@ use super::layout::Region;
 use crate::board::{ByColour, Colour};
 use crate::endgame::budget::{Budget, Halt};
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
 /// Rounds after which a bound is left as it is.
 const MAX_ROUNDS: u8 = 60;
@@ -26,8 +27,18 @@ const MAX_SIZE_IF_LARGE: u16 = 8;
 pub struct Bounded {
     pub graph: Graph,
     pub forms: Forms,
-    sure: ByColour<Vec<Form>>,
-    stops: ByColour<Vec<Stops>>,
+    /// The graph's [order](Graph::order).
+    pub order: Vec<Node>,
+    /// Each node's place in `bounds`. Millions of positions have only thousands of different ones.
+    places: Vec<u32>,
+    bounds: Vec<Bounds>,
+}
+
+/// What each colour can make sure of in one position.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Bounds {
+    sure: ByColour<Form>,
+    stops: ByColour<Stops>,
 }
 
 impl Bounded {
@@ -36,8 +47,7 @@ impl Bounded {
         let mut meter = budget.meter();
         // The order, with its keys while it is sorted and the bounds afterwards.
         meter.hold(graph.bytes() + 28 * graph.len())?;
-        let mut order: Vec<Node> = (0..graph.len() as Node).collect();
-        graph.sort(&mut order);
+        let order = graph.order();
         let max_size = if graph.len() > LARGE_GRAPH { MAX_SIZE_IF_LARGE } else { u16::MAX };
         let bound = |keeper| -> Result<_, Halt> {
             let stops = sidle_stops(&graph, &order, keeper, budget)?;
@@ -49,30 +59,43 @@ impl Bounded {
         meter
             .hold(graph.bytes() + 28 * graph.len() + (black.0.bytes() + white.0.bytes()) * 3 / 2)?;
         let mut forms = Forms::default();
-        let sure = ByColour([black, white].map(|(scratch, mut values)| {
-            let mut copies = FxHashMap::default();
-            for value in &mut values {
-                *value = forms.import((&scratch, *value), None, &mut copies);
-            }
-            values
-        }));
-        Ok(Self { graph, forms, sure, stops: ByColour([black_stops, white_stops]) })
+        let (mut copies, mut index, mut bounds) =
+            (ByColour::<FxHashMap<_, _>>::default(), FxHashMap::default(), Vec::new());
+        let sides = ByColour([black, white]);
+        let place = |node: usize| {
+            let sure = ByColour::from_fn(|keeper| {
+                let (scratch, values) = &sides[keeper];
+                forms.import((scratch, values[node]), None, &mut copies[keeper])
+            });
+            let found = Bounds { sure, stops: ByColour([black_stops[node], white_stops[node]]) };
+            *index.entry(found).or_insert_with(|| {
+                bounds.push(found);
+                bounds.len() as u32 - 1
+            })
+        };
+        let places = (0..graph.len()).map(place).collect();
+        Ok(Self { graph, forms, order, places, bounds })
     }
 
     pub fn bytes(&self) -> usize {
         self.graph.bytes()
             + self.forms.bytes()
-            + 2 * (size_of::<Form>() + size_of::<Stops>()) * self.graph.len()
+            + 8 * self.graph.len()
+            + size_of_val(&self.bounds[..])
+    }
+
+    fn at(&self, node: Node) -> &Bounds {
+        &self.bounds[self.places[node as usize] as usize]
     }
 
     /// What `keeper` can make sure of on the open points.
     pub fn sure(&self, node: Node, keeper: Colour) -> Form {
-        self.sure[keeper][node as usize]
+        self.at(node).sure[keeper]
     }
 
     /// The same after a move, with what the move settles.
     pub fn sure_after(&self, edge: Edge, keeper: Colour) -> Form {
-        self.sure(edge.to, keeper).plus(edge.gain())
+        self.sure(edge.to(), keeper).plus(edge.gain())
     }
 
     /// The position's value, if cycles do not matter.
@@ -80,29 +103,45 @@ impl Bounded {
         Some(self.sure(node, Colour::Black)).filter(|&low| low == self.sure(node, Colour::White))
     }
 
-    /// The moves of `colour` less those that are worse than a pass, or no better than another, even if every ko goes
-    /// well for them. Some of those may still serve as ko threats. The moves elsewhere gain at most `ceiling`.
-    pub fn sensible_moves(&mut self, node: Node, colour: Colour, ceiling: i32) -> Vec<Edge> {
-        let Self { graph, forms, sure, stops } = self;
-        let own =
-            |first: Colour| colour.sign() * i32::from(stops[colour][node as usize][first as usize]);
+    /// The best stop that `first` can hope for, less the worst that the other can: the most swing.
+    pub fn gap(&self, node: Node) -> i32 {
+        let stop = |first: Colour| i32::from(self.at(node).stops[!first][first as usize]);
+        stop(Colour::Black) - stop(Colour::White)
+    }
+
+    /// The [places](Graph::places) of the moves of `colour`, less those that are worse than a pass, or
+    /// no better than another, even if every ko goes well for them. Some of those may still serve as ko
+    /// threats. The moves elsewhere gain at most `ceiling`.
+    pub fn sensible_moves(
+        &mut self,
+        node: Node,
+        colour: Colour,
+        ceiling: i32,
+    ) -> SmallVec<[usize; 16]> {
+        let own = self.at(node).stops[colour].map(|stop| colour.sign() * i32::from(stop));
         // A tax lowers the best move's result by at most itself, and raises no move's.
-        let least = own(!colour).max(own(colour) - ceiling);
-        let may_gain =
-            |edge: &&Edge| colour.sign() * stop_after(&stops[!colour], **edge, !colour) >= least;
-        let after = |edge: Edge, keeper| sure[keeper][edge.to as usize].plus(edge.gain());
+        let least = own[!colour as usize].max(own[colour as usize] - ceiling);
+        let gaining = self.graph.places(node, colour).filter_map(|place| {
+            let edge = self.graph.edges()[place];
+            let Bounds { sure, stops } = self.at(edge.to());
+            let hope = i32::from(stops[!colour][!colour as usize]) + edge.gain();
+            let sure = ByColour(sure.0.map(|form| form.plus(edge.gain())));
+            (colour.sign() * hope >= least).then_some((place, edge.takes_ko(), sure))
+        });
+        let gaining: SmallVec<[_; 16]> = gaining.collect();
         // A move that takes a ko may be banned, so it stands in for no other.
-        let mut beats = |a: Edge, b: Edge| {
-            !a.takes_ko() && forms.as_good(colour, after(a, colour), after(b, !colour))
+        let mut beats = |a: usize, b: usize| {
+            let ((_, takes_ko, a), (.., b)) = (gaining[a], gaining[b]);
+            !takes_ko && self.forms.as_good(colour, a[colour], b[!colour])
         };
-        let mut kept: Vec<Edge> = Vec::new();
-        for &edge in graph.moves(node, colour).iter().filter(may_gain) {
-            if !kept.iter().any(|&rival| beats(rival, edge)) {
-                kept.retain(|&rival| !beats(edge, rival));
-                kept.push(edge);
+        let mut kept = SmallVec::<[usize; 16]>::new();
+        for at in 0..gaining.len() {
+            if !kept.iter().any(|&rival| beats(rival, at)) {
+                kept.retain(|rival| !beats(at, *rival));
+                kept.push(at);
             }
         }
-        kept
+        kept.into_iter().map(|at| gaining[at].0).collect()
     }
 }
 
@@ -148,7 +187,7 @@ fn sidle_stops(
 }
 
 fn stop_after(stops: &[Stops], edge: Edge, first: Colour) -> i32 {
-    i32::from(stops[edge.to as usize][first as usize]) + edge.gain()
+    i32::from(stops[edge.to() as usize][first as usize]) + edge.gain()
 }
 
 /// The keeper's bound on every position. It starts as the keeper's worse stop, and stays that where
@@ -186,10 +225,10 @@ fn sidle(
                     };
                     options.clear();
                     for edge in graph.moves(node, colour).iter().filter(gains) {
-                        let changed = changed_in[edge.to as usize];
+                        let changed = changed_in[edge.to() as usize];
                         is_coarse |= changed == COARSE;
                         has_news |= !edge.is_irreversible() && changed >= round - 1;
-                        options.push(values[edge.to as usize].plus(edge.gain()));
+                        options.push(values[edge.to() as usize].plus(edge.gain()));
                     }
                 }
                 if is_coarse {

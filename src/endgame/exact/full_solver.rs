@@ -213,8 +213,8 @@ impl<'a> FullSolver<'a> {
             Act::Stone(index, edge) => {
                 next.board = self.board_after(at, index, edge);
                 next.earlier.push(at.board);
-                next.nodes[index].1 = edge.to;
-                if self.regions[usize::from(at.nodes[index].0)].graph.open_points(edge.to) == 0 {
+                next.nodes[index].1 = edge.to();
+                if self.regions[usize::from(at.nodes[index].0)].graph.open_points(edge.to()) == 0 {
                     next.nodes.remove(index);
                 }
                 lifts_bans = edge.is_irreversible();
@@ -259,7 +259,7 @@ impl<'a> FullSolver<'a> {
     fn board_after(&self, at: &Situation, index: usize, edge: Edge) -> u64 {
         let (region, node) = at.nodes[index];
         let graph = &self.regions[usize::from(region)].graph;
-        at.board ^ graph.zobrist(node) ^ graph.zobrist(edge.to)
+        at.board ^ graph.zobrist(node) ^ graph.zobrist(edge.to())
     }
 
     /// Replaces each region in which no ko matters by its value, and gives the score that frees.
@@ -319,18 +319,19 @@ impl<'a> FullSolver<'a> {
         for (index, &(region, node)) in at.nodes.iter().enumerate() {
             let ambient = temperatures[usize::from(heats[index].temperature == temperatures[0])];
             let bounded = &mut self.regions[usize::from(region)];
-            let edges = match model {
+            let places = match model {
                 Model::NoThreats => bounded.sensible_moves(node, at.mover, i16::MAX.into()),
-                _ => bounded.graph.moves(node, at.mover).to_vec(),
+                _ => bounded.graph.places(node, at.mover).collect(),
             };
-            for edge in edges {
+            for place in places {
+                let edge = self.regions[usize::from(region)].graph.edges()[place];
                 let repeats = || at.earlier.contains(&self.board_after(at, index, edge));
                 let is_endless = model == Model::NoThreats && at.earlier.len() >= MAX_HISTORY;
                 if !edge.is_irreversible() && (is_endless || repeats()) {
                     self.waiting_matters |= at.left == 0;
                     continue;
                 }
-                let mut next = self.area_heat((region, edge.to))?;
+                let mut next = self.area_heat((region, edge.to()))?;
                 next.mean += f64::from(edge.gain());
                 acts.push((heats[index].gain(next, at.mover, ambient), Act::Stone(index, edge)));
             }

@@ -5,31 +5,38 @@ use super::local::{Local, State, States, cells};
 use crate::board::{Colour, Point};
 use crate::endgame::budget::{Budget, Halt};
 use rustc_hash::FxBuildHasher;
+use smallvec::SmallVec;
 use std::hash::BuildHasher;
+use std::ops::Range;
 
 /// A position, by its number in a [`Graph`].
 pub type Node = u32;
 
 /// A move. There may be a hundred million of them.
 #[derive(Clone, Copy, Debug)]
-#[repr(C, packed(2))]
+#[repr(C, packed)]
 pub struct Edge {
-    pub to: Node,
+    /// From the top: the node that it leads to, whether it takes a ko, and six bits for its cell.
+    packed: u32,
     /// Black's lead in the points that the move settles.
     gain: i8,
-    /// The top bit is set if the move takes a ko.
-    cell: u8,
 }
 
 impl Edge {
-    const KO: u8 = 0x80;
+    const KO: u32 = 1 << 6;
+    const NODE: u32 = 1 << 7;
+    const MOST_NODES: usize = (u32::MAX / Self::NODE) as usize;
+
+    pub fn to(self) -> Node {
+        self.packed / Self::NODE
+    }
 
     pub fn gain(self) -> i32 {
         self.gain.into()
     }
 
     pub fn takes_ko(self) -> bool {
-        self.cell & Self::KO != 0
+        self.packed & Self::KO != 0
     }
 
     /// Whether no later position can be an earlier one.
@@ -38,7 +45,37 @@ impl Edge {
     }
 
     fn cell(self) -> u8 {
-        self.cell & !Self::KO
+        (self.packed % Self::KO) as u8
+    }
+}
+
+/// The moves of some nodes in a row, before their positions have numbers.
+#[derive(Default)]
+struct Batch {
+    /// Each move without its node, and its position.
+    moves: Vec<(Edge, State)>,
+    /// How many of them each colour has at each node.
+    counts: Vec<u32>,
+}
+
+impl Batch {
+    /// So many nodes are played while those before them are numbered.
+    const NODES: usize = 1024;
+
+    fn of(local: &Local, states: &[State]) -> Self {
+        let mut batch = Self::default();
+        for (state, colour) in states.iter().flat_map(|it| Colour::BOTH.map(|colour| (it, colour)))
+        {
+            let before = batch.moves.len();
+            batch.moves.extend(cells(state.empty()).filter_map(|cell| {
+                let played = local.play(state, colour, cell)?;
+                let packed = u32::from(cell) | if played.takes_ko { Edge::KO } else { 0 };
+                let gain = (colour.sign() * played.settled as i32) as i8;
+                Some((Edge { packed, gain }, played.state))
+            }));
+            batch.counts.push((batch.moves.len() - before) as u32);
+        }
+        batch
     }
 }
 
@@ -59,36 +96,37 @@ impl Graph {
         }
         let local = Local::new(region.points, suicide);
         let (mut index, mut meter) = (Index(vec![0; 64]), budget.meter());
-        let root = local.state(region);
-        let mut graph = Self {
-            local,
-            states: States::new(region.points.len()),
-            starts: vec![0],
-            edges: Vec::new(),
-        };
-        index.find_or_add(root, &mut graph.states);
-        let mut moves = Vec::new();
-        while graph.starts.len() / 2 < graph.len() {
-            let state = graph.states.get((graph.starts.len() / 2) as Node);
+        let (mut states, mut starts, mut edges) =
+            (States::new(region.points.len()), vec![0], Vec::new());
+        index.find_or_add(local.state(region), &mut states);
+        let (mut played, mut batch) = (0, Batch::default());
+        while starts.len() / 2 < states.len() {
+            let next = played..states.len().min(played + Batch::NODES);
+            let next: Vec<State> = next.map(|node| states.get(node as Node)).collect();
+            played += next.len();
+            let mut number = || {
+                for moves in batch.moves.chunks(64) {
+                    index.fetch(moves.iter().map(|it| it.1), &states);
+                    edges.extend(moves.iter().map(|&(Edge { packed, gain }, state)| {
+                        let to = index.find_or_add(state, &mut states);
+                        Edge { packed: packed | to.wrapping_mul(Edge::NODE), gain }
+                    }));
+                }
+                batch.counts.iter().for_each(|count| starts.push(starts[starts.len() - 1] + count));
+            };
+            let play = || Batch::of(&local, &next);
+            batch = match next.len() {
+                Batch::NODES => rayon::join(number, play).1,
+                _ => (number(), play()).1,
+            };
             // The index is there twice for a moment while it grows.
-            meter.step(|| graph.bytes() + 12 * index.0.len())?;
-            if graph.len() > budget.position_limit {
+            let bytes = states.bytes() + 4 * starts.len() + size_of_val(&edges[..]);
+            next.iter().try_for_each(|_| meter.step(|| bytes + 12 * index.0.len()))?;
+            if states.len() > budget.position_limit.min(Edge::MOST_NODES) {
                 return Err(Halt::Size);
             }
-            for colour in Colour::BOTH {
-                let play = |cell| Some((cell, graph.local.play(&state, colour, cell)?));
-                moves.extend(cells(state.empty()).filter_map(play));
-                for (cell, played) in moves.drain(..) {
-                    graph.edges.push(Edge {
-                        to: index.find_or_add(played.state, &mut graph.states),
-                        gain: (colour.sign() * played.settled as i32) as i8,
-                        cell: cell | if played.takes_ko { Edge::KO } else { 0 },
-                    });
-                }
-                graph.starts.push(u32::try_from(graph.edges.len()).map_err(|_| Halt::Size)?);
-            }
         }
-        Ok(graph)
+        Ok(Self { local, states, starts, edges })
     }
 
     pub fn len(&self) -> usize {
@@ -100,8 +138,17 @@ impl Graph {
     }
 
     pub fn moves(&self, node: Node, colour: Colour) -> &[Edge] {
+        &self.edges[self.places(node, colour)]
+    }
+
+    /// Where those moves are among the [edges](Self::edges).
+    pub fn places(&self, node: Node, colour: Colour) -> Range<usize> {
         let at = 2 * node as usize + colour as usize;
-        &self.edges[self.starts[at] as usize..self.starts[at + 1] as usize]
+        self.starts[at] as usize..self.starts[at + 1] as usize
+    }
+
+    pub fn edges(&self) -> &[Edge] {
+        &self.edges
     }
 
     pub fn point(&self, edge: Edge) -> Point {
@@ -126,12 +173,15 @@ impl Graph {
         self.local.zobrist(&self.states.get(node))
     }
 
-    /// Sorts nodes so that every move but a capture leads to an earlier one.
-    pub fn sort(&self, nodes: &mut [Node]) {
+    /// All nodes, so that every move but a capture leads to an earlier one.
+    pub fn order(&self) -> Vec<Node> {
+        let mut nodes = Vec::from_iter(0..self.len() as Node);
         nodes.sort_by_cached_key(|&node| {
             let state = self.states.get(node);
-            (state.open(), state.empty().count_ones())
+            // In halves, with which a key and its index take 16 bytes.
+            ((state.open() >> 32) as u32, state.open() as u32, state.empty().count_ones())
         });
+        nodes
     }
 
     /// Whether two nodes have the same open points, as all those of a cycle have.
@@ -145,8 +195,21 @@ impl Graph {
 struct Index(Vec<u64>);
 
 impl Index {
+    fn tag(state: State) -> u64 {
+        crate::random::scatter(FxBuildHasher.hash_one(state)) >> 32
+    }
+
+    /// Brings into the cache what finding some states will read, for which memory is far quicker if it
+    /// is asked for all at once.
+    fn fetch(&self, wanted: impl Iterator<Item = State>, states: &States) {
+        let slot = |state| self.0[Self::tag(state) as usize & (self.0.len() - 1)];
+        let slots: SmallVec<[u64; 64]> = wanted.map(slot).collect();
+        let found = slots.iter().map(|&slot| states.get((slot as Node).saturating_sub(1)));
+        std::hint::black_box(found.fold(0, |all, state| all | state.open()));
+    }
+
     fn find_or_add(&mut self, state: State, states: &mut States) -> Node {
-        let tag = crate::random::scatter(FxBuildHasher.hash_one(state)) >> 32;
+        let tag = Self::tag(state);
         let node = |slot: u64| slot as Node - 1;
         let at = self.probe(tag, |slot| slot >> 32 == tag && states.get(node(slot)) == state);
         if self.0[at] != 0 {

@@ -13,35 +13,28 @@ use crate::board::{ByColour, Colour};
 use crate::cgt::{Thermograph, Wall};
 use crate::endgame::budget::{Budget, Halt, table_bytes};
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+use std::collections::hash_map::Entry;
 
 /// Rounds after which the walls are taken never to settle.
 const MAX_ROUNDS: u8 = 100;
 
-/// A move, and the spot that it leads to.
-#[derive(Clone, Copy)]
-#[repr(C, packed(2))]
-struct Step {
-    edge: Edge,
-    spot: u32,
-}
-
-/// A position of the sweep. One whose value is known has no moves.
-struct Spot {
-    node: Node,
-    /// Where its steps start, and end: Black's, then White's.
-    steps: [u32; 3],
-    count: i32,
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Role {
+    Unreached,
+    /// Its value does not depend on any ko.
+    Known,
+    Swept,
 }
 
 /// The part of a region's graph in which kos matter.
 pub struct Tangle<'a> {
-    graph: &'a Graph,
-    spots: Vec<Spot>,
-    steps: Vec<Step>,
-    /// The spots whose value is unknown, in the order of the sweep.
-    order: Vec<u32>,
+    bounded: &'a Bounded,
+    roles: Vec<Role>,
+    /// A bit for each edge of the graph that takes part.
+    steps: Vec<u64>,
     table: Walls,
-    /// Each spot's walls before the first round.
+    /// Each node's walls before the first round.
     start: Vec<[WallId; 2]>,
 }
 
@@ -57,52 +50,59 @@ pub struct Swept {
 impl<'a> Tangle<'a> {
     /// The part that matters under taxes up to `ceiling`.
     pub fn new(bounded: &'a mut Bounded, ceiling: i32, budget: &Budget) -> Result<Self, Halt> {
-        let (mut table, mut meter) = (Walls::new(ceiling), budget.meter());
-        let (mut nodes, mut spots, mut steps) = (vec![Graph::ROOT], Vec::new(), Vec::new());
-        // Only the root is at spot 0.
-        let mut spot_of = vec![0; bounded.graph.len()];
-        let (mut start, mut known) = (Vec::new(), FxHashMap::default());
-        while let Some(&node) = nodes.get(spots.len()) {
-            meter.step(|| 4 * spot_of.len() + 44 * nodes.len() + size_of_val(&steps[..]))?;
-            let (value, count) = (bounded.value(node), bounded.graph.count(node));
-            let mut ends = [steps.len() as u32; 3];
-            for colour in Colour::BOTH {
-                let moves = match value {
-                    _ if node == Graph::ROOT => bounded.graph.moves(node, colour).to_vec(),
-                    None => bounded.sensible_moves(node, colour, ceiling),
-                    Some(_) => Vec::new(),
-                };
-                for edge in moves {
-                    let spot = &mut spot_of[edge.to as usize];
-                    if *spot == 0 && edge.to != Graph::ROOT {
-                        *spot = nodes.len() as u32;
-                        nodes.push(edge.to);
+        let (mut table, mut meter, nodes) =
+            (Walls::new(ceiling), budget.meter(), bounded.graph.len());
+        meter.hold(Self::bytes_for(&bounded.graph))?;
+        let mut start = vec![[table.intern(&Wall::upright(0.into()))?; 2]; nodes];
+        let mut steps = vec![0; bounded.graph.edges().len().div_ceil(64)];
+        let (mut roles, mut known) = (vec![Role::Unreached; nodes], FxHashMap::default());
+        roles[Graph::ROOT as usize] = Role::Known;
+        // Nodes are taken in rising order, as they lie in memory, but for those that turn up late.
+        let mut waiting = Vec::new();
+        for next in 0..nodes as Node {
+            waiting.extend((roles[next as usize] != Role::Unreached).then_some(next));
+            while let Some(node) = waiting.pop() {
+                meter.tick()?;
+                let value = bounded.value(node);
+                for colour in Colour::BOTH {
+                    let places = match value {
+                        _ if node == Graph::ROOT => bounded.graph.places(node, colour).collect(),
+                        None => bounded.sensible_moves(node, colour, ceiling),
+                        Some(_) => continue,
+                    };
+                    roles[node as usize] = Role::Swept;
+                    for place in places {
+                        steps[place / 64] |= 1 << (place % 64);
+                        let to = bounded.graph.edges()[place].to();
+                        if roles[to as usize] == Role::Unreached {
+                            roles[to as usize] = Role::Known;
+                            waiting.extend((to < next).then_some(to));
+                        }
                     }
-                    steps.push(Step { edge, spot: *spot });
                 }
-                ends[1 + colour as usize] = steps.len() as u32;
+                let [low, high] =
+                    Colour::BOTH.map(|keeper| bounded.sure(node, keeper).stop(!keeper));
+                let guess = || Form::number(bounded.graph.count(node).clamp(low, high));
+                let form = value.unwrap_or_else(guess);
+                let walls = match known.entry(form.shape) {
+                    Entry::Occupied(entry) => *entry.get(),
+                    Entry::Vacant(entry) => {
+                        *entry.insert(table.both(bounded.forms.thermograph(form)?)?)
+                    }
+                };
+                start[node as usize] = walls.map(|wall| wall.plus(form.offset()));
             }
-            let [low, high] = Colour::BOTH.map(|keeper| bounded.sure(node, keeper).stop(!keeper));
-            let form = value.unwrap_or(Form::number(count.clamp(low, high)));
-            if let std::collections::hash_map::Entry::Vacant(entry) = known.entry(form.shape) {
-                let bare = bounded.forms.thermograph(form)?;
-                entry.insert(table.both(bare)?);
-            }
-            start.push(known[&form.shape].map(|wall| wall.plus(form.offset())));
-            spots.push(Spot { node, steps: ends, count });
         }
-        nodes.retain(|&node| node == Graph::ROOT || bounded.value(node).is_none());
-        bounded.graph.sort(&mut nodes);
-        let order = nodes.iter().map(|&node| spot_of[node as usize]).collect();
-        Ok(Self { graph: &bounded.graph, spots, steps, order, table, start })
+        Ok(Self { bounded, roles, steps, table, start })
     }
 
     pub fn positions(&self) -> usize {
-        self.order.len()
+        self.roles.iter().filter(|&&role| role == Role::Swept).count()
     }
 
-    pub fn bytes(&self) -> usize {
-        40 * self.spots.len() + size_of_val(&self.steps[..])
+    /// With what a sweep keeps for each node.
+    fn bytes_for(graph: &Graph) -> usize {
+        (size_of::<[WallId; 2]>() + 2) * graph.len() + graph.edges().len() / 8
     }
 
     /// The root's thermograph with no outside threats, or with a komaster.
@@ -110,32 +110,30 @@ impl<'a> Tangle<'a> {
         let mut table = std::mem::replace(&mut self.table, Walls::new(1));
         // No move at all is worse than any.
         let none = table.intern(&Wall::upright(0.into()))?;
-        let none = Colour::BOTH.map(|colour| none.plus(-1000 * colour.sign()));
-        let walls = std::mem::take(&mut self.start);
+        let none = Colour::BOTH.map(|colour| none.plus(-200 * colour.sign()));
+        let (walls, graph) = (std::mem::take(&mut self.start), &self.bounded.graph);
         let mut sweep =
             Sweep { tangle: &self, komaster, table, none, walls, banned: FxHashMap::default() };
-        let (mut meter, mut converged) = (budget.meter(), true);
-        let mut changed_in = vec![0; self.spots.len()];
-        let node = |spot: &u32| self.spots[*spot as usize].node;
-        for group in self.order.chunk_by(|a, b| self.graph.may_recur(node(a), node(b))) {
+        let (mut meter, mut converged, bytes) = (budget.meter(), true, Self::bytes_for(graph));
+        let mut changed_in = vec![0; graph.len()];
+        for group in self.bounded.order.chunk_by(|&a, &b| graph.may_recur(a, b)) {
             let (mut round, mut changed) = (0, true);
             while changed && round < MAX_ROUNDS {
                 (round, changed) = (round + 1, false);
-                for &spot in group {
-                    let [first, _, end] = self.spots[spot as usize].steps.map(|at| at as usize);
-                    let is_news = |step: &Step| {
-                        step.edge.takes_ko()
-                            || !step.edge.is_irreversible()
-                                && changed_in[step.spot as usize] + 1 >= round
+                for &node in group.iter().filter(|&&node| self.roles[node as usize] == Role::Swept)
+                {
+                    let is_news = |(_, edge): (usize, Edge)| {
+                        edge.takes_ko()
+                            || !edge.is_irreversible()
+                                && changed_in[edge.to() as usize] + 1 >= round
                     };
-                    if round > 1 && !self.steps[first..end].iter().any(is_news) {
+                    let has_news = |colour| self.steps_from(node, colour).any(is_news);
+                    if round > 1 && !Colour::BOTH.into_iter().any(has_news) {
                         continue;
                     }
-                    meter.step(|| {
-                        sweep.table.bytes() + sweep.walls.len() + table_bytes(&sweep.banned)
-                    })?;
-                    if sweep.update(spot)? {
-                        (changed, changed_in[spot as usize]) = (true, round);
+                    meter.step(|| bytes + sweep.table.bytes() + table_bytes(&sweep.banned))?;
+                    if sweep.update(node)? {
+                        (changed, changed_in[node as usize]) = (true, round);
                     }
                 }
             }
@@ -143,22 +141,22 @@ impl<'a> Tangle<'a> {
         }
         let mut moves = ByColour::<Vec<_>>::default();
         for colour in Colour::BOTH {
-            for index in self.steps_from(0, colour) {
-                let wall = sweep.table.taxed(sweep.through(index, colour), colour)?;
-                moves[colour].push((self.steps[index].edge, sweep.table.wall(wall)?));
+            for step in self.steps_from(Graph::ROOT, colour) {
+                let wall = sweep.table.taxed(sweep.through(step, colour), colour)?;
+                moves[colour].push((step.1, sweep.table.wall(wall)?));
             }
         }
-        let scaffolds = sweep.scaffolds(0)?;
-        Ok(Swept {
-            thermograph: sweep.table.thermograph(scaffolds, self.spots[0].count)?,
-            moves,
-            converged,
-        })
+        let scaffolds = sweep.scaffolds(Graph::ROOT)?;
+        let thermograph = sweep.table.thermograph(scaffolds, graph.count(Graph::ROOT))?;
+        Ok(Swept { thermograph, moves, converged })
     }
 
-    fn steps_from(&self, spot: u32, colour: Colour) -> std::ops::Range<usize> {
-        let ends = &self.spots[spot as usize].steps[colour as usize..];
-        ends[0] as usize..ends[1] as usize
+    /// The moves that take part, each with its place in the graph.
+    fn steps_from(&self, node: Node, colour: Colour) -> impl Iterator<Item = (usize, Edge)> {
+        let graph = &self.bounded.graph;
+        let places = graph.places(node, colour);
+        let steps = places.filter(|place| self.steps[place / 64] >> (place % 64) & 1 != 0);
+        steps.map(|place| (place, graph.edges()[place]))
     }
 }
 
@@ -178,37 +176,34 @@ struct Sweep<'a> {
     /// The scaffold of each colour when it has no move.
     none: [WallId; 2],
     walls: Vec<[WallId; 2]>,
-    /// By the step that takes the ko.
-    banned: FxHashMap<usize, Banned>,
+    /// By the place of the move that takes the ko.
+    banned: FxHashMap<u32, Banned>,
 }
 
 impl Sweep<'_> {
-    /// Recomputes a spot, and says whether anything changed.
-    fn update(&mut self, spot: u32) -> Result<bool, Halt> {
-        let mut changed = false;
+    /// Recomputes a node, and says whether anything changed.
+    fn update(&mut self, node: Node) -> Result<bool, Halt> {
+        let (tangle, mut changed) = (self.tangle, false);
         for colour in Colour::BOTH {
-            for index in self.tangle.steps_from(spot, colour) {
-                let Step { edge, spot: to } = self.tangle.steps[index];
-                let ends = self.tangle.spots[to as usize].steps;
-                if edge.takes_ko() && ends[0] < ends[2] {
-                    let banned = self.ban(edge, to, colour)?;
-                    changed |= self.banned.insert(index, banned) != Some(banned);
+            for (place, edge) in tangle.steps_from(node, colour) {
+                if edge.takes_ko() && tangle.roles[edge.to() as usize] == Role::Swept {
+                    let banned = self.ban(edge, colour)?;
+                    changed |= self.banned.insert(place as u32, banned) != Some(banned);
                 }
             }
         }
-        let scaffolds = self.scaffolds(spot)?;
-        let walls = self.table.raise(scaffolds, self.tangle.spots[spot as usize].count)?;
-        Ok(changed | (std::mem::replace(&mut self.walls[spot as usize], walls) != walls))
+        let scaffolds = self.scaffolds(node)?;
+        let walls = self.table.raise(scaffolds, || tangle.bounded.graph.count(node))?;
+        Ok(changed | (std::mem::replace(&mut self.walls[node as usize], walls) != walls))
     }
 
-    fn ban(&mut self, capture: Edge, spot: u32, taker: Colour) -> Result<Banned, Halt> {
-        let mut replies = self.none[!taker as usize];
-        for index in self.tangle.steps_from(spot, !taker) {
-            let edge = self.tangle.steps[index].edge;
-            let wall = if !self.tangle.graph.retakes(capture, edge) {
-                self.through(index, !taker)
+    fn ban(&mut self, capture: Edge, taker: Colour) -> Result<Banned, Halt> {
+        let (node, mut replies) = (capture.to(), self.none[!taker as usize]);
+        for (place, edge) in self.tangle.steps_from(node, !taker) {
+            let wall = if !self.tangle.bounded.graph.retakes(capture, edge) {
+                self.through((place, edge), !taker)
             } else if self.komaster == Some(!taker)
-                && let Some(banned) = self.banned.get(&index)
+                && let Some(banned) = self.banned.get(&(place as u32))
             {
                 banned.bound.plus(edge.gain())
             } else {
@@ -217,31 +212,33 @@ impl Sweep<'_> {
             replies = self.table.best(replies, wall, !taker)?;
         }
         let replies = self.table.taxed(replies, !taker)?;
-        let free = self.table.best(replies, self.walls[spot as usize][taker as usize], !taker)?;
+        let free = self.table.best(replies, self.walls[node as usize][taker as usize], !taker)?;
         if self.komaster != Some(taker) {
             return Ok(Banned { free, bound: free });
         }
-        let going_on = self.scaffold(spot, taker)?;
+        let going_on = self.scaffold(node, taker)?;
         Ok(Banned { free, bound: self.table.best(replies, going_on, !taker)? })
     }
 
-    fn scaffolds(&mut self, spot: u32) -> Result<[WallId; 2], Halt> {
-        Ok([self.scaffold(spot, Colour::Black)?, self.scaffold(spot, Colour::White)?])
+    fn scaffolds(&mut self, node: Node) -> Result<[WallId; 2], Halt> {
+        Ok([self.scaffold(node, Colour::Black)?, self.scaffold(node, Colour::White)?])
     }
 
-    fn scaffold(&mut self, spot: u32, colour: Colour) -> Result<WallId, Halt> {
+    fn scaffold(&mut self, node: Node, colour: Colour) -> Result<WallId, Halt> {
+        // All are fetched first, so that memory is asked for them at once.
+        let results: SmallVec<[WallId; 16]> =
+            self.tangle.steps_from(node, colour).map(|step| self.through(step, colour)).collect();
         let mut best = self.none[colour as usize];
-        for index in self.tangle.steps_from(spot, colour) {
-            best = self.table.best(best, self.through(index, colour), colour)?;
+        for result in results {
+            best = self.table.best(best, result, colour)?;
         }
         self.table.taxed(best, colour)
     }
 
-    /// The results of a step, before its tax.
-    fn through(&self, index: usize, mover: Colour) -> WallId {
-        let Step { edge, spot } = self.tangle.steps[index];
-        let banned = edge.takes_ko().then(|| self.banned.get(&index)).flatten();
-        let reply = banned.map_or(self.walls[spot as usize][!mover as usize], |banned| banned.free);
-        reply.plus(edge.gain())
+    /// The results of a move, before its tax.
+    fn through(&self, (place, edge): (usize, Edge), mover: Colour) -> WallId {
+        let banned = edge.takes_ko().then(|| self.banned.get(&(place as u32))).flatten();
+        let free = self.walls[edge.to() as usize][!mover as usize];
+        banned.map_or(free, |banned| banned.free).plus(edge.gain())
     }
 }

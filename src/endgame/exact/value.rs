@@ -14,8 +14,6 @@ use crate::endgame::budget::{Budget, Halt};
 use crate::endgame::{Certainty, Tradition};
 use rustc_hash::FxHashMap;
 
-/// The first tax, in area, below which a large region's mast is looked for.
-const LOW_CEILING: i32 = 3;
 /// A tax above the temperature of any region.
 const HIGH_CEILING: i32 = 256;
 
@@ -171,7 +169,8 @@ impl Value {
     ) -> Result<Self, Halt> {
         // Most of a large region's positions matter only under taxes that its own mast lies below.
         let is_large = bounded.graph.len() > LARGE_GRAPH;
-        let ceiling = if is_large { LOW_CEILING } else { HIGH_CEILING };
+        let ceiling =
+            if is_large { headroom(bounded.gap(Graph::ROOT).into()) } else { HIGH_CEILING };
         let (swept, positions, ceiling) = sweep(bounded, None, ceiling, budget)?;
         let territory = |area: &Thermograph| area.cooled(Rational::ONE, (-stones).into());
         let thermograph = territory(&swept.thermograph)?;
@@ -206,10 +205,10 @@ impl Value {
                 continue;
             };
             self.lines[first] = line(bounded, edge, first, tax)?;
-            let form = bounded.sure(edge.to, first);
+            let form = bounded.sure(edge.to(), first);
             let heat = bounded.forms.thermograph(form)?.temperature();
             let gain = heat.minus(Rational::ONE)?;
-            let next = best_move(bounded, edge.to, first, heat)?
+            let next = best_move(bounded, edge.to(), first, heat)?
                 .filter(|_| gain > Rational::ZERO && !edge.takes_ko());
             self.follow_ups[first] =
                 next.map(|next| FollowUp { point: bounded.graph.point(next), gain });
@@ -246,18 +245,22 @@ fn sweep(
     budget: &Budget,
 ) -> Result<(Swept, usize, i32), Halt> {
     while ceiling <= HIGH_CEILING {
-        let (tangle, mut meter) = (Tangle::new(bounded, ceiling, budget)?, budget.meter());
-        meter.hold(tangle.bytes())?;
+        let tangle = Tangle::new(bounded, ceiling, budget)?;
         let positions = tangle.positions();
         let swept = tangle.sweep(komaster, budget)?;
         if swept.thermograph.is_cold_at(ceiling.into()) {
             return Ok((swept, positions, ceiling));
         }
-        // Walls close in by at most 2 for each point of tax, but in a ko.
         let [black, white] = Side::BOTH.map(|side| swept.thermograph.wall(side).at(ceiling.into()));
-        ceiling += 1 + (0.55 * black?.minus(white?)?.to_f64()) as i32;
+        ceiling += headroom(black?.minus(white?)?.to_f64());
     }
     Err(Halt::Size)
+}
+
+/// How much more tax is likely to bring walls together that are a `gap` apart. In a gote each closes
+/// in by a point for a point.
+fn headroom(gap: f64) -> i32 {
+    1 + (0.55 * gap.max(0.0)) as i32
 }
 
 /// The moves whose walls, which are in area, attain the mean at the temperature.
@@ -316,11 +319,11 @@ fn line(
     while let Some(edge) = next.filter(|_| line.len() < Value::LONGEST_LINE) {
         line.push((mover, bounded.graph.point(edge)));
         mover = !mover;
-        let form = bounded.sure(edge.to, mover);
+        let form = bounded.sure(edge.to(), mover);
         if edge.takes_ko() || bounded.forms.thermograph(form)?.temperature() <= tax {
             break;
         }
-        next = best_move(bounded, edge.to, mover, tax)?;
+        next = best_move(bounded, edge.to(), mover, tax)?;
     }
     Ok(line)
 }

@@ -1,6 +1,7 @@
 //! A line of play from the root of a search, with the history that the fast board gives up.
 
-use super::setup::{Count, Setup};
+use super::count::Count;
+use super::setup::Setup;
 use crate::board::{Bitboard, Colour, FastBoard, NOWHERE, Position, stone};
 use crate::game::{Action, Seat};
 use crate::go::{Go, Tax};

@@ -3,12 +3,12 @@
 //! A net learns to win, and grows careless of points once the game is decided. So where only points
 //! count, it is told the komi that makes the board even.
 
+use super::count::{Count, Prospects};
 use super::coupons::Forecast;
-use super::setup::{Count, Setup};
+use super::setup::Setup;
 use crate::board::{Colour, Point, Points, Position};
 use crate::game::Action;
 use crate::go::Scoring;
-use crate::go::variants::sunjang::expected_boundary;
 use crate::net::{Choices, NetOutput, NetPosition, NetService, NetView, Request, Symmetry};
 use crate::random::scatter;
 use crate::search::NetOptions;
@@ -257,27 +257,6 @@ impl<'a> NetState<'a> {
         }
     }
 
-    /// What the variant's count may give the mover beyond the area that the net expects: each
-    /// outcome's chance and its points.
-    fn beyond_area(&self, ownership: &[f32]) -> [(f32, f32); 3] {
-        let size = self.position.size();
-        let chance = |sign: f32| move |at| 0.5 + 0.5 * sign * ownership[size.reading_order(at)];
-        let surely = |points| [(1.0, points), (0.0, 0.0), (0.0, 0.0)];
-        match self.setup.variant.count {
-            Count::Go => surely(0.0),
-            Count::Sunjang(_) => {
-                surely(expected_boundary(size, chance(-1.0)) - expected_boundary(size, chance(1.0)))
-            }
-            Count::Tibetan(bonuses) => {
-                let [[ours, gain, own], [theirs, loss, other]] = [1.0, -1.0].map(|sign| {
-                    bonuses.prospects(size, |at| chance(sign)(at).into()).map(|it| it as f32)
-                });
-                let rest = own - other;
-                [(1.0 - ours - theirs, rest), (ours, rest + gain), (theirs, rest - loss)]
-            }
-        }
-    }
-
     /// The last two moves, and the stones within two lines of the last before it was played.
     fn pattern(&self) -> Option<u64> {
         let [last, earlier, ..] = self.position.recent;
@@ -358,8 +337,8 @@ impl State for NetState<'_> {
         }
         let (output, forecast, setup) = (self.output(), self.forecast(), self.setup);
         let NetOutput { win, loss, no_result, lead, score, score_square, .. } = *output;
-        let outcomes = self.beyond_area(&output.ownership);
-        let by_variant: f32 = outcomes.iter().map(|(chance, points)| chance * points).sum();
+        let prospects = setup.variant.count.prospects(self.position.size(), &output.ownership);
+        let by_variant = prospects.as_ref().map_or(0.0, Prospects::mean);
         let beyond =
             self.sign() * self.course.extra + by_variant + forecast.map_or(0.0, Forecast::worth);
         let mut value =
@@ -368,14 +347,8 @@ impl State for NetState<'_> {
         if setup.is_for_points() {
             let deviations = value.lead / value.score_variance().sqrt().max(1.0);
             value.winloss = (LOGISTIC_SLOPE * deviations / 2.0).tanh();
-        } else if setup.variant.count != Count::Go {
-            // The more of its lead the points could undo, the less the net's own odds have to say.
-            let own = half_log_odds(&output) - self.slope * lead;
-            let odds = |points: f32| {
-                let share = (1.0 - points.abs() / lead.abs().max(KOMI_STEP)).max(0.0);
-                (self.slope * (lead + points) + share * own).tanh()
-            };
-            value.winloss = outcomes.iter().map(|&(chance, points)| chance * odds(points)).sum();
+        } else if let Some(prospects) = prospects {
+            value.winloss = prospects.winloss(lead, half_log_odds(&output), self.slope);
         }
         let mut options = self.options(forecast);
         let may_end = self.position.passes == 1 && setup.counts_as_is() && !setup.is_for_points();

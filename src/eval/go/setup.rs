@@ -1,31 +1,10 @@
 //! The position that a search starts from, with all that decides its result.
 
+use super::count::Count;
 use super::coupons::Coupons;
-use crate::board::{Colour, Points, Position};
-use crate::go::variants::{sunjang, tibetan};
+use crate::board::{Colour, Points};
 use crate::go::{Go, Ko, Scoring};
 use rustc_hash::FxHashSet;
-
-/// How a finished board is counted.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub enum Count {
-    /// As the rules of Go say.
-    #[default]
-    Go,
-    Tibetan(tibetan::Bonuses),
-    Sunjang(sunjang::Count),
-}
-
-impl Count {
-    /// Black's lead before komi, unless the rules of Go decide it.
-    pub fn lead(&self, board: &Position) -> Option<f32> {
-        match self {
-            Self::Go => None,
-            Self::Tibetan(bonuses) => Some(bonuses.lead(board) as f32),
-            Self::Sunjang(count) => Some(count.lead(board) as f32),
-        }
-    }
-}
 
 /// How a variant that is nearly Go differs from it. The default is plain Go.
 #[derive(Clone, Default)]

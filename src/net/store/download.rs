@@ -73,7 +73,7 @@ impl Download<'_> {
                 Ok(Err(_)) | Err(RecvTimeoutError::Disconnected) => break,
             }
         }
-        let found: String = hash.finalize().iter().map(|byte| format!("{byte:02x}")).collect();
+        let found = crate::text::hex(&hash.finalize());
         match found == sha256 {
             _ if received < due => Err(BadDownload::CutOff(received, due)),
             true => Ok(()),

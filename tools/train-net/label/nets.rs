@@ -8,7 +8,7 @@
 use crate::sheet::inputs;
 use std::io::{self, Read, Write};
 use yose::internals::board::{Points, Size};
-use yose::internals::net::{Choices, Evaluator, NetPosition, Symmetry};
+use yose::internals::net::{Choices, Evaluator, NetPosition, Symmetry, softmax};
 
 /// What a net makes of a position, for the player to move. Lists are in reading order.
 #[derive(Clone, Default)]
@@ -111,18 +111,15 @@ fn tutored(size: Size, legal: Points, row: &[f32]) -> Opinion {
     let (policies, rest) = row.split_at(2 * size.area() + 2);
     let (ownership, values) = rest.split_at(size.area());
     let is_legal: Vec<bool> = size.points().map(|at| legal.contains(at)).chain([true]).collect();
-    let softmax = |logits: &[f32]| {
-        let moves = || logits.iter().zip(&is_legal).map(|(logit, is)| is.then_some(*logit));
-        let highest = moves().flatten().fold(f32::MIN, f32::max);
-        let mut odds: Vec<f32> =
-            moves().map(|logit| logit.map_or(-1.0, |logit| (logit - highest).exp())).collect();
-        let sum: f32 = odds.iter().map(|odds| odds.max(0.0)).sum();
-        odds.iter_mut().filter(|odds| **odds > 0.0).for_each(|odds| *odds /= sum);
-        odds
+    let chances = |logits: &[f32]| {
+        let masked = |(&logit, &is_legal)| if is_legal { logit } else { f32::NEG_INFINITY };
+        let mut policy: Vec<f32> = logits.iter().zip(&is_legal).map(masked).collect();
+        softmax(&mut policy);
+        policy
     };
     Opinion {
-        policy: softmax(&policies[..=size.area()]),
-        optimistic: softmax(&policies[size.area() + 1..]),
+        policy: chances(&policies[..=size.area()]),
+        optimistic: chances(&policies[size.area() + 1..]),
         ownership: ownership.to_vec(),
         winrate: values[0],
         lead: values[1],
