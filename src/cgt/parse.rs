@@ -281,7 +281,9 @@ impl<'a> Parser<'a> {
         let number = String::from_iter(&self.text[start..self.at]).parse::<Rational>();
         let number = number.and_then(|value| self.games.number(value));
         let number = number.or_else(|cause| fault(start, cause.to_string()))?;
-        let tail = self.tail(true)?;
+        let is_joined = self.text.get(self.at).is_some_and(char::is_ascii_alphabetic);
+        let is_tiny = is_joined && (self.sees("tiny") || self.sees("miny"));
+        let tail = if is_tiny { self.word()? } else { self.tail(true)? };
         self.games.add(number, tail)
     }
 

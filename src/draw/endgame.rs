@@ -207,12 +207,18 @@ pub fn notes(analysis: &Analysis) -> Vec<String> {
     }
     let layout = &analysis.layout;
     notes.extend(analysis.groups.iter().filter_map(group));
+    let unread = analysis.unread.first();
+    notes.extend(
+        unread.map(|stone| format!("The life of the group at {stone} could not be read out.")),
+    );
+    notes.extend(
+        analysis.is_hurried.then(|| "The time ran out, and more would read further.".into()),
+    );
     let labels = analysis.labels.iter().map(|(letter, point)| format!("{letter} is {point}"));
     notes.extend(
         (!analysis.labels.is_empty())
             .then(|| format!("In the diagram, {}.", list(labels, usize::MAX, ", "))),
     );
-    let is_by_net = analysis.play.as_ref().is_ok_and(|play| play.range.is_some());
     let open = layout.regions.iter().fold(Points::EMPTY, |open, region| open | region.points);
     let chains = |stones: Points, near: Points| {
         let chains = layout.position.chains().filter(|chain| chain.1.meets(stones));
@@ -222,7 +228,10 @@ pub fn notes(analysis: &Analysis) -> Vec<String> {
     for (fate, names) in [
         (
             "alive",
-            chains(if is_by_net { Points::EMPTY } else { layout.assumed }, open.neighbours()),
+            chains(
+                if is_by_net(analysis) { Points::EMPTY } else { layout.assumed },
+                open.neighbours(),
+            ),
         ),
         ("dead", chains(analysis.dead, analysis.dead)),
     ] {
@@ -255,6 +264,11 @@ pub fn notes(analysis: &Analysis) -> Vec<String> {
         );
     }
     notes
+}
+
+/// Whether a net has read the whole board, with no walls.
+fn is_by_net(analysis: &Analysis) -> bool {
+    analysis.play.as_ref().is_ok_and(|play| play.range.is_some())
 }
 
 /// The rule for which the result may have been counted again.
@@ -337,16 +351,15 @@ pub fn findings(analysis: &Analysis) -> Vec<(&'static str, String)> {
     }));
     if let Some((count, forecast)) = analysis.count.zip(analysis.forecast).filter(|_| has_score) {
         let grade = analysis.certainty();
-        let count = format!(
-            "{} ({}): the score so far and every region's count",
-            grade.show(count),
-            grade.name()
+        // Where the count comes from the net's score, the forecast would only give that back.
+        let (source, forecast) = match is_by_net(analysis) {
+            true => ("the net's score, less the worth of moving first", None),
+            false => ("the score so far and every region's count", Some(forecast.to_f64())),
+        };
+        findings.push(("Count", format!("{} ({}): {source}", grade.show(count), grade.name())));
+        findings.extend(
+            forecast.map(|it| ("Forecast", format!("about {it:.1}, by the temperatures alone"))),
         );
-        findings.push(("Count", count));
-        findings.push((
-            "Forecast",
-            format!("about {:.1}, by the temperatures alone", forecast.to_f64()),
-        ));
     }
     findings.extend(analysis.net_lead.and_then(|BlackLead(score)| {
         let score =

@@ -18,14 +18,20 @@ pub struct Explanation<'a> {
     pub reasons: String,
 }
 
-/// An estimate to a tenth.
+/// An estimate to a tenth, unless it is in quarters.
+fn rounded(value: &Value, number: Rational) -> Rational {
+    let is_rough = value.certainty == Certainty::Estimated && 4 % number.denominator() != 0;
+    if is_rough { tenths(number) } else { number }
+}
+
 fn figure(value: &Value, number: Rational) -> String {
-    match value.certainty {
-        Certainty::Estimated if number.denominator() > 4 => {
-            ((10.0 * number.to_f64()).round() / 10.0 + 0.0).to_string()
-        }
-        _ => points(number),
-    }
+    points(rounded(value, number))
+}
+
+/// The gap between the outcomes as they are shown.
+fn swing(value: &Value, tradition: Tradition) -> String {
+    let [black, white] = tradition.outcomes.0.map(|outcome| rounded(value, outcome));
+    points(black.minus(white).unwrap_or(tradition.swing))
 }
 
 /// The part of a board that holds some points, with a line around them and any edge that is near.
@@ -45,7 +51,7 @@ pub fn window(size: Size, shown: Points) -> Option<(Point, Point)> {
 pub fn words(entry: &ValuedRegion, mover: Colour) -> Option<String> {
     let (value, tradition) = (entry.value.as_ref().ok()?, entry.tradition?);
     let say = |it: Tradition| {
-        let (swing, name) = (figure(value, it.swing), it.name(mover));
+        let (swing, name) = (swing(value, it), it.name(mover));
         let side = if it.moves() == 1 { format!(" for {mover}") } else { String::new() };
         format!("{swing} point{} in {name}{side}", if swing == "1" { "" } else { "s" })
     };
@@ -105,7 +111,7 @@ impl<'a> Explanation<'a> {
 /// From the two outcomes to the miai value, and the follow-ups on which that rests.
 fn reasons(value: &Value, tradition: Tradition) -> String {
     let show = |number| figure(value, number);
-    let ([black, white], swing) = (tradition.outcomes.0.map(show), show(tradition.swing));
+    let ([black, white], swing) = (tradition.outcomes.0.map(show), swing(value, tradition));
     let (mean, temperature) = (show(value.thermograph.mean()), value.thermograph.temperature());
     let mut text = format!("From {white} to {black} is {swing}");
     text += &match tradition.moves() {

@@ -5,7 +5,8 @@ use super::html::{self, STYLE, document};
 use super::{curves, endgame};
 use crate::board::Colour;
 use crate::engine::record::Record;
-use crate::game::Action;
+use crate::game::{Action, Turn};
+use crate::go::variants::coupon::Coupon;
 use crate::net::Net;
 use crate::review::{Lesson, Review, ReviewedMove, action_name};
 use maud::{Markup, PreEscaped, html};
@@ -66,6 +67,8 @@ fn particulars(review: &Review, record: &Record) -> String {
     });
     parts.extend(options.map(|(name, value)| format!("{name} {value}")));
     parts.extend(record.result.iter().map(|result| format!("result {result}")));
+    let end = record.replay().ok().filter(|game| game.turn() == Turn::Over);
+    parts.extend(end.and_then(|game| game.part().map(Coupon::score_in_parts)));
     parts.join(" · ")
 }
 
@@ -89,11 +92,11 @@ fn totals(review: &Review, record: &Record) -> Markup {
 }
 
 fn played(it: &ReviewedMove) -> String {
-    format!("{} {}", it.colour, action_name(it.played))
+    format!("{} {}", it.colour, it.name(it.played))
 }
 
 fn better(it: &ReviewedMove) -> String {
-    it.better.first().map_or(String::new(), |&action| action_name(action))
+    it.better.first().map_or(String::new(), |&action| it.name(action))
 }
 
 fn mistakes(review: &Review) -> Markup {
@@ -117,11 +120,16 @@ fn mistakes(review: &Review) -> Markup {
 }
 
 fn moves(review: &Review) -> Markup {
+    let head = ["Move", "Played", "Lost", "Better", "Score", "Temp.", "Top coupon", "A move gains"];
+    let has_coupons = review.moves.iter().any(|it| it.top_coupon.is_some());
+    let columns = if has_coupons { head.len() } else { head.len() - 2 };
     let row = |it: &ReviewedMove| {
-        let (score, temperature) = (it.score.to_string(), format!("{:.1}", it.temperature));
-        vec![it.number.to_string(), played(it), it.loss_text(), better(it), score, temperature]
+        let (number, score) = (it.number.to_string(), it.score.to_string());
+        let top = it.top_coupon.map_or(String::new(), |top| top.to_string());
+        let [heat, gain] = [it.temperature, it.cost_of_passing].map(|it| format!("{it:.1}"));
+        [number, played(it), it.loss_text(), better(it), score, heat, top, gain][..columns].to_vec()
     };
-    table(&["Move", "Played", "Lost", "Better", "Score", "Temp."], review.moves.iter().map(row))
+    table(&head[..columns], review.moves.iter().map(row))
 }
 
 /// The worst mistakes in the order of play. A move that both sides overlook for a while is shown once.

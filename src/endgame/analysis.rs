@@ -54,6 +54,10 @@ pub struct Analysis {
     pub dissent: Dissent,
     /// The groups that the life-and-death solver finds unsafe.
     pub groups: Vec<Reading>,
+    /// In a diagram, the groups that it could not read.
+    pub unread: Points,
+    /// Whether some reading was cut short by the clock.
+    pub is_hurried: bool,
     pub threats: Threats,
     /// The points that a diagram names by letters.
     pub labels: Vec<(char, Point)>,
@@ -126,6 +130,8 @@ impl Analysis {
             play: Err(Halt::Steps),
             dissent: Dissent::default(),
             groups: Vec::new(),
+            unread: Points::EMPTY,
+            is_hurried: false,
             threats: threats.clone(),
             labels: Vec::new(),
         };

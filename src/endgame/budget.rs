@@ -43,6 +43,8 @@ pub struct Budget {
     pub position_limit: usize,
     claimed: AtomicUsize,
     positions: Arc<AtomicU64>,
+    /// Whether this or any part of it has been found out of time.
+    ran_out: Arc<AtomicBool>,
 }
 
 /// The bytes of a table. One that is about to grow will hold its old slots and twice as many new.
@@ -64,6 +66,7 @@ impl Budget {
             position_limit: usize::MAX,
             claimed: AtomicUsize::new(0),
             positions: Arc::default(),
+            ran_out: Arc::default(),
         }
     }
 
@@ -78,7 +81,16 @@ impl Budget {
 
     /// Whether the time is up or the work was stopped.
     pub fn is_over(&self) -> bool {
-        self.stop.load(Relaxed) || self.time_left().is_zero()
+        let is_over = self.stop.load(Relaxed) || self.time_left().is_zero();
+        if is_over {
+            self.ran_out.store(true, Relaxed);
+        }
+        is_over
+    }
+
+    /// Whether any work has been cut short so.
+    pub(super) fn has_run_out(&self) -> bool {
+        self.ran_out.load(Relaxed)
     }
 
     /// The same budget with a share of the time that is left.
@@ -94,6 +106,7 @@ impl Budget {
             stop: self.stop.clone(),
             claimed: AtomicUsize::new(0),
             positions: self.positions.clone(),
+            ran_out: self.ran_out.clone(),
             ..*self
         }
     }

@@ -46,6 +46,12 @@ impl Tradition {
         Some(Self { ambient, outcomes: ByColour(lines.map(|line| line.0)), spent, swing })
     }
 
+    /// Whether a line of so many moves is one short of a sente or a gote, by what the first player has
+    /// `spent` there.
+    pub(super) fn wants_more(spent: Option<i32>, moves: usize) -> bool {
+        spent == Some(1 - moves as i32 % 2)
+    }
+
     /// How many moves part the outcomes.
     pub fn moves(&self) -> i32 {
         self.spent.0[0] + self.spent.0[1]

@@ -94,7 +94,9 @@ impl Options {
     fn known(&self, name: &str) -> Result<&'static str, BadOption> {
         self.setting(name).map(|setting| setting.name).ok_or_else(|| {
             let names: Vec<_> = self.settings.iter().map(|setting| setting.name).collect();
-            BadOption::Unknown { name: name.chars().take(40).collect(), valid: names.join(", ") }
+            let valid =
+                if names.is_empty() { "none in this game".into() } else { names.join(", ") };
+            BadOption::Unknown { name: name.chars().take(40).collect(), valid }
         })
     }
 

@@ -64,6 +64,19 @@ impl NetOutput {
         }
     }
 
+    /// The lead where every point matters, given the mover's [komi](NetPosition::own_komi). No net has
+    /// learnt it for a board that is nearly all one side's: there it is often 20 points out, and
+    /// differently with each side to move, while the count of the ownership stays right.
+    pub fn lead_for_points(&self, komi: f32) -> f32 {
+        /// The leads, as shares of the board, between which the count takes over. In lopsided games on
+        /// 9×9, three nets agreed with their counts up to the first, and not beyond the second.
+        const LOPSIDED: (f32, f32) = (0.25, 0.55);
+        let area: f32 = self.ownership.iter().sum();
+        let share = area.abs() / self.ownership.len() as f32;
+        let trust = ((share - LOPSIDED.0) / (LOPSIDED.1 - LOPSIDED.0)).clamp(0.0, 1.0);
+        self.lead + trust * (area + komi - self.lead)
+    }
+
     /// The chance of winning, with no result counting as a half.
     pub fn winrate(&self) -> f32 {
         self.win + self.no_result / 2.0
@@ -265,4 +278,18 @@ pub fn softmax(logits: &mut [f32]) {
         sum += logit.max(0.0);
     }
     logits.iter_mut().filter(|weight| **weight > 0.0).for_each(|weight| *weight /= sum);
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_count_replaces_the_lead_only_on_a_board_that_is_nearly_all_one_sides() {
+        let lead = |own: usize| {
+            let ownership = (0..81).map(|at| if at < own { 1.0 } else { -1.0 }).collect();
+            NetOutput { ownership, lead: 7.0, ..NetOutput::default() }.lead_for_points(-70.0)
+        };
+        assert_eq!([45, 81, 0].map(lead), [7.0, 11.0, -151.0]);
+    }
 }

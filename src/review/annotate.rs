@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::iter::successors;
 
-use super::{Review, ReviewedMove, action_name};
+use super::{Review, ReviewedMove};
 use crate::board::{Colour, Size};
 use crate::engine::record::{REVIEW_WRITING, point_name};
 use crate::files;
@@ -78,10 +78,12 @@ impl Review {
 
     fn remarks(&self, judged: &ReviewedMove) -> Vec<String> {
         let (score, temperature) = (judged.score, judged.temperature);
-        let top = judged.top_coupon.map_or(String::new(), |top| format!(", top coupon {top}"));
+        let gain = judged.cost_of_passing;
+        let beside = |top| format!(", top coupon {top} against {gain:.1} on the board");
+        let top = judged.top_coupon.map_or(String::new(), beside);
         let mut lines = vec![format!("score {score}, temperature {temperature:.1}{top}.")];
         if let Some(&better) = judged.better.first().filter(|_| judged.is_clear()) {
-            let (played, better) = (action_name(judged.played), action_name(better));
+            let (played, better) = (judged.name(judged.played), judged.name(better));
             let kind = judged.kind.map_or(String::new(), |kind| format!(": {}", kind.words()));
             lines.push(format!("{played} loses {} against {better}{kind}.", judged.loss_text()));
         }

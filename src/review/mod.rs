@@ -61,7 +61,7 @@ impl Reviewer {
     pub const MOST_MOVES: usize = 2000;
     pub const ALL_MOVES: RangeInclusive<usize> = 1..=Self::MOST_MOVES;
     /// Rises whenever the same record and settings come to get other figures.
-    pub const METHOD: u32 = 2;
+    pub const METHOD: u32 = 3;
 
     /// The settings are those of a [`Judge`].
     pub fn new(settings: &Settings) -> Self {

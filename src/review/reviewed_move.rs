@@ -69,6 +69,14 @@ impl ReviewedMove {
         self.lost_range[0] >= MISTAKE
     }
 
+    /// An action in this turn, with its value if it is the coupon.
+    pub fn name(&self, action: Action) -> String {
+        match self.top_coupon.filter(|_| action == Coupon::TAKE) {
+            Some(top) => format!("coupon {top}"),
+            None => action_name(action),
+        }
+    }
+
     /// The loss with its range, as in "3.2 (1.8 to 4.6)".
     pub fn loss_text(&self) -> String {
         let (lost, [least, most]) = (self.lost, self.lost_range);

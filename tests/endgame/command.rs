@@ -361,3 +361,32 @@ fn an_estimated_result_is_by_area_too() {
         assert_eq!([&json["scoring"], &json["play"]["value"]], ["area", result]);
     }
 }
+
+#[test]
+fn the_edge_under_a_wall_on_the_fourth_line_is_in_play() {
+    let rows = [
+        ". . . . . . . . . .",
+        ". X X X X O O O O .",
+        ". . . X X O O . . .",
+        ". . . . X O . . . .",
+    ];
+    let fragment = format!("$$ {}\n$$ {}\n$$ {}", rows.join("\n$$ "), rows[0], "-".repeat(19));
+    let report = endgame(&["--playouts", "1"], &fragment);
+    assert_eq!(report["regions"][0]["temperature"], "1.00", "{report}");
+}
+
+#[test]
+fn threats_decide_a_ko_for_the_life_of_a_group() {
+    let bent_four = "$$W\n$$ | . . . . . . .\n$$ | O O O . . . .\n$$ | X X O O O . .\n\
+                     $$ | . X X X O . .\n$$ | . . . X O . .\n$$ ---------------";
+    let result = |flags: &[&str]| -> f64 {
+        endgame(flags, bent_four)["play"]["value"].as_str().unwrap().parse().unwrap()
+    };
+    assert_eq!(result(&["--threats", "B=30,30"]) - result(&[]), 17.0);
+}
+
+#[test]
+fn a_ko_beside_an_endless_cycle_has_komaster_values() {
+    let report = endgame(&[], ".XXOOOO./XX.XOOOO/.XXO..O.");
+    assert_eq!(report["regions"][0]["komaster"]["B"]["mean"], "1/3", "{report}");
+}

@@ -5,7 +5,9 @@ use std::time::Duration;
 use yose::internals::board::{Colour, Point, Position, Size};
 use yose::internals::endgame::exact::{Bounded, Layout, Value};
 use yose::internals::endgame::sample::Recipe;
-use yose::internals::endgame::{Analysis, Budget, Certainty, Estimator, Hints, thread_pool};
+use yose::internals::endgame::{
+    Analysis, Budget, Certainty, Estimator, Hints, Tradition, thread_pool,
+};
 use yose::internals::game::Action;
 use yose::internals::go::variants::coupon::Coupon;
 use yose::internals::net::{Kernels, Net};
@@ -215,6 +217,15 @@ fn the_range_of_an_estimate_holds_the_exact_value() {
                 continue;
             };
             let guess = Estimator::guess(region, &position, &budget).unwrap();
+            if let Some(tradition) =
+                Tradition::of(&exact.thermograph).filter(|_| exact.chilled.is_some())
+            {
+                let odd = exact.lines.0.each_ref().map(|line| line.len() as i32 % 2);
+                assert_eq!(
+                    odd, tradition.spent.0,
+                    "a sente is answered, and a gote is not: {region:?}"
+                );
+            }
             let [truth, found] = [&exact, &guess]
                 .map(|value| [value.thermograph.mean(), value.thermograph.temperature()]);
             let range = guess.range.map(|range| [range.mean, range.temperature]).unwrap();

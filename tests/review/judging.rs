@@ -4,6 +4,7 @@ use crate::{MISTAKE, game};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use yose::internals::board::Colour;
+use yose::internals::draw::review::page;
 use yose::internals::engine::catalogue::Variant;
 use yose::internals::engine::record::Record;
 use yose::internals::engine::settings::Settings;
@@ -94,6 +95,10 @@ fn a_coupon_is_judged_against_the_board() {
     let first = &review(&reviewer(2), &record(&sgf)).moves[0];
     assert_eq!((first.top_coupon, &*action_name(first.better[0])), (Some(20.0), "coupon"));
     assert_eq!((first.score_before.0, first.lost), (13.0, 34.0));
+    let page = page(&review(&reviewer(2), &record(&sgf)), &record(&sgf), "game");
+    for words in ["Top coupon", "A move gains", "<td>White coupon 20</td>"] {
+        assert!(page.contains(words), "{words}");
+    }
 }
 
 #[test]

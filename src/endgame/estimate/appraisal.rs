@@ -133,18 +133,21 @@ impl Appraisal {
         kos: Kos,
     ) -> Result<Self, Halt> {
         let tax = thermograph.temperature().to_f64() as f32;
-        let in_sente =
-            Tradition::in_sente(&thermograph).map(|it| it.ambient.to_f64() as f32 - 4.0 * HAIR);
+        let (usual, in_sente) = (Tradition::of(&thermograph), Tradition::in_sente(&thermograph));
         let mut value = Value {
             range: Some(range(&thermograph)?),
             ..Value::bare(thermograph, kos, Certainty::Estimated)
         };
         for first in Colour::BOTH {
-            let moves = best_moves(&stages, start, first, tax);
+            let told = |it: Tradition| {
+                line(&stages, start, first, it.ambient.to_f64() as f32, Some(it.spent[first]))
+            };
+            let plain = || line(&stages, start, first, tax, None);
+            value.lines[first] = usual.map_or_else(plain, told);
+            value.sente_lines[first] = in_sente.map(told).unwrap_or_default();
+            let mut moves = best_moves(&stages, start, first, tax);
+            moves.sort_by_key(|best| best.point != value.lines[first].first().map(|step| step.1));
             value.best[first] = moves.iter().filter_map(|best| best.point).collect();
-            value.lines[first] = line(&stages, start, first, tax);
-            value.sente_lines[first] =
-                in_sente.map(|tax| line(&stages, start, first, tax)).unwrap_or_default();
             value.follow_ups[first] =
                 moves.first().and_then(|best| follow_up(&stages, best.to, first));
         }
@@ -299,12 +302,18 @@ fn best_moves(stages: &[Stage], at: usize, mover: Colour, tax: f32) -> Vec<Move>
     moves
 }
 
-fn line(stages: &[Stage], mut at: usize, mut mover: Colour, tax: f32) -> Line {
-    let mut line = Vec::new();
-    while let Some(&Move { point, to, .. }) = best_moves(stages, at, mover, tax).first() {
+/// Best play just under a tax, until the first player has [spent](Tradition::spent) what he should.
+fn line(stages: &[Stage], mut at: usize, mut mover: Colour, tax: f32, spent: Option<i32>) -> Line {
+    let (mut line, under) = (Vec::new(), (tax - 4.0 * HAIR).max(0.0));
+    while let Some(&Move { point, to, .. }) = best_moves(stages, at, mover, under).first() {
         line.extend(point.or(stages[at].likeliest[mover]).map(|point| (mover, point)));
         (at, mover) = (to, !mover);
-        if stages[at].temperature <= tax + HAIR || line.len() == Value::LONGEST_LINE {
+        let coolest = match stages[at].lifted {
+            Some(_) => tax,
+            None if Tradition::wants_more(spent, line.len()) => 0.0,
+            None => under,
+        };
+        if stages[at].temperature <= coolest + HAIR || line.len() == Value::LONGEST_LINE {
             break;
         }
     }

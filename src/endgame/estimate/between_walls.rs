@@ -39,8 +39,11 @@ pub fn analyse(
 ) -> Analysis {
     let (game, go, is_confined) = (question.game, question.game.go(), !hints.within.is_empty());
     let (position, mover) = (go.position(), go.to_move());
-    let mut groups =
-        if is_confined { Vec::new() } else { groups::unsafe_groups(go, hints.alive, budget) };
+    let (mut groups, unread) = if is_confined {
+        Default::default()
+    } else {
+        groups::unsafe_groups(go, hints.alive, budget)
+    };
     groups.retain(|reading| !reading.group.stones.meets(hints.dead));
     let lost = groups.iter().filter(|reading| reading.defender_first.status == Status::Dead);
     let known = Hints {
@@ -108,6 +111,7 @@ pub fn analyse(
 
     let mut analysis = Analysis::of_entries(game, layout, entries, question.threats);
     (analysis.dead, analysis.groups) = (dead, groups);
+    analysis.unread = if survey.is_sparse { unread - dead } else { Points::EMPTY };
     (analysis.is_surveyed, analysis.is_confined, analysis.is_sparse) =
         (true, is_confined, survey.is_sparse);
     analysis.is_open = !is_confined && !survey.open.is_empty();

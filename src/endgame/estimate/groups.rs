@@ -4,6 +4,7 @@
 use super::appraisal::{Appraisal, Move, Stage};
 use crate::board::{ByColour, Colour, Points, Position};
 use crate::cgt::{Rational, Side, Thermograph, Wall};
+use crate::endgame::exact::walls::Outline;
 use crate::endgame::exact::{Kos, Region};
 use crate::endgame::{Budget, Certainty, Halt};
 use crate::go::Go;
@@ -14,8 +15,9 @@ use std::sync::Arc;
 const LEAST_GROUP: usize = 4;
 const NODES: u64 = 4_000_000;
 
-/// The groups that the solver proves not to be safe.
-pub fn unsafe_groups(go: &Go, alive: Points, budget: &Budget) -> Vec<Reading> {
+/// The groups that the solver proves not to be safe, and the stones of those that are shut in but that
+/// it could not read.
+pub fn unsafe_groups(go: &Go, alive: Points, budget: &Budget) -> (Vec<Reading>, Points) {
     let mut survey = life::Survey::of(go, None);
     survey.assume_alive(alive);
     let budget = life::Budget {
@@ -26,16 +28,17 @@ pub fn unsafe_groups(go: &Go, alive: Points, budget: &Budget) -> Vec<Reading> {
         memory_mb: (budget.bytes_left() >> 21).clamp(1, 64),
     };
     let mut readings = survey.read_all(go.to_move(), &budget);
+    readings.retain(|reading| reading.group.stones.len() >= LEAST_GROUP);
+    let unread = readings.iter().filter(|it| it.certainty == Certainty::Estimated && !it.is_open);
+    let unread = unread.fold(Points::EMPTY, |stones, reading| stones | reading.group.stones);
     readings.retain(|reading| {
-        reading.group.stones.len() >= LEAST_GROUP
-            && reading.certainty != Certainty::Estimated
-            && reading.attacker_first.status <= Status::Ko
+        reading.certainty != Certainty::Estimated && reading.attacker_first.status <= Status::Ko
     });
     // Of equal attacks, that on the defender's own key point comes first.
     for Reading { attacker_first, defender_first, .. } in &mut readings {
         attacker_first.best.sort_by_key(|point| !defender_first.best.contains(point));
     }
-    readings
+    (readings, unread)
 }
 
 /// Whether a region's best moves are the solver's.
@@ -89,15 +92,14 @@ pub fn fight(reading: &Reading, position: &Position) -> Result<(Region, Appraisa
         }
     };
     let moves = ByColour::from_fn(|first| {
-        let gain = (mean.to_f64() + f64::from(first.sign()) * temperature.to_f64()) as f32;
-        reading
-            .outcome(first)
-            .best
-            .iter()
-            .map(|&at| Move { point: Some(at), to: 0, gain })
-            .collect()
+        let (to, gain) = if needs_ko == Some(first) { (2, 0) } else { (0, results[first]) };
+        let gain = gain as f32;
+        reading.outcome(first).best.iter().map(|&at| Move { point: Some(at), to, gain }).collect()
     });
-    let stages = vec![Stage::number(), Stage::new(&thermograph, moves)];
+    let mut stages = vec![Stage::number(), Stage::new(&thermograph, moves)];
+    if let Some(taker) = needs_ko {
+        stages.extend(ko(taker, &thermograph, results)?);
+    }
     let kos = needs_ko.map_or(Kos::Harmless, |_| Kos::Unknown);
     let mut appraisal = Appraisal::of_stages(thermograph, stages, 1, kos)?;
     let has_line = |taker: &Colour| {
@@ -108,4 +110,23 @@ pub fn fight(reading: &Reading, position: &Position) -> Result<(Region, Appraisa
         appraisal.value.lines[taker] = [taker, !taker].into_iter().cycle().zip(stones).collect();
     }
     Ok((region, appraisal))
+}
+
+/// The stages 2 to 4 of a ko that starts at stage 1: `taker` has just taken it, holds it, and has just
+/// lost it again. The `results` are those of each side winning it.
+fn ko(taker: Colour, start: &Thermograph, results: ByColour<i32>) -> Result<[Stage; 3], Halt> {
+    let heat = start.temperature();
+    let mean = start.mean().plus(heat.times(taker.sign().into())?)?;
+    let held = Thermograph::of_ko(mean, heat, Side::BOTH[!taker as usize])?;
+    let moves = ByColour::from_fn(|mover| {
+        let (to, gain) = if mover == taker { (0, results[taker] as f32) } else { (4, 0.0) };
+        vec![Move { point: None, to, gain }]
+    });
+    // The banned player can only wait, and leave the other to start.
+    let banned = |plain: &Thermograph, other: Colour, lifted| Stage {
+        walls: [(); 2].map(|()| Outline::of_wall(plain.wall(Side::BOTH[other as usize]))),
+        lifted: Some(lifted),
+        ..Stage::new(plain, ByColour::default())
+    };
+    Ok([banned(&held, taker, 3), Stage::new(&held, moves), banned(start, !taker, 1)])
 }

@@ -102,6 +102,7 @@ impl Estimator {
     pub fn analyse(&mut self, game: &Coupon, hints: &Hints, budget: &Budget) -> Analysis {
         let mut analysis = self.answer(game, hints, self.tried, budget);
         let asked = self.service.as_ref().filter(|_| analysis.net_lead.is_some());
+        analysis.is_hurried = analysis.is_surveyed && budget.has_run_out();
         analysis.net = asked.map(|service| Arc::clone(service.net()));
         if let (Some(action), Ok(play)) = (self.tried, &mut analysis.play)
             && play.trial.is_none()

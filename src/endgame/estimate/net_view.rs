@@ -151,7 +151,8 @@ impl Lookout {
             position.boards[0].ko = spot.ban.filter(|ban| ban.0 == colour).map(|ban| ban.1);
             let view = NetView { symmetry, optimism: 0.0 };
             let output = self.service.evaluate_as(&position, &position.choices(), view);
-            (colour.sign() as f32 * output.lead + komi + spot.banked, output)
+            let lead = output.lead_for_points(position.own_komi());
+            (colour.sign() as f32 * lead + komi + spot.banked, output)
         };
         self.evaluations.fetch_add(2, Relaxed);
         let (black, white) = rayon::join(|| view(Colour::Black), || view(Colour::White));

@@ -33,13 +33,15 @@ impl Survey {
     /// `holds` are a net's, if there is one.
     pub fn new(position: Position, hints: &Hints, holds: Option<&[f32]>) -> Self {
         let grown = |points: Points| points.dilate() & position.empty();
+        let is_sparse = life::is_sparse(&position);
+        let sheltered = if is_sparse { under_stones(&position) } else { Points::EMPTY };
         let mut survey = Self {
             position,
             holds: vec![0.0; Point::LIMIT],
             dead: Points::EMPTY,
             doubtful: Points::EMPTY,
-            open: grown(grown(life::wide_spaces(&position))),
-            is_sparse: life::is_sparse(&position),
+            open: grown(grown(life::wide_spaces(&position) - sheltered)),
+            is_sparse,
         };
         match holds {
             Some(holds) => survey.holds.copy_from_slice(holds),
@@ -50,8 +52,8 @@ impl Survey {
             // The outside of a diagram is nobody's territory, even if only one colour touches it.
             let is_vast = |space: &Points| 4 * space.len() > 3 * position.size().area();
             let vast = position.empty().components().find(is_vast).unwrap_or_default();
-            let far =
-                (vast - position.occupied().dilate().dilate()).components().max_by_key(Points::len);
+            let far = vast - position.occupied().dilate().dilate() - sheltered;
+            let far = far.components().max_by_key(Points::len);
             survey.open |= grown(grown(far.unwrap_or_default()));
             survey.measure();
         } else {
@@ -188,4 +190,16 @@ impl Survey {
             proved[colour].iter().for_each(|at| self.holds[at.index()] = colour.sign() as f32);
         }
     }
+}
+
+/// The points between the nearest edge and a stone on the first five lines.
+fn under_stones(position: &Position) -> Points {
+    let (size, mut under) = (position.size(), Points::EMPTY);
+    let mut layer = Points::EMPTY;
+    for line in (0..4).rev() {
+        let on = |line| size.points().filter(|&at| size.line(at) == line).collect::<Points>();
+        layer = (layer | (position.occupied() & on(line + 1))).neighbours() & on(line);
+        under |= layer;
+    }
+    under
 }

@@ -16,9 +16,6 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 use std::collections::hash_map::Entry;
 
-/// Rounds after which the walls are taken never to settle.
-const MAX_ROUNDS: u8 = 100;
-
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Role {
     Unreached,
@@ -105,8 +102,13 @@ impl<'a> Tangle<'a> {
         (size_of::<[WallId; 2]>() + 2) * graph.len() + graph.edges().len() / 8
     }
 
-    /// The root's thermograph with no outside threats, or with a komaster.
-    pub fn sweep(mut self, komaster: Option<Colour>, budget: &Budget) -> Result<Swept, Halt> {
+    /// The root's thermograph with no outside threats, or with a komaster, after at most so many rounds.
+    pub fn sweep(
+        mut self,
+        komaster: Option<Colour>,
+        rounds: u8,
+        budget: &Budget,
+    ) -> Result<Swept, Halt> {
         let mut table = std::mem::replace(&mut self.table, Walls::new(1));
         // No move at all is worse than any.
         let none = table.intern(&Wall::upright(0.into()))?;
@@ -118,7 +120,7 @@ impl<'a> Tangle<'a> {
         let mut changed_in = vec![0; graph.len()];
         for group in self.bounded.order.chunk_by(|&a, &b| graph.may_recur(a, b)) {
             let (mut round, mut changed) = (0, true);
-            while changed && round < MAX_ROUNDS {
+            while changed && round < rounds {
                 (round, changed) = (round + 1, false);
                 for &node in group.iter().filter(|&&node| self.roles[node as usize] == Role::Swept)
                 {

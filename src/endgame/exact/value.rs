@@ -16,6 +16,9 @@ use rustc_hash::FxHashMap;
 
 /// A tax above the temperature of any region.
 const HIGH_CEILING: i32 = 256;
+/// The rounds after which walls are taken never to settle, and a count that differs from that by a prime.
+const ROUNDS: u8 = 100;
+const FEWER_ROUNDS: u8 = 41;
 
 /// How much a region's value owes to ko threats.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -171,14 +174,19 @@ impl Value {
         let is_large = bounded.graph.len() > LARGE_GRAPH;
         let ceiling =
             if is_large { headroom(bounded.gap(Graph::ROOT).into()) } else { HIGH_CEILING };
-        let (swept, positions, ceiling) = sweep(bounded, None, ceiling, budget)?;
+        let (swept, positions, ceiling) = sweep(bounded, None, (ceiling, ROUNDS), budget)?;
         let territory = |area: &Thermograph| area.cooled(Rational::ONE, (-stones).into());
         let thermograph = territory(&swept.thermograph)?;
         let best = orthodox(&thermograph, stones, &swept.moves, &bounded.graph)?;
         let mut as_komaster = |colour| {
             (positions as u64 <= budget.spare_steps / 16).then_some(())?;
-            let swept = sweep(bounded, Some(colour), ceiling, budget).ok()?.0;
-            territory(&swept.thermograph).ok().filter(|_| swept.converged)
+            let mut after = |rounds| {
+                let swept = sweep(bounded, Some(colour), (ceiling, rounds), budget).ok()?.0;
+                Some((territory(&swept.thermograph).ok()?, swept.converged))
+            };
+            // Some cycle may cost a komaster, who must go on, more in each round without ever mattering.
+            let (found, converged) = after(ROUNDS)?;
+            (converged || after(FEWER_ROUNDS)?.0 == found).then_some(found)
         };
         let mut komasters =
             || Some(ByColour([as_komaster(Colour::Black)?, as_komaster(Colour::White)?]));
@@ -197,14 +205,21 @@ impl Value {
     /// With its lines, its follow-ups and its game.
     fn explained(mut self, stones: i32, bounded: &mut Bounded) -> Result<Self, Halt> {
         let tax = self.thermograph.temperature().plus(Rational::ONE)?;
-        let in_sente = Tradition::in_sente(&self.thermograph);
+        let (usual, in_sente) =
+            (Tradition::of(&self.thermograph), Tradition::in_sente(&self.thermograph));
+        let just_under = |tax: Rational| tax.minus(Rational::new(1, 1024)?);
         for first in Colour::BOTH {
-            let graph = &bounded.graph;
-            let is_best = |edge: &Edge| Some(&graph.point(*edge)) == self.best[first].first();
-            let Some(edge) = graph.moves(Graph::ROOT, first).iter().copied().find(is_best) else {
+            // Of the orthodox moves, the one that is still best on a slightly cooler board comes first.
+            let (graph, best) = (&bounded.graph, &mut self.best[first]);
+            let mut orthodox = graph.moves(Graph::ROOT, first).to_vec();
+            orthodox.retain(|&edge| best.contains(&graph.point(edge)));
+            orthodox.sort_by_key(|&edge| best.iter().position(|&at| at == graph.point(edge)));
+            let Some(edge) = best_of(bounded, &orthodox, first, just_under(tax)?)? else {
                 continue;
             };
-            self.lines[first] = line(bounded, edge, first, tax)?;
+            best.sort_by_key(|&at| at != bounded.graph.point(edge));
+            let spent = usual.map(|it| it.spent[first]);
+            self.lines[first] = line(bounded, (edge, first), just_under(tax)?, spent)?;
             let form = bounded.sure(edge.to(), first);
             let heat = bounded.forms.thermograph(form)?.temperature();
             let gain = heat.minus(Rational::ONE)?;
@@ -212,10 +227,10 @@ impl Value {
                 .filter(|_| gain > Rational::ZERO && !edge.takes_ko());
             self.follow_ups[first] =
                 next.map(|next| FollowUp { point: bounded.graph.point(next), gain });
-            if let Some(Tradition { ambient, .. }) = in_sente {
-                let tax = ambient.plus(Rational::new(1023, 1024)?)?;
+            if let Some(Tradition { ambient, spent, .. }) = in_sente {
+                let tax = just_under(ambient.plus(Rational::ONE)?)?;
                 let edge = best_move(bounded, Graph::ROOT, first, tax)?.unwrap_or(edge);
-                self.sente_lines[first] = line(bounded, edge, first, tax)?;
+                self.sente_lines[first] = line(bounded, (edge, first), tax, Some(spent[first]))?;
             }
         }
         let bound = |keeper: Colour| {
@@ -241,13 +256,13 @@ impl Value {
 fn sweep(
     bounded: &mut Bounded,
     komaster: Option<Colour>,
-    mut ceiling: i32,
+    (mut ceiling, rounds): (i32, u8),
     budget: &Budget,
 ) -> Result<(Swept, usize, i32), Halt> {
     while ceiling <= HIGH_CEILING {
         let tangle = Tangle::new(bounded, ceiling, budget)?;
         let positions = tangle.positions();
-        let swept = tangle.sweep(komaster, budget)?;
+        let swept = tangle.sweep(komaster, rounds, budget)?;
         if swept.thermograph.is_cold_at(ceiling.into()) {
             return Ok((swept, positions, ceiling));
         }
@@ -296,8 +311,19 @@ fn best_move(
     mover: Colour,
     tax: Rational,
 ) -> Result<Option<Edge>, Halt> {
+    let moves = bounded.graph.moves(node, mover).to_vec();
+    best_of(bounded, &moves, mover, tax)
+}
+
+/// The first of the best among some moves.
+fn best_of(
+    bounded: &mut Bounded,
+    moves: &[Edge],
+    mover: Colour,
+    tax: Rational,
+) -> Result<Option<Edge>, Halt> {
     let (mut most, mut best) = (None, None);
-    for &edge in bounded.graph.moves(node, mover) {
+    for &edge in moves {
         let form = bounded.sure_after(edge, mover);
         let result = bounded.forms.thermograph(form)?.wall(side(!mover)).at(tax)?;
         let own = Some(result.plus(form.offset().into())?.times(mover.sign().into())?);
@@ -308,19 +334,22 @@ fn best_move(
     Ok(best)
 }
 
-/// A move, and the replies while the region is hotter than the tax. It ends where a ko is taken.
+/// A move, and the replies while the region is hotter than the tax, or the first player has not
+/// [spent](Tradition::spent) what he should. It ends where a ko is taken.
 fn line(
     bounded: &mut Bounded,
-    first: Edge,
-    mut mover: Colour,
+    (first, mut mover): (Edge, Colour),
     tax: Rational,
+    spent: Option<i32>,
 ) -> Result<Line, Halt> {
     let (mut line, mut next) = (Line::new(), Some(first));
     while let Some(edge) = next.filter(|_| line.len() < Value::LONGEST_LINE) {
         line.push((mover, bounded.graph.point(edge)));
         mover = !mover;
         let form = bounded.sure(edge.to(), mover);
-        if edge.takes_ko() || bounded.forms.thermograph(form)?.temperature() <= tax {
+        let heat = bounded.forms.thermograph(form)?.temperature();
+        let is_due = Tradition::wants_more(spent, line.len()) && heat > Rational::ONE;
+        if edge.takes_ko() || heat <= tax && !is_due {
             break;
         }
         next = best_move(bounded, edge.to(), mover, tax)?;

@@ -113,7 +113,7 @@ impl<'a> NetState<'a> {
     /// Moves the root's komi until the net finds the board about even.
     fn level(&mut self) {
         for _ in 0..3 {
-            let lead = self.output().lead * self.sign();
+            let lead = self.net_lead() * self.sign();
             if lead.abs() < 0.75 * KOMI_STEP {
                 break;
             }
@@ -186,9 +186,18 @@ impl<'a> NetState<'a> {
         if self.net.service.is_large() { NetService::batch(self.position.size()) } else { 1 }
     }
 
-    /// The mover's lead by the net, with the coupons taken.
+    /// The mover's lead at the komi that the net is told.
+    fn net_lead(&mut self) -> f32 {
+        let output = self.output();
+        match self.setup.is_for_points() {
+            true => output.lead_for_points(self.position.own_komi()),
+            false => output.lead,
+        }
+    }
+
+    /// The same with the coupons taken, at the real komi.
     fn lead(&mut self) -> f32 {
-        self.output().lead + self.sign() * self.course.extra
+        self.net_lead() + self.sign() * self.course.extra
     }
 
     fn forecast(&mut self) -> Option<Forecast> {
@@ -339,8 +348,7 @@ impl State for NetState<'_> {
         let NetOutput { win, loss, no_result, lead, score, score_square, .. } = *output;
         let prospects = setup.variant.count.prospects(self.position.size(), &output.ownership);
         let by_variant = prospects.as_ref().map_or(0.0, Prospects::mean);
-        let beyond =
-            self.sign() * self.course.extra + by_variant + forecast.map_or(0.0, Forecast::worth);
+        let beyond = self.lead() - lead + by_variant + forecast.map_or(0.0, Forecast::worth);
         let mut value =
             Value { winloss: win - loss, no_result, lead, score, score_square }.shifted(beyond);
         // The net's own odds are for another count.
