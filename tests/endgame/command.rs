@@ -371,8 +371,8 @@ fn the_edge_under_a_wall_on_the_fourth_line_is_in_play() {
         ". . . . X O . . . .",
     ];
     let fragment = format!("$$ {}\n$$ {}\n$$ {}", rows.join("\n$$ "), rows[0], "-".repeat(19));
-    let report = endgame(&["--playouts", "1"], &fragment);
-    assert_eq!(report["regions"][0]["temperature"], "1.00", "{report}");
+    let report = endgame(&[], &fragment);
+    assert_eq!(report["regions"][0]["temperature"], "1", "{report}");
 }
 
 #[test]
