@@ -182,16 +182,23 @@ impl Evaluator {
         requests.iter().zip(&self.slots).map(|(it, slot)| self.read(it, &slot.raw)).collect()
     }
 
-    /// What [`judge`](Self::judge) has just returned for these, with the present `optimism`.
+    /// A judgement of the board as it stands, and for each point the channels that the heads read.
     #[cfg(feature = "internals")]
-    pub fn reread(
-        &self,
+    pub fn judge_openly(
+        &mut self,
         position: &NetPosition,
         choices: &Choices,
-        symmetry: Symmetry,
-    ) -> NetOutput {
-        let request = Request { position, choices, symmetry, optimism: self.optimism };
-        self.read(&request, &self.slots[0].raw)
+    ) -> (NetOutput, Vec<Vec<f32>>) {
+        self.slots.resize_with(1, Slot::default);
+        self.slots[0].head_channels = Some(Vec::new());
+        let output = self.judge(position, choices, Symmetry::PLAIN);
+        (output, self.slots[0].head_channels.take().unwrap_or_default())
+    }
+
+    /// The latest judgement again, for a request that differs only in its optimism.
+    #[cfg(feature = "internals")]
+    pub fn reread(&self, request: &Request) -> NetOutput {
+        self.read(request, &self.slots[0].raw)
     }
 
     fn read(&self, request: &Request, raw: &Raw) -> NetOutput {

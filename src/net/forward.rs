@@ -29,6 +29,8 @@ pub struct Slot {
     /// Added to the channels of the stem, if it is not empty.
     pub stem_bias: Vec<Block>,
     pub raw: Raw,
+    /// If it is some, it gets the channels that the heads read from the trunk, for each point.
+    pub head_channels: Option<Vec<Vec<f32>>>,
     segments: [Segments; Segmentation::ALL.len()],
 }
 
@@ -223,6 +225,13 @@ impl Forward {
     fn heads(&mut self, model: &Model, shared: &mut [Block], slots: &mut [Slot]) {
         let (heads, optimistic) = (&model.heads, usize::from(model.version >= 12));
         let (area, points) = (self.batch.size.area(), self.batch.points());
+        for (board, slot) in slots.iter_mut().enumerate() {
+            let Some(channels) = &mut slot.head_channels else { continue };
+            channels.resize(area, Vec::new());
+            for block in of_board(shared, self.batch, board) {
+                channels.iter_mut().zip(block).for_each(|(all, point)| all.extend(point.0));
+            }
+        }
         let (for_policy, for_value) =
             shared.split_at_mut(shared.len() - heads.ownership.norm.blocks() * points);
         for (board, Slot { raw, .. }) in slots.iter_mut().enumerate() {

@@ -3,10 +3,13 @@
 import argparse
 import lzma
 import os
+import subprocess
 from pathlib import Path
 
 PROJECT = Path(__file__).resolve().parents[2]
 KEPT_OUT_POSITIONS = 4200
+
+Process = subprocess.Popen[bytes]
 
 
 def add_options(parser: argparse.ArgumentParser) -> None:
@@ -28,6 +31,13 @@ def command(options: argparse.Namespace, *flags: object) -> list[str]:
     words = [options.labeller] if options.labeller else [*cargo, "--example", "label", "--"]
     words += ["--teacher", options.teacher, "--games", games, "--out", options.work / "labels"]
     return [str(word) for word in (*words, "--student", options.work / "net.bin", *flags)]
+
+
+def yielding(process: Process) -> Process:
+    """Leaves a labeller the time that the learning does not use."""
+    if hasattr(os, "setpriority"):
+        os.setpriority(os.PRIO_PROCESS, process.pid, 19)
+    return process
 
 
 def next_chunk(work: Path) -> int:

@@ -11,7 +11,7 @@ from model import GLOBALS, Inputs
 from numpy.typing import NDArray
 from torch import Tensor
 
-FORMAT = b"yose labels, format 3  \n"
+FORMAT = b"yose labels, format 4  \n"
 ILLEGAL = 255
 # How many chunks the positions of one batch come from.
 CHUNKS_DRAWN = 64
@@ -20,6 +20,8 @@ CHUNKS_DRAWN = 64
 class Board(NamedTuple):
     width: int
     height: int
+    # For each point of its labels.
+    hints: int = 0
 
     @property
     def area(self) -> int:
@@ -31,7 +33,8 @@ class Board(NamedTuple):
 
     def fields(self) -> list[int]:
         """With the inputs as one."""
-        return [sum(self.input_fields()), 12, 2, 1, self.area + 1, self.area + 1, self.area]
+        maps = self.area + 1, self.area + 1, self.area, self.hints * self.area
+        return [sum(self.input_fields()), 12, 2, 1, *maps]
 
 
 class Chunk(NamedTuple):
@@ -57,14 +60,16 @@ class Batch(NamedTuple):
     win: Tensor
     lead: Tensor
     deviation: Tensor
+    # A row for each point of each position.
+    hints: Tensor
 
 
 def read(path: Path) -> Chunk:
     with path.open("rb") as file:
-        header = file.read(len(FORMAT) + 8)
+        header = file.read(len(FORMAT) + 12)
     if not header.startswith(FORMAT):
-        raise SystemExit(f"{path}: not a file of labels in format 3")
-    board = Board(*(int(side) for side in np.frombuffer(header, "<u4", 2, len(FORMAT))))
+        raise SystemExit(f"{path}: not a file of labels in format 4")
+    board = Board(*(int(each) for each in np.frombuffer(header, "<u4", 3, len(FORMAT))))
     rows = np.fromfile(path, np.uint8, offset=len(header))
     return Chunk(board, rows.reshape(-1, sum(board.fields())))
 
@@ -98,7 +103,10 @@ def inputs(board: Board, rows: Tensor, kind: torch.dtype, order: Tensor | None =
 def batch(board: Board, rows: Tensor, symmetries: Tensor, kind: torch.dtype) -> Batch:
     """The rows, each turned by its symmetry."""
     order = orders(board, rows.device)[symmetries]
-    given, values, played, paired, policy, optimistic, ownership = rows.split(board.fields(), 1)
+    given, values, played, paired, *maps = rows.split(board.fields(), 1)
+    policy, optimistic, ownership, hints = maps
+    places = order[:, :-1] + board.area * torch.arange(len(rows), device=rows.device)[:, None]
+    hints = hints.reshape(places.numel(), board.hints).index_select(0, places.flatten())
     policy = policy.gather(1, order)
     win, lead, deviation = numbers(values, torch.float32).T.contiguous()
     return Batch(
@@ -112,6 +120,7 @@ def batch(board: Board, rows: Tensor, symmetries: Tensor, kind: torch.dtype) -> 
         win=win,
         lead=lead,
         deviation=deviation,
+        hints=hints.view(torch.int8).float(),
     )
 
 

@@ -10,7 +10,7 @@ import torch
 from device import DEVICE, HAS_CUDA, WORKING, Replayer, upload
 from labels import Batch, Board, Chunk, batch
 from losses import errors, losses, total_loss, turns
-from model import Student
+from model import Student, Watch
 from muon import Muon
 from torch import Tensor
 
@@ -18,8 +18,10 @@ from torch import Tensor
 AVERAGED_STEPS = 500
 WARM_UP_STEPS = 300
 # Of the rate of learning.
-ADAM_SHARE = 0.12
+ADAM_SHARE = 0.25
 LONGEST_GRADIENT = 3.0
+# A channel whose mean falls below this no longer learns.
+DEAD = 1e-6
 # Compiling takes a minute or two for each board, which only these repay.
 COMPILED = Board(19, 19), Board(9, 9)
 
@@ -80,7 +82,8 @@ class Learner:
         """The threads share out the `parts` of a batch."""
         figures = rate * min(steps / WARM_UP_STEPS, 1), 1 / min(AVERAGED_STEPS, 1 + steps / 10)
         pace, newness = upload(np.array(figures, np.float32))
-        symmetries = [upload(random.integers(8, size=len(part.rows))) for part in parts]
+        # A pair is turned as one, so that the errors which it shares cancel.
+        symmetries = [upload(random.integers(8, size=len(it.rows) // 2).repeat(2)) for it in parts]
 
         def gradient(part: Chunk, turned: Tensor) -> Tensor:
             function = functools.partial(self.gradient, part.board)
@@ -105,4 +108,6 @@ class Learner:
             figures["professional"] = labels.played.gather(1, choice)[::2].float()
             for name, figure in figures.items():
                 found[name].append(figure.mean())
+        watches = [each.mean for each in self.net.modules() if isinstance(each, Watch)]
+        found["dead"] = [(torch.cat(watches) < DEAD).float().mean()]
         return {name: float(torch.stack(means).mean()) for name, means in found.items()}

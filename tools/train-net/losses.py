@@ -2,23 +2,26 @@
 
 import torch
 from labels import Batch
-from model import Outputs
+from model import SOFTENING, Outputs
 from torch import Tensor
 from torch.nn import functional
 
 # The share of the policy's target that is the professional's own move, where there is one.
 HUMAN_SHARE = 0.12
-SOFTENING = 2.5
+# Keeps the reading of the hints off channels that are nearly dead.
+RIDGE = 0.003
+# The gradient of a single figure for the whole board is mostly noise, so those count for little.
 WEIGHTS = {
     "policy": 0.7,
     "optimistic": 0.4,
-    "soft": 1.5,
-    "ownership": 8.0,
-    "win": 1.5,
-    "lead": 0.35,
-    "pair": 1.4,
+    "soft": 5.0,
+    "ownership": 10.0,
+    "hints": 3.0,
+    "win": 0.7,
+    "lead": 0.25,
+    "pair": 0.35,
     "deviation": 0.2,
-    "turn": 0.6,
+    "turn": 0.3,
     "errors": 0.1,
 }
 
@@ -57,6 +60,23 @@ def error_loss(foreseen: Tensor, error: Tensor, least: float) -> Tensor:
     return (ratio - ratio.log() - 1).mean()
 
 
+def hint_loss(trunk: Tensor, hints: Tensor) -> Tensor:
+    """The share of the hints that no linear reading of the trunk explains. Each batch gets its own
+    best reading, so the net needs no weights for it, and the gradient need not pass through it."""
+    if not hints.numel():
+        return hints.sum()
+    channels, hints = trunk.flatten(0, 2), hints - hints.mean(0)
+    with torch.no_grad():
+        mean = channels.mean(0)
+        squares = channels.T @ channels - len(channels) * mean.outer(mean)
+        ridge = RIDGE * squares.diagonal().mean() * torch.eye(len(mean), device=mean.device)
+        reading = torch.linalg.solve(squares + ridge, channels.T @ hints)
+        deviations = hints.square().mean(0).sqrt().clamp(min=1)
+    misses = torch.addmm(-mean @ reading, channels, reading) - hints
+    # The lesser hints count for more than their variance, but not as much as the greater.
+    return (misses.square().mean(0) / deviations).sum() / deviations.sum()
+
+
 def losses(out: Outputs, labels: Batch, human_share: float) -> dict[str, Tensor]:
     legal = labels.legal
     logs, hopes = (each.masked_fill(~legal, -200) for each in (labels.policy, labels.optimistic))
@@ -79,6 +99,7 @@ def losses(out: Outputs, labels: Batch, human_share: float) -> dict[str, Tensor]
         "errors": error_loss(out.winloss_error, winloss_error, 0.01)
         + error_loss(out.lead_error, lead_error, 0.1),
         "deviation": functional.smooth_l1_loss(doubts[0], doubts[1]),
+        "hints": hint_loss(out.trunk, labels.hints),
     }
 
 

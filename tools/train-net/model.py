@@ -29,7 +29,9 @@ CHAINS, GROUPS, BOARD = range(3)
 POOLINGS = CHAINS, BOARD, GROUPS
 HEAD = 32
 HIDDEN = 64
-# Of the rate of learning, for the matrices that write to the trunk.
+# The temperature of the flattened policy, which teaches the best moves in every part of the board.
+SOFTENING = 3.0
+# Of the rate of learning, for the matrices whose output is added to another.
 LAST_SHARE = 0.3
 
 
@@ -70,6 +72,8 @@ class Outputs(NamedTuple):
     turn: Tensor
     winloss_error: Tensor
     lead_error: Tensor
+    # What the heads read.
+    trunk: Tensor
 
 
 def matrix(outputs: int, inputs: int, gain: float = 1.0) -> nn.Parameter:
@@ -136,7 +140,7 @@ class Watch(nn.Module):
 
     def forward(self, points: Tensor) -> Tensor:
         if self.training:
-            self.mean.lerp_(points.detach()[:4].relu().float().mean(2).mean((0, 1)), 0.1)
+            self.mean.lerp_(points.detach()[:4].relu().float().flatten(0, -2).mean(0), 0.1)
         return points
 
 
@@ -154,6 +158,7 @@ class Block(nn.Module):
         self.from_pool = matrix(self.middle, 3 * POOLED, 0.3) if self.over == BOARD else None
         self.second = matrix(channels, 9 * self.middle, 0.0)
         self.before_first, self.before_second = Watch(channels), Watch(self.middle)
+        self.after_pool = Watch(3 * POOLED)
 
     def forward(self, trunk: Tensor, segments: Tensor, next_bias: Tensor) -> Tensor:
         """`trunk` comes with this block's bias in it, and leaves with the next one's."""
@@ -162,7 +167,8 @@ class Block(nn.Module):
             middle = pooled(middle, segments[self.over])
         else:
             middle, wide = middle.split([self.middle, POOLED], 3)
-            middle = middle + spread(mix(pool(wide.relu(), False), self.from_pool), middle)
+            whole = self.after_pool(pool(wide.relu(), False))
+            middle = middle + spread(mix(whole, self.from_pool), middle)
         middle = self.before_second(middle)
         return convolve(middle, self.second, next_bias - self.entry_bias, trunk)[0]
 
@@ -179,6 +185,7 @@ class Student(nn.Module):
         self.blocks = [Block(channels, index) for index in range(shape.blocks)]
         self.registered = nn.ModuleList(self.blocks)
         self.tip_bias, self.before_heads = zeros(channels), Watch(channels)
+        self.after_pool, self.after_value = Watch(3 * POOLED), Watch(3 * HEAD)
 
         self.to_policy, self.policy_bias = matrix(HEAD, channels), zeros(HEAD)
         self.to_pooled, self.pooled_bias = matrix(POOLED, channels), zeros(POOLED)
@@ -196,10 +203,14 @@ class Student(nn.Module):
     def hidden(self) -> list[Hidden]:
         heads = self.to_policy, self.to_pooled, self.to_value
         found = [Hidden(each, self.before_heads.mean, 1.0) for each in heads]
-        found += [Hidden(each, each.new_zeros(1), 1.0) for each in (self.to_pass, self.to_hidden)]
+        found.append(Hidden(self.from_pool, self.after_pool.mean, LAST_SHARE))
+        found.append(Hidden(self.to_pass, self.after_pool.mean, 1.0))
+        found.append(Hidden(self.to_hidden, self.after_value.mean, 1.0))
         for block in self.blocks:
             found.append(Hidden(block.first, block.before_first.mean, 1.0))
             found.append(Hidden(block.second, block.before_second.mean, LAST_SHARE))
+            if block.from_pool is not None:
+                found.append(Hidden(block.from_pool, block.after_pool.mean, LAST_SHARE))
         return found
 
     def stem_for_bits(self) -> Tensor:
@@ -220,7 +231,7 @@ class Student(nn.Module):
             trunk = block(trunk, segments, next_bias)
         trunk = self.before_heads(trunk).relu()
 
-        whole = pool(mix(trunk, self.to_pooled, self.pooled_bias).relu(), False)
+        whole = self.after_pool(pool(mix(trunk, self.to_pooled, self.pooled_bias).relu(), False))
         local = mix(trunk, self.to_policy) + spread(
             mix(whole, self.from_pool, self.policy_bias), trunk
         )
@@ -231,7 +242,7 @@ class Student(nn.Module):
         # `NetOutput::counted` reads the value head in the same way.
         value = mix(trunk, self.to_value, self.value_bias).relu()
         ownership = mix(value, self.out_ownership).flatten(1).float()
-        hidden = mix(pool(value, True), self.to_hidden, self.hidden_bias).relu()
+        hidden = mix(self.after_value(pool(value, True)), self.to_hidden, self.hidden_bias).relu()
         scores = mix(hidden, self.out_score, self.score_bias).T
         correction, deviation, odds, sharpness, winloss_error, lead_error = scores
         count = ownership.tanh().sum(1)
@@ -249,6 +260,7 @@ class Student(nn.Module):
             turn=10 * mix(hidden, self.out_turn, self.turn_bias)[:, 0],
             winloss_error=doubt * functional.softplus(winloss_error) / 2,
             lead_error=2 * functional.softplus(lead_error),
+            trunk=trunk,
         )
 
 

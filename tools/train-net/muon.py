@@ -36,7 +36,7 @@ class Hidden(NamedTuple):
     """A matrix that Muon trains."""
 
     weights: Tensor
-    # Follows the mean of each channel that it reads, or stays zero.
+    # Follows the mean of each channel that it reads.
     mean_input: Tensor
     # Of the rate of learning.
     share: float

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 import torch
 from kernels import POOLED
-from model import GLOBALS, HEAD, HIDDEN, PLANES, PRIOR, Block, Shape, Student
+from model import GLOBALS, HEAD, HIDDEN, PLANES, PRIOR, SOFTENING, Block, Shape, Student
 from torch import Tensor
 
 TITLE = "yose-net 2\n"
@@ -121,7 +121,7 @@ class Layout:
         for block, bias in zip(net.blocks, self.middle_biases, strict=True):
             block.middle_bias[:-POOLED] = bias[:-POOLED]
         for weights in net.out_policy, net.out_pass:
-            weights[2] = 0.4 * weights[0]
+            weights[2] = weights[0] / SOFTENING
         net.out_turn.copy_(self.turn[:1])
         net.turn_bias.copy_(self.turn_bias[:1])
 

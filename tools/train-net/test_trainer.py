@@ -11,6 +11,8 @@ from pathlib import Path
 
 import netfile
 import torch
+from labels import Board, batch
+from losses import hint_loss
 from model import GLOBALS, KOMI, Inputs, Shape, Student, convolve, grown, pooled
 from muon import orthogonal
 from netfile import Schooling
@@ -82,6 +84,31 @@ class Trainer(unittest.TestCase):
             scales = torch.logspace(0, -1.5, shape[1])[:, None]
             values = torch.linalg.svdvals(orthogonal(torch.randn(shape) * scales))
             self.assertLess((values - 1).abs().max(), 0.35)
+
+    def test_hints_cost_what_the_trunk_cannot_tell_of_them(self):
+        torch.manual_seed(1)
+        trunk = torch.randn(40, 9, 9, 16).relu().requires_grad_()
+        told, untold = (
+            9 * trunk.detach().flatten(0, 2) @ torch.randn(16, 4) + 5,
+            torch.randn(3240, 4),
+        )
+        self.assertLess(hint_loss(trunk, told), 0.001)
+        self.assertGreater(hint_loss(trunk, 20 * untold), 0.98)
+        self.assertEqual(hint_loss(trunk, untold[:, :0]), 0)
+        mixed = told + 20 * untold
+        before = hint_loss(trunk, mixed)
+        after = hint_loss(trunk - 400 * torch.autograd.grad(before, trunk)[0], mixed)
+        self.assertLess(after, 0.95 * before)
+
+    def test_hints_turn_with_the_board(self):
+        for board in Board(5, 5, 2), Board(6, 5, 2), Board(5, 5, 0):
+            rows = torch.zeros(8, sum(board.fields()), dtype=torch.uint8)
+            *_, ownership, hints = rows.split(board.fields(), 1)
+            ownership[:] = torch.arange(board.area) + torch.arange(8)[:, None]
+            hints[:] = ownership.repeat_interleave(board.hints, 1)
+            labels = batch(board, rows, torch.arange(8), torch.float32)
+            due = 127 * labels.ownership.view(-1, 1).expand(-1, board.hints)
+            torch.testing.assert_close(labels.hints, due)
 
     def test_a_saved_net_loads_as_the_same(self):
         net = scrambled(Shape(3, 32))

@@ -1,8 +1,8 @@
 #!/usr/bin/env python3
 """Makes Yose's built-in net: labels positions with a teacher, and trains a student on them.
 
-Each round labels some new chunks, from games that the student plays, and then learns from the
-newest labels. All is kept in the --work folder, and the same command resumes. With a GPU, tutor.py
+Each round learns from the newest labels, and meanwhile labels more, from games that the student
+plays. All is kept in the --work folder, and the same command resumes. With a GPU, tutor.py
 does the labelling.
 """
 
@@ -28,7 +28,7 @@ from learner import Learner
 from model import Shape, Student, grown
 from netfile import Schooling
 
-CHECKPOINT_FORMAT = 3
+CHECKPOINT_FORMAT = 4
 STATES = "net", "average", "adam"
 # The last share of a run, over which the rate of learning falls to nearly nothing.
 COOLING = 0.7
@@ -64,24 +64,31 @@ def arguments() -> argparse.Namespace:
     add("--until", type=datetime.fromisoformat, help="when it ends at the latest: 2030-01-31T18:00")
     add("--start", type=Path, help="a net to go on from, such as student.bin")
     add("--shape", type=Shape.parse, help="b10c64 by default; a net to --start from may grow")
-    add("--rate", type=float, default=0.004, help="of learning, at its highest")
+    add("--rate", type=float, default=0.006, help="of learning, at its highest")
     add("--chunks", type=int, default=22, help="labelled each round; 0 uses only those in labels/")
-    add("--steps", type=int, default=1000, help="each round")
+    add("--steps", type=int, default=1500, help="each round")
     add("--parts", type=int, default=2, help="of a batch, each on one size of board")
     add("--points", type=int, default=18_100, help="in a part")
-    add("--window", type=int, default=2000, help="the chunks in memory, of 3.7 MB each")
+    add("--window", type=int, default=400, help="the chunks in memory, of 17 MB each")
     add("--threads", type=int, default=1, help="that share the labelling, and each batch's parts")
     add("--eager", action="store_true", help="on a GPU, start at once and compile nothing")
     return parser.parse_args()
 
 
-def label(options: argparse.Namespace, shards: int, *flags: object) -> float:
-    """Runs so many labellers at once, and returns the seconds that it took."""
-    start, words = clock(), labeller.command(options, *flags)
+def label(options: argparse.Namespace, shards: int, *flags: object) -> list[labeller.Process]:
+    """Starts so many labellers."""
+    words = labeller.command(options, *flags)
     shares = [["--shard", f"{index + 1}/{shards}"] for index in range(shards)]
-    running = [subprocess.Popen(words + share, stdout=subprocess.DEVNULL) for share in shares]
+    return [labeller.yielding(subprocess.Popen(words + share)) for share in shares]
+
+
+def finish(running: list[labeller.Process], at_once: bool = False) -> float:
+    """Waits for the labellers or ends them, and returns the seconds that they add to the clock."""
+    start = clock()
+    for process in running if at_once else []:
+        process.kill()
     statuses = [process.wait() for process in running]
-    if any(statuses):
+    if any(statuses) and not at_once:
         raise SystemExit("the labeller failed")
     return clock() - start
 
@@ -186,22 +193,25 @@ def main() -> None:
     learner, progress = resume(options, checkpoint)
     keep(learner, progress, checkpoint)
     if options.chunks and not (folder / "kept-out").exists():
-        label(options, 1, "--kept-out", labeller.KEPT_OUT_POSITIONS)
+        finish(label(options, 1, "--kept-out", labeller.KEPT_OUT_POSITIONS))
     if not options.chunks:
         wait_for_labels(options.work)
     kept_out, window = read(folder / "kept-out"), Window(folder, options.window)
     while progress.share_left(options) > 0:
-        if options.chunks:
-            # Numbers are seeds, so a run that goes on from a net must not start them again.
-            first = labeller.next_chunk(options.work) or progress.samples // 100
-            flags = "--first", first, "--chunks", options.chunks
-            progress.seconds += label(options, options.threads, *flags)
+        newest = labeller.next_chunk(options.work)
+        # Numbers are seeds, so a run that goes on from a net must not start them again.
+        flags = "--first", newest or progress.samples // 100, "--chunks", options.chunks
+        running = label(options, options.threads, *flags) if options.chunks else []
+        if not newest:
+            progress.seconds += finish(running)
         window.refresh()
         loss = learn(options, learner, progress, window)
+        marks = learner.examine(kept_out)
+        progress.seconds += finish(running, at_once=progress.share_left(options) <= 0)
         keep(learner, progress, checkpoint)
         figures = {"hours": progress.schooling().hours, "samples": progress.samples}
         figures |= {"labels": window.positions(), "loss": loss}
-        report(options.work / "progress.csv", figures | learner.examine(kept_out))
+        report(options.work / "progress.csv", figures | marks)
     print(f"the net is {options.work / 'net.bin'}")
 
 

@@ -6,7 +6,6 @@ that `label/nets.rs` describes. The student is always the trainer's latest.
 """
 
 import argparse
-import os
 import subprocess
 import time
 from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
@@ -86,7 +85,7 @@ class Tutor:
             return found, None
         return found, torch.cuda.current_stream().record_event(torch.cuda.Event(blocking=True))
 
-    def serve(self, process: subprocess.Popen[bytes]) -> None:
+    def serve(self, process: labeller.Process) -> None:
         assert process.stdin and process.stdout
         while header := process.stdout.read(16):
             width, height, taught, tried = (int(each) for each in np.frombuffer(header, "<u4"))
@@ -117,13 +116,12 @@ def main() -> None:
         tasks.append(["--kept-out", str(labeller.KEPT_OUT_POSITIONS)])
     pipe = subprocess.PIPE
     running = [
-        subprocess.Popen(command + task, stdin=pipe, stdout=pipe, pipesize=1 << 20)
+        labeller.yielding(
+            subprocess.Popen(command + task, stdin=pipe, stdout=pipe, pipesize=1 << 20)
+        )
         for task in tasks
     ]
     try:
-        if hasattr(os, "setpriority"):
-            for process in running:
-                os.setpriority(os.PRIO_PROCESS, process.pid, 10)
         tutor, threads = Tutor(options), ThreadPoolExecutor(len(running))
         serving = [threads.submit(tutor.serve, process) for process in running]
         while time.monotonic() < end:

@@ -2,10 +2,12 @@
 
 use crate::lanes::{LANES, Lanes, prefetch};
 use crate::tiles::{FREQUENCIES, SPAN};
+use std::array::from_fn;
 use std::ops::Range;
 
-/// The rows whose sums stay in registers together.
-const ROWS: usize = LANES / 2;
+/// The rows and the most columns whose sums stay in registers together.
+const ROWS: usize = 4;
+const MOST_COLUMNS: usize = LANES / 4;
 const CACHE_LINE: usize = 64;
 
 /// A matrix for each frequency, whose rows are vectors of channels.
@@ -54,21 +56,24 @@ impl Spectrum {
     ) {
         let (width, words) = (self.width, left.width * LANES);
         let steps = if GRADIENT { (1, words) } else { (words, 1) };
+        let columns = width.div_ceil(width.div_ceil(MOST_COLUMNS));
         for frequency in 0..FREQUENCIES {
             let (left, right) = (left.matrix(frequency), &right.matrix(frequency)[..depth * width]);
             // SAFETY: a vector is so many words.
             let left =
                 unsafe { std::slice::from_raw_parts(left.as_ptr().cast(), left.len() * LANES) };
-            for column in (0..width).step_by(2) {
-                let scales = [column, (column + 1).min(width - 1)].map(|at| scale(frequency, at));
+            for column in (0..width).step_by(columns) {
+                let scales = from_fn(|at| scale(frequency, (column + at).min(width - 1)));
                 for row in (0..rows).step_by(ROWS) {
                     let out = &mut self.lanes[frequency * self.pitch + row * width + column..];
                     let (left, right) = (&left[row * steps.0..], &right[column..]);
                     let block =
                         Block { left, steps, right, width, depth, ahead: ahead.take(depth) };
-                    match width - column {
-                        1 => block.multiply::<1, GRADIENT>(scales, out),
-                        _ => block.multiply::<2, GRADIENT>(scales, out),
+                    match columns.min(width - column) {
+                        1 => block.multiply::<1, GRADIENT>(&scales, out),
+                        2 => block.multiply::<2, GRADIENT>(&scales, out),
+                        3 => block.multiply::<3, GRADIENT>(&scales, out),
+                        _ => block.multiply::<4, GRADIENT>(&scales, out),
                     }
                 }
             }
@@ -122,7 +127,7 @@ impl Block<'_> {
     #[expect(clippy::needless_range_loop, reason = "constant indices keep the sums in registers")]
     fn multiply<const COLUMNS: usize, const ADD: bool>(
         &self,
-        scales: [Lanes; 2],
+        scales: &[Lanes; 4],
         out: &mut [Lanes],
     ) {
         let &Self { left, steps, right, width, depth, ahead } = self;

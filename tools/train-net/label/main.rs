@@ -6,6 +6,7 @@
 mod class;
 #[path = "../../games.rs"]
 mod games;
+mod hints;
 mod nets;
 mod problems;
 mod school;
@@ -15,6 +16,7 @@ mod stories;
 use clap::Parser;
 use class::Class;
 use games::Games;
+use hints::Hinter;
 use nets::Nets;
 use std::error::Error;
 use std::path::{Path, PathBuf};
@@ -102,10 +104,10 @@ fn evaluator(path: &Path) -> Result<Evaluator, String> {
 fn run(args: &Args) -> Result<(), Box<dyn Error>> {
     let text = std::fs::read(&args.games);
     let text = text.map_err(|cause| format!("{}: {cause}", args.games.display()))?;
-    let games = Games::read(&text)?;
-    let (games, is_tutored) = (&games, args.tutored.is_some());
-    let (teacher, student) = (evaluator(&args.teacher)?, evaluator(&args.student)?);
-    let mut nets = Nets { teacher, student, is_tutored };
+    let games = &Games::read(&text)?;
+    let (mut teacher, student) = (evaluator(&args.teacher)?, evaluator(&args.student)?);
+    let hinter = args.tutored.is_none().then(|| Hinter::new(&mut teacher, games));
+    let mut nets = Nets { teacher, student, hinter };
     std::fs::create_dir_all(&args.out)?;
     if let Some(positions) = args.kept_out {
         return Ok(examine(games, positions, &mut nets, &args.out.join("kept-out"))?);

@@ -5,10 +5,13 @@
 //! teacher and for the student. Then come their [inputs]. It answers each with `f32`s: the logits of
 //! the policy and of the optimistic policy, the ownership, the win rate, the lead and the deviation.
 
+use crate::hints::{HINTS, Hinter};
 use crate::sheet::inputs;
 use std::io::{self, Read, Write};
 use yose::internals::board::{Points, Size};
-use yose::internals::net::{Choices, Evaluator, NetPosition, Symmetry, softmax};
+use yose::internals::net::{
+    Choices, Evaluator, NetOutput, NetPosition, Request, Symmetry, softmax,
+};
 
 /// What a net makes of a position, for the player to move. Lists are in reading order.
 #[derive(Clone, Default)]
@@ -38,8 +41,10 @@ pub struct Question {
 /// The opinion of a net that was not asked is empty.
 #[derive(Default)]
 pub struct Reply {
-    /// The student's.
+    /// The student's, if the teacher was asked.
     pub inputs: Vec<u8>,
+    /// The teacher's, for each point. The tutor gives none.
+    pub hints: Vec<[i8; HINTS]>,
     pub teacher: Opinion,
     pub student: Opinion,
 }
@@ -47,12 +52,34 @@ pub struct Reply {
 pub struct Nets {
     pub teacher: Evaluator,
     pub student: Evaluator,
-    /// Whether the tutor is at the other end of the standard input and output.
-    pub is_tutored: bool,
+    /// None if the tutor is at the other end of the standard input and output.
+    pub hinter: Option<Hinter>,
 }
 
 impl Nets {
     pub fn answer(&mut self, size: Size, questions: &[Question]) -> io::Result<Vec<Reply>> {
+        let Self { teacher, student, hinter: Some(hinter) } = self else {
+            return self.ask_the_tutor(size, questions);
+        };
+        (teacher.optimism, student.optimism) = (0.0, 0.0);
+        let reply = |Question { position, asked }: &Question| {
+            let (choices, mut reply) = (position.choices(), Reply::default());
+            if *asked != Asked::Student {
+                let (output, channels) = teacher.judge_openly(position, &choices);
+                reply.teacher = opinion(output, teacher, position, &choices);
+                reply.hints = channels.iter().map(|point| hinter.hints(point)).collect();
+                reply.inputs = inputs(&student.features(position, &choices));
+            }
+            if *asked != Asked::Teacher {
+                let output = student.judge(position, &choices, Symmetry::PLAIN);
+                reply.student = opinion(output, student, position, &choices);
+            }
+            reply
+        };
+        Ok(questions.iter().map(reply).collect())
+    }
+
+    fn ask_the_tutor(&mut self, size: Size, questions: &[Question]) -> io::Result<Vec<Reply>> {
         let choices: Vec<Choices> = questions.iter().map(|each| each.position.choices()).collect();
         let cases = || questions.iter().zip(&choices).enumerate();
         let mut replies: Vec<Reply> = cases()
@@ -61,16 +88,6 @@ impl Nets {
             .collect();
         let all_but = |asked| cases().filter(move |(_, (question, _))| question.asked != asked);
         let (taught, tried) = (all_but(Asked::Student), all_but(Asked::Teacher));
-        if !self.is_tutored {
-            for (index, (question, choices)) in taught {
-                replies[index].teacher = opinion(&mut self.teacher, &question.position, choices);
-            }
-            for (index, (question, choices)) in tried {
-                replies[index].student = opinion(&mut self.student, &question.position, choices);
-            }
-            return Ok(replies);
-        }
-
         let header = [size.width(), size.height(), taught.clone().count(), tried.clone().count()];
         let mut request = header.map(|number| (number as u32).to_le_bytes()).concat();
         for (_, (question, choices)) in taught.clone() {
@@ -93,12 +110,11 @@ impl Nets {
     }
 }
 
-fn opinion(net: &mut Evaluator, position: &NetPosition, choices: &Choices) -> Opinion {
-    net.optimism = 0.0;
-    let output = net.judge(position, choices, Symmetry::PLAIN);
-    net.optimism = 1.0;
+/// From the `output` that the net has just given.
+fn opinion(output: NetOutput, net: &Evaluator, scene: &NetPosition, choices: &Choices) -> Opinion {
+    let request = Request { position: scene, choices, symmetry: Symmetry::PLAIN, optimism: 1.0 };
     Opinion {
-        optimistic: net.reread(position, choices, Symmetry::PLAIN).policy,
+        optimistic: net.reread(&request).policy,
         winrate: output.winrate(),
         lead: output.lead,
         deviation: (output.score_square - output.score.powi(2)).max(0.0).sqrt(),

@@ -1,7 +1,7 @@
 //! A file of labelled positions, which `labels.py` reads.
 //!
-//! After [`FORMAT`] come the board's width and height as 32-bit integers, then the positions. All
-//! is little-endian, in reading order, and for the player to move.
+//! After [`FORMAT`] come the board's width and height and the number of hints as 32-bit integers,
+//! then the positions. All is little-endian, in reading order, and for the player to move.
 //!
 //! | Field | Type |
 //! |---|---|
@@ -13,6 +13,7 @@
 //! | whether the next position is this one with the other colour to move | `u8` |
 //! | policy, then the optimistic one | a `u8` for each point and the pass: -16 ln(p), or 255 if illegal |
 //! | ownership | an `i8` for each point, in 127ths |
+//! | [hints](crate::hints) | so many `i8` for each point |
 
 use crate::nets::Reply;
 use std::io;
@@ -20,7 +21,7 @@ use std::path::Path;
 use yose::internals::board::{Point, Size};
 use yose::internals::net::{Features, Segmentation, Segments, Symmetry};
 
-const FORMAT: &[u8; 24] = b"yose labels, format 3  \n";
+const FORMAT: &[u8; 24] = b"yose labels, format 4  \n";
 
 /// What else is known of a position.
 #[derive(Clone, Copy, Default)]
@@ -53,15 +54,19 @@ pub struct Sheet {
 
 impl Sheet {
     pub fn new(size: Size) -> Self {
-        let sides = [size.width(), size.height()].map(|side| (side as u32).to_le_bytes());
-        Self { size, bytes: [FORMAT, sides.as_flattened()].concat(), positions: 0 }
+        Self { size, bytes: Vec::new(), positions: 0 }
     }
 
     pub fn len(&self) -> usize {
         self.positions
     }
 
-    pub fn add(&mut self, Reply { inputs, teacher: label, .. }: &Reply, source: Source) {
+    pub fn add(&mut self, Reply { inputs, hints, teacher: label, .. }: &Reply, source: Source) {
+        if self.bytes.is_empty() {
+            let (size, hints) = (self.size, hints.first().map_or(0, |hints| hints.len()));
+            let header = [size.width(), size.height(), hints].map(|n| (n as u32).to_le_bytes());
+            self.bytes = [FORMAT, header.as_flattened()].concat();
+        }
         self.bytes.extend(inputs);
         let values = [label.winrate, label.lead, label.deviation];
         self.bytes.extend(values.into_iter().flat_map(f32::to_le_bytes));
@@ -71,6 +76,7 @@ impl Sheet {
         let code = |&p: &f32| if p < 0.0 { 255 } else { (-16.0 * p.ln()).round().min(254.0) as u8 };
         self.bytes.extend(label.policy.iter().chain(&label.optimistic).map(code));
         self.bytes.extend(label.ownership.iter().map(|owner| (127.0 * owner).round() as i8 as u8));
+        self.bytes.extend_from_slice(bytemuck::cast_slice(hints));
         self.positions += 1;
     }
 
