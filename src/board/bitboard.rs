@@ -30,6 +30,17 @@ impl Size {
     pub fn all(self) -> Points {
         Points::board(self)
     }
+
+    /// The points that are not on the outermost so many [lines](Self::line).
+    pub fn inland(self, lines: usize) -> Points {
+        let shrunk = |points: Points| points - (points.neighbours() - points).neighbours();
+        (0..lines).fold(self.all(), |points, _| shrunk(points))
+    }
+
+    /// The points of one [line](Self::line).
+    pub fn on_line(self, line: usize) -> Points {
+        self.inland(line) - self.inland(line + 1)
+    }
 }
 
 impl<const W: usize> Bitboard<W> {
@@ -350,6 +361,17 @@ pub(crate) use in_size_class;
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_line_is_as_far_from_every_edge() {
+        for (width, height) in [(2, 7), (9, 9), (19, 12), (Size::MAX, Size::MAX)] {
+            let size = Size::new(width, height).unwrap();
+            for line in 0..6 {
+                let expected: Points = size.points().filter(|&at| size.line(at) == line).collect();
+                assert_eq!(size.on_line(line), expected, "line {line} of {size}");
+            }
+        }
+    }
 
     fn neighbours_are_one_step_away<const W: usize>() {
         let size = Size::square(Bitboard::<W>::SIDE);

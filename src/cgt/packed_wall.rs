@@ -39,12 +39,9 @@ impl PackedWall {
         Wall { pieces: self.pieces().collect() }
     }
 
-    /// In floats: each piece's first tax, its result there, and its slope.
+    /// As [`Wall::rough`].
     pub fn rough(&self) -> impl Iterator<Item = [f32; 3]> {
-        self.pieces().map(|(from, Line { intercept, slope })| {
-            let (from, slope) = (from.to_f64(), f64::from(slope));
-            [from, intercept.to_f64() + slope * from, slope].map(|figure| figure as f32)
-        })
+        self.pieces().map(|(from, line)| line.rough(from))
     }
 }
 

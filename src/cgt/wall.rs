@@ -22,6 +22,11 @@ impl Line {
         }
     }
 
+    pub fn rough(self, from: Rational) -> [f32; 3] {
+        let (from, slope) = (from.to_f64(), f64::from(self.slope));
+        [from, self.intercept.to_f64() + slope * from, slope].map(|figure| figure as f32)
+    }
+
     /// The tax at which two lines meet, unless they are parallel.
     pub fn meeting(self, other: Self) -> Result<Option<Rational>> {
         if self.slope == other.slope {
@@ -51,6 +56,11 @@ impl Wall {
     /// The result under a tax, which counts as 0 if it is less.
     pub fn at(&self, tax: Rational) -> Result<Rational> {
         self.line_below(tax).at(tax.max(Rational::ZERO))
+    }
+
+    /// In floats: each piece's first tax, its result there, and its slope.
+    pub(crate) fn rough(&self) -> impl Iterator<Item = [f32; 3]> {
+        self.pieces.iter().map(|&(from, line)| line.rough(from))
     }
 
     /// The foot of the wall and each bend, from the bottom, as (tax, result).

@@ -4,7 +4,6 @@
 //! stones of both colours there that are not plainly alive. Every point outside counts as a stone
 //! that cannot be captured: the defender's where a friend or the open board is, else the attacker's.
 
-use super::inland;
 use super::{Group, Survey, surroundings};
 use crate::board::{ByColour, Colour, Points, Position, Size};
 use crate::go::immortal_stones;
@@ -63,7 +62,7 @@ impl Enclosure {
             (firm & position.stones(defender), firm & position.stones(!defender));
         let (to_wall, to_friend) = (Distances::from(walls, empty), Distances::from(friends, empty));
         let loose = (position.occupied() - firm) | weak;
-        let edge = size.all() - inland(size, 2);
+        let edge = size.all() - size.inland(2);
 
         let (mut inside, mut front) = (group.stones, group.stones);
         for steps in 1..=FARTHEST {
@@ -92,7 +91,7 @@ impl Enclosure {
         // The enemy's stones in play need room to run and to be chased.
         inside |= position.liberties(weak | inside & position.stones(!defender)).dilate() & empty;
         // To hold a first-line point under the wall would give the attacker a descent for nothing.
-        let under_wall = (empty - inland(size, 1)) & to_wall.0[2];
+        let under_wall = (empty - size.inland(1)) & to_wall.0[2];
         for _ in 0..=extra {
             inside |= inside.neighbours() & under_wall;
         }
@@ -108,7 +107,7 @@ impl Enclosure {
         exits = (exits | survey.ground[defender] & outside) - survey.ground[!defender];
         let is_open = width == Width::Narrow && !(rim - edge - exits - to_wall.0[4]).is_empty();
         if width == Width::Wide {
-            exits |= (rim & inland(size, 1)) - to_wall.0[3];
+            exits |= (rim & size.inland(1)) - to_wall.0[3];
         }
         let mut held = ByColour([outside - exits; 2]);
         held[defender] = exits;
@@ -134,7 +133,7 @@ impl Enclosure {
     /// Whether the group could close a ring round some of the wall, which makes false eyes true.
     pub fn surrounds_a_wall(&self, size: Size) -> bool {
         let outside = size.all() - self.inside;
-        let mut reached = outside - inland(size, 1);
+        let mut reached = outside - size.inland(1);
         loop {
             reached = reached.flood(outside);
             let grown = surroundings(size, reached) & outside;

@@ -163,9 +163,3 @@ fn diagonals(size: Size, point: Point) -> Points {
 fn surroundings(size: Size, points: Points) -> Points {
     points.dilate_square() & size.all()
 }
-
-/// The points that are not on the outermost so many lines.
-fn inland(size: crate::board::Size, lines: usize) -> Points {
-    let shrunk = |points: Points| points - (points.neighbours() - points).neighbours();
-    (0..lines).fold(size.all(), |points, _| shrunk(points))
-}

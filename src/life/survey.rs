@@ -2,7 +2,6 @@
 //! what groups the others form.
 
 use super::budget::{Budget, Meter};
-use super::inland;
 use super::{Group, diagonals, surroundings};
 use crate::board::{ByColour, Colour, Point, Points, Position};
 use crate::go::{Go, Move, Rules, pass_alive_area};
@@ -247,7 +246,7 @@ impl Survey {
         let is_open = |part: &Points| {
             part.len() >= OPEN_GROUND && !part.is_within(position.occupied().dilate().dilate())
         };
-        let open = (clear & inland(size, lines)).components().filter(is_open);
+        let open = (clear & size.inland(lines)).components().filter(is_open);
         let open = open.fold(Points::EMPTY, |all, part| all | part);
         let own = self.chains(colour, |health| health > -SURE);
         (open.neighbours() & own).flood(own)

@@ -197,8 +197,8 @@ fn under_stones(position: &Position) -> Points {
     let (size, mut under) = (position.size(), Points::EMPTY);
     let mut layer = Points::EMPTY;
     for line in (0..4).rev() {
-        let on = |line| size.points().filter(|&at| size.line(at) == line).collect::<Points>();
-        layer = (layer | (position.occupied() & on(line + 1))).neighbours() & on(line);
+        let above = layer | (position.occupied() & size.on_line(line + 1));
+        layer = above.neighbours() & size.on_line(line);
         under |= layer;
     }
     under

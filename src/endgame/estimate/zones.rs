@@ -29,7 +29,7 @@ pub struct Zone {
 impl Zone {
     /// A region as it is, with no stone known to be dead.
     pub fn of(region: &Region, position: &Position) -> Self {
-        let edge = first_line(position) & region.points;
+        let edge = position.size().on_line(0) & region.points;
         let (dead, margin, dead_ends) = Default::default();
         Self { region: region.clone(), dead, edge, margin, dead_ends }
     }
@@ -37,10 +37,6 @@ impl Zone {
     pub fn empty(&self) -> Points {
         self.region.points - self.region.stones.0[0] - self.region.stones.0[1]
     }
-}
-
-fn first_line(position: &Position) -> Points {
-    position.size().points().filter(|&at| position.size().line(at) == 0).collect()
 }
 
 pub struct Zones<'a> {
@@ -57,7 +53,7 @@ impl<'a> Zones<'a> {
     /// The `proved` regions are taken as they are.
     pub fn new(survey: &'a Survey, hints: &Hints, proved: Vec<Zone>) -> Self {
         let (ground, position) = (survey.ground(), &survey.position);
-        let (edge, stakes) = (first_line(position), vec![0; Point::LIMIT]);
+        let (edge, stakes) = (position.size().on_line(0), vec![0; Point::LIMIT]);
         let mut zones = Self { survey, ground, edge, margin: Points::EMPTY, stakes, whole: proved };
         let front = zones.stake_fronts();
         let weak = zones.stake_chains(front, hints.alive);
@@ -229,28 +225,30 @@ impl<'a> Zones<'a> {
             dead: *dead & points,
             edge: self.edge & points,
             margin: self.margin & points,
-            dead_ends: ByColour::from_fn(|colour| self.dead_ends(points, colour) & walled[colour]),
+            dead_ends: self.dead_ends(points, walled),
         };
         all.components().filter(|points| !points.is_within(self.margin)).map(zone).collect()
     }
 
-    /// The points by which a chain could leave `points` along the edge, and run to no stone of its own
+    /// The `walled` points by which a chain could leave `points` along the edge, and run to no stone of its own
     /// on the first two lines.
-    fn dead_ends(&self, points: Points, colour: Colour) -> Points {
-        let position = &self.survey.position;
-        let (size, friends) = (position.size(), position.stones(colour) - points);
+    fn dead_ends(&self, points: Points, walled: ByColour<Points>) -> ByColour<Points> {
+        let (position, size) = (&self.survey.position, self.survey.position.size());
         let is_corner = |at: &Point| (Points::single(*at).neighbours() & size.all()).len() < 3;
         let lane: Points =
             ((self.edge & position.empty()) - points).iter().filter(|at| !is_corner(at)).collect();
         // A chase ends at the first stone above the lane, of either colour.
         let clear = lane - (position.occupied() - self.edge).neighbours();
-        let is_lonely = |start: &Point| {
-            let start = Points::single(*start);
+        let is_lonely = |start: Point, colour: Colour| {
+            let start = Points::single(start);
             let run = start | (start.neighbours() & clear).flood(clear);
             let run = run | (run.neighbours() & lane);
-            run != start && !run.neighbours().meets(friends)
+            run != start && !run.neighbours().meets(position.stones(colour) - points)
         };
-        (points & self.edge & position.empty()).iter().filter(is_lonely).collect()
+        let starts = points & self.edge & position.empty();
+        ByColour::from_fn(|colour| {
+            (starts & walled[colour]).iter().filter(|&at| is_lonely(at, colour)).collect()
+        })
     }
 
     /// Some regions, each shrunk until it `fits`.

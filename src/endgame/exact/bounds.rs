@@ -30,7 +30,7 @@ pub struct Bounded {
     /// The graph's [order](Graph::order).
     pub order: Vec<Node>,
     /// Each node's place in `bounds`. Millions of positions have only thousands of different ones.
-    places: Vec<u32>,
+    bounds_at: Vec<u32>,
     bounds: Vec<Bounds>,
 }
 
@@ -73,8 +73,8 @@ impl Bounded {
                 bounds.len() as u32 - 1
             })
         };
-        let places = (0..graph.len()).map(place).collect();
-        Ok(Self { graph, forms, order, places, bounds })
+        let bounds_at = (0..graph.len()).map(place).collect();
+        Ok(Self { graph, forms, order, bounds_at, bounds })
     }
 
     pub fn bytes(&self) -> usize {
@@ -85,7 +85,7 @@ impl Bounded {
     }
 
     fn at(&self, node: Node) -> &Bounds {
-        &self.bounds[self.places[node as usize] as usize]
+        &self.bounds[self.bounds_at[node as usize] as usize]
     }
 
     /// What `keeper` can make sure of on the open points.

@@ -52,8 +52,8 @@ impl Edge {
 /// The moves of some nodes in a row, before their positions have numbers.
 #[derive(Default)]
 struct Batch {
-    /// Each move without its node, and its position.
-    moves: Vec<(Edge, State)>,
+    /// Each move without its node, its position, and that one's [tag](Index::tag).
+    moves: Vec<(Edge, State, u32)>,
     /// How many of them each colour has at each node.
     counts: Vec<u32>,
 }
@@ -71,7 +71,7 @@ impl Batch {
                 let played = local.play(state, colour, cell)?;
                 let packed = u32::from(cell) | if played.takes_ko { Edge::KO } else { 0 };
                 let gain = (colour.sign() * played.settled as i32) as i8;
-                Some((Edge { packed, gain }, played.state))
+                Some((Edge { packed, gain }, played.state, Index::tag(played.state)))
             }));
             batch.counts.push((batch.moves.len() - before) as u32);
         }
@@ -98,7 +98,8 @@ impl Graph {
         let (mut index, mut meter) = (Index(vec![0; 64]), budget.meter());
         let (mut states, mut starts, mut edges) =
             (States::new(region.points.len()), vec![0], Vec::new());
-        index.find_or_add(local.state(region), &mut states);
+        let root = local.state(region);
+        index.find_or_add(root, Index::tag(root), &mut states);
         let (mut played, mut batch) = (0, Batch::default());
         while starts.len() / 2 < states.len() {
             let next = played..states.len().min(played + Batch::NODES);
@@ -106,9 +107,9 @@ impl Graph {
             played += next.len();
             let mut number = || {
                 for moves in batch.moves.chunks(64) {
-                    index.fetch(moves.iter().map(|it| it.1), &states);
-                    edges.extend(moves.iter().map(|&(Edge { packed, gain }, state)| {
-                        let to = index.find_or_add(state, &mut states);
+                    index.fetch(moves.iter().map(|it| it.2), &states);
+                    edges.extend(moves.iter().map(|&(Edge { packed, gain }, state, tag)| {
+                        let to = index.find_or_add(state, tag, &mut states);
                         Edge { packed: packed | to.wrapping_mul(Edge::NODE), gain }
                     }));
                 }
@@ -195,21 +196,21 @@ impl Graph {
 struct Index(Vec<u64>);
 
 impl Index {
-    fn tag(state: State) -> u64 {
-        crate::random::scatter(FxBuildHasher.hash_one(state)) >> 32
+    fn tag(state: State) -> u32 {
+        (crate::random::scatter(FxBuildHasher.hash_one(state)) >> 32) as u32
     }
 
     /// Brings into the cache what finding some states will read, for which memory is far quicker if it
     /// is asked for all at once.
-    fn fetch(&self, wanted: impl Iterator<Item = State>, states: &States) {
-        let slot = |state| self.0[Self::tag(state) as usize & (self.0.len() - 1)];
-        let slots: SmallVec<[u64; 64]> = wanted.map(slot).collect();
+    fn fetch(&self, tags: impl Iterator<Item = u32>, states: &States) {
+        let slot = |tag| self.0[tag as usize & (self.0.len() - 1)];
+        let slots: SmallVec<[u64; 64]> = tags.map(slot).collect();
         let found = slots.iter().map(|&slot| states.get((slot as Node).saturating_sub(1)));
         std::hint::black_box(found.fold(0, |all, state| all | state.open()));
     }
 
-    fn find_or_add(&mut self, state: State, states: &mut States) -> Node {
-        let tag = Self::tag(state);
+    fn find_or_add(&mut self, state: State, tag: u32, states: &mut States) -> Node {
+        let tag = u64::from(tag);
         let node = |slot: u64| slot as Node - 1;
         let at = self.probe(tag, |slot| slot >> 32 == tag && states.get(node(slot)) == state);
         if self.0[at] != 0 {

@@ -44,7 +44,7 @@ impl Outline {
     }
 
     pub fn of_wall(wall: &Wall) -> Self {
-        Self(PackedWall::of(wall).rough().collect())
+        Self(wall.rough().collect())
     }
 
     pub fn at(&self, tax: f32) -> f32 {
