@@ -212,7 +212,9 @@ pub fn notes(analysis: &Analysis) -> Vec<String> {
         unread.map(|stone| format!("The life of the group at {stone} could not be read out.")),
     );
     notes.extend(
-        analysis.is_hurried.then(|| "The time ran out, and more would read further.".into()),
+        analysis
+            .is_hurried
+            .then(|| "The reading was cut short, and more time would take it further.".into()),
     );
     let labels = analysis.labels.iter().map(|(letter, point)| format!("{letter} is {point}"));
     notes.extend(

@@ -60,8 +60,8 @@ class Rival:
         else:
             self.start, self.moves = self.state, []
 
-    def search(self, colour: str, limit: dict[str, float]) -> Any:
-        """With the other colour to move there is no ko ban, as after a coupon."""
+    def search(self, colour: str, limit: dict[str, float], bonus: float = 0) -> Any:
+        """With the other colour to move there is no ko ban, as after a coupon. Black gets the `bonus`."""
         is_mover = colour == self.state["to_move"]
         board, moves = (self.start, self.moves) if is_mover else (self.state, [])
         query = {
@@ -71,7 +71,7 @@ class Rival:
             "initialStones": [[side, at] for side in "BW" for at in board["stones"][side]],
             "initialPlayer": moves[0][0] if moves else colour,
             "moves": moves,
-            "komi": self.komi,
+            "komi": self.komi - bonus,
             "rules": RULES | {"scoring": "AREA" if self.state["clean_up"] else "TERRITORY"},
             "overrideSettings": limit,
         }
@@ -99,9 +99,7 @@ class Rival:
             return move
         # The prisoners since the start are on no board, but they are in the first search's lead.
         taken = [it["captures"]["B"] - it["captures"]["W"] for it in (self.start, self.state)]
-        komi, self.komi = self.komi, self.komi - (taken[1] - taken[0])
-        handed = self.search("W" if colour == "B" else "B", limit)
-        self.komi = komi
+        handed = self.search("W" if colour == "B" else "B", limit, taken[1] - taken[0])
         change = own["rootInfo"]["scoreLead"] - handed["rootInfo"]["scoreLead"]
         cost = change if colour == "B" else -change
         return "coupon" if coupons[0] > cost or move == "pass" else move
