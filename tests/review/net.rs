@@ -54,12 +54,11 @@ fn it_answers_a_threat_and_goes_back_to_the_stack() {
 #[test]
 fn a_game_of_coupon_go_ends_with_nothing_given_away() {
     for endgame in [Endgame::Off, Endgame::Exact] {
-        let board = ["..XO..."; 7].join("/");
-        let mut engine = engine("coupon", &[("size", "7"), ("coupons", "3..1:1")], Some(&board));
+        let mut engine = engine("coupon", &[("size", "9"), ("coupons", "3..1:1")], Some(SETTLED));
         (engine.settings.endgame, engine.settings.playouts) = (Some(endgame), Some(120));
         while engine.game().turn().mover().is_some() {
             genmove(&mut engine);
         }
-        assert_eq!(engine.game().standing().score, 14.0 - 21.0 + 2.0, "{endgame:?}");
+        assert_eq!(engine.game().standing().score, 27.0 - 36.0 + 2.0, "{endgame:?}");
     }
 }
