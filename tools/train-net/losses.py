@@ -65,12 +65,13 @@ def hint_loss(trunk: Tensor, hints: Tensor) -> Tensor:
     best reading, so the net needs no weights for it, and the gradient need not pass through it."""
     if not hints.numel():
         return hints.sum()
-    channels, hints = trunk.flatten(0, 2), hints - hints.mean(0)
+    channels, hints = trunk.flatten(0, 2).float(), hints - hints.mean(0)
     with torch.no_grad():
         mean = channels.mean(0)
         squares = channels.T @ channels - len(channels) * mean.outer(mean)
         ridge = RIDGE * squares.diagonal().mean() * torch.eye(len(mean), device=mean.device)
-        reading = torch.linalg.solve(squares + ridge, channels.T @ hints)
+        # Plain `solve` waits for a GPU to check its result, which a CUDA graph cannot.
+        reading = torch.linalg.solve_ex(squares + ridge, channels.T @ hints).result
         deviations = hints.square().mean(0).sqrt().clamp(min=1)
     misses = torch.addmm(-mean @ reading, channels, reading) - hints
     # The lesser hints count for more than their variance, but not as much as the greater.

@@ -158,7 +158,7 @@ class Block(nn.Module):
         self.from_pool = matrix(self.middle, 3 * POOLED, 0.3) if self.over == BOARD else None
         self.second = matrix(channels, 9 * self.middle, 0.0)
         self.before_first, self.before_second = Watch(channels), Watch(self.middle)
-        self.after_pool = Watch(3 * POOLED)
+        self.after_pool = Watch(3 * POOLED * (self.over == BOARD))
 
     def forward(self, trunk: Tensor, segments: Tensor, next_bias: Tensor) -> Tensor:
         """`trunk` comes with this block's bias in it, and leaves with the next one's."""
