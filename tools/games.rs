@@ -3,6 +3,8 @@
 
 use yose::internals::board::{Colour, Point, Position, Size};
 use yose::internals::engine::record::parse_point;
+use yose::internals::go::Rules;
+use yose::internals::net::NetPosition;
 use yose::internals::sgf;
 
 /// An even game, up to its first pass or irregular move.
@@ -43,6 +45,13 @@ impl Games {
 }
 
 impl Game {
+    /// The position after so many `moves`.
+    pub fn after(&self, moves: usize, rules: Rules, komi: f32) -> NetPosition {
+        let mut scene = NetPosition::new(Position::new(self.size), Colour::Black, rules, komi);
+        self.moves[..moves].iter().for_each(|&point| scene.play(Some(point)));
+        scene
+    }
+
     fn parse(line: &[u8]) -> Option<Self> {
         let tree = sgf::read_first(line).ok()?;
         let root = &tree[sgf::Tree::ROOT];

@@ -182,13 +182,13 @@ impl Evaluator {
         requests.iter().zip(&self.slots).map(|(it, slot)| self.read(it, &slot.raw)).collect()
     }
 
-    /// A judgement of the board as it stands, and for each point the channels that the heads read.
+    /// A judgement of the board as it stands, and the channels that the heads read, point by point.
     #[cfg(feature = "internals")]
     pub fn judge_openly(
         &mut self,
         position: &NetPosition,
         choices: &Choices,
-    ) -> (NetOutput, Vec<Vec<f32>>) {
+    ) -> (NetOutput, Vec<f32>) {
         self.slots.resize_with(1, Slot::default);
         self.slots[0].head_channels = Some(Vec::new());
         let output = self.judge(position, choices, Symmetry::PLAIN);

@@ -29,8 +29,8 @@ pub struct Slot {
     /// Added to the channels of the stem, if it is not empty.
     pub stem_bias: Vec<Block>,
     pub raw: Raw,
-    /// If it is some, it gets the channels that the heads read from the trunk, for each point.
-    pub head_channels: Option<Vec<Vec<f32>>>,
+    /// If it is some, it gets the channels that the heads read from the trunk, point by point.
+    pub head_channels: Option<Vec<f32>>,
     segments: [Segments; Segmentation::ALL.len()],
 }
 
@@ -227,10 +227,9 @@ impl Forward {
         let (area, points) = (self.batch.size.area(), self.batch.points());
         for (board, slot) in slots.iter_mut().enumerate() {
             let Some(channels) = &mut slot.head_channels else { continue };
-            channels.resize(area, Vec::new());
-            for block in of_board(shared, self.batch, board) {
-                channels.iter_mut().zip(block).for_each(|(all, point)| all.extend(point.0));
-            }
+            let blocks: Vec<_> = of_board(shared, self.batch, board).collect();
+            channels.reserve(area * blocks.len() * Block::LANES);
+            (0..area).for_each(|at| blocks.iter().for_each(|block| channels.extend(block[at].0)));
         }
         let (for_policy, for_value) =
             shared.split_at_mut(shared.len() - heads.ownership.norm.blocks() * points);

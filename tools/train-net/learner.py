@@ -99,12 +99,13 @@ class Learner:
         for rows in upload(kept_out.rows[: len(kept_out.rows) // count * count]).split(count):
             labels = batch(kept_out.board, rows, rows.new_zeros(count, dtype=torch.long), WORKING)
             out = self.average(labels.inputs)
-            parts = losses(out, labels, 0.0)
+            parts = losses(out, labels)
             choice = out.policy.masked_fill(~labels.legal, -1e4).argmax(1, keepdim=True)
-            figures = {name: parts[name] for name in ("policy", "ownership", "win")}
+            figures = {name: parts[name] for name in ("optimistic", "ownership", "win")}
             figures["lead_error"], figures["foreseen"] = errors(out, labels)[1], out.lead_error
-            figures["turn_error"] = (out.turn[::2] - turns(labels)).abs()
-            figures["pair_error"] = (turns(out) - turns(labels)).abs()
+            due = turns(labels.lead, labels)
+            figures["turn_error"] = (out.turn[::2] - due).abs()
+            figures["pair_error"] = (turns(out.lead, labels) - due).abs()
             figures["professional"] = labels.played.gather(1, choice)[::2].float()
             for name, figure in figures.items():
                 found[name].append(figure.mean())

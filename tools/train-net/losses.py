@@ -6,14 +6,15 @@ from model import SOFTENING, Outputs
 from torch import Tensor
 from torch.nn import functional
 
-# The share of the policy's target that is the professional's own move, where there is one.
-HUMAN_SHARE = 0.12
+# The share of the plain policy's target that is the professional's own move, where there is one. The
+# optimistic policy, which guides a search below its root, learns from the teacher alone.
+HUMAN_SHARE = 0.75
 # Keeps the reading of the hints off channels that are nearly dead.
 RIDGE = 0.003
 # The gradient of a single figure for the whole board is mostly noise, so those count for little.
 WEIGHTS = {
-    "policy": 0.7,
-    "optimistic": 0.4,
+    "policy": 0.4,
+    "optimistic": 0.7,
     "soft": 5.0,
     "ownership": 10.0,
     "hints": 3.0,
@@ -36,14 +37,14 @@ def binary_divergence(logits: Tensor, target: Tensor) -> Tensor:
     return functional.binary_cross_entropy_with_logits(logits, target) - floor
 
 
-def turns(side: Outputs | Batch) -> Tensor:
-    """The two leads of a pair add up to what the turn is worth."""
-    return side.lead.view(-1, 2).sum(1)
+def turns(leads: Tensor, labels: Batch) -> Tensor:
+    """The two leads of a pair, each less its komi, add up to what the turn is worth."""
+    return (leads - labels.inputs.komi()).view(-1, 2).sum(1)
 
 
 def turn_loss(found: Tensor, labels: Batch) -> Tensor:
     """`found` has a row for every two positions."""
-    due = turns(labels)[:, None]
+    due = turns(labels.lead, labels)[:, None]
     error = labels.is_pair[:, None] * (found - due) / (1.0 + 0.15 * due.abs())
     total = functional.smooth_l1_loss(error, torch.zeros_like(error), reduction="sum")
     return total / len(labels.lead)
@@ -78,10 +79,10 @@ def hint_loss(trunk: Tensor, hints: Tensor) -> Tensor:
     return (misses.square().mean(0) / deviations).sum() / deviations.sum()
 
 
-def losses(out: Outputs, labels: Batch, human_share: float) -> dict[str, Tensor]:
+def losses(out: Outputs, labels: Batch) -> dict[str, Tensor]:
     legal = labels.legal
     logs, hopes = (each.masked_fill(~legal, -200) for each in (labels.policy, labels.optimistic))
-    human = human_share * (labels.played & legal)
+    human = HUMAN_SHARE * (labels.played & legal)
     policy = logs.softmax(1) * (1 - human.sum(1, keepdim=True)) + human
     # An error counts for less where the score is still in doubt.
     error = (out.lead - labels.lead) / (1.0 + 0.18 * labels.deviation)
@@ -95,7 +96,7 @@ def losses(out: Outputs, labels: Batch, human_share: float) -> dict[str, Tensor]
         "win": binary_divergence(out.win, labels.win.clamp(0, 1)),
         "lead": functional.smooth_l1_loss(error, torch.zeros_like(error)),
         # In single leads the turn is small beside the errors that a pair shares, and learnt late.
-        "pair": turn_loss(turns(out)[:, None], labels),
+        "pair": turn_loss(turns(out.lead, labels)[:, None], labels),
         "turn": turn_loss(out.turn.view(-1, 2), labels),
         "errors": error_loss(out.winloss_error, winloss_error, 0.01)
         + error_loss(out.lead_error, lead_error, 0.1),
@@ -105,5 +106,5 @@ def losses(out: Outputs, labels: Batch, human_share: float) -> dict[str, Tensor]
 
 
 def total_loss(out: Outputs, labels: Batch) -> Tensor:
-    parts = losses(out, labels, HUMAN_SHARE)
+    parts = losses(out, labels)
     return torch.stack([WEIGHTS[name] * part for name, part in parts.items()]).sum()

@@ -58,6 +58,10 @@ class Inputs(NamedTuple):
     segments: Tensor
     settings: Tensor
 
+    def komi(self) -> Tensor:
+        """In points, for the player to move."""
+        return 20 * self.settings[:, KOMI]
+
 
 class Outputs(NamedTuple):
     """The first five are logits, and the rest but for the error in win - loss are in points."""
@@ -144,6 +148,17 @@ class Watch(nn.Module):
         return points
 
 
+class FromPool(nn.Module):
+    """Pools channels over the board, into a bias for others."""
+
+    def __init__(self, outputs: int) -> None:
+        super().__init__()
+        self.weights, self.watch = matrix(outputs, 3 * POOLED, 0.3), Watch(3 * POOLED)
+
+    def forward(self, points: Tensor) -> Tensor:
+        return spread(mix(self.watch(pool(points.relu(), False)), self.weights), points)
+
+
 class Block(nn.Module):
     """Two convolutions. Between them the last channels are pooled: over segments in place, or over
     the board into a bias for the others."""
@@ -155,10 +170,9 @@ class Block(nn.Module):
         self.entry_bias = zeros(channels)
         self.first = matrix(channels, 9 * channels)
         self.middle_bias = zeros(channels)
-        self.from_pool = matrix(self.middle, 3 * POOLED, 0.3) if self.over == BOARD else None
+        self.from_pool = FromPool(self.middle) if self.over == BOARD else None
         self.second = matrix(channels, 9 * self.middle, 0.0)
         self.before_first, self.before_second = Watch(channels), Watch(self.middle)
-        self.after_pool = Watch(3 * POOLED * (self.over == BOARD))
 
     def forward(self, trunk: Tensor, segments: Tensor, next_bias: Tensor) -> Tensor:
         """`trunk` comes with this block's bias in it, and leaves with the next one's."""
@@ -167,8 +181,7 @@ class Block(nn.Module):
             middle = pooled(middle, segments[self.over])
         else:
             middle, wide = middle.split([self.middle, POOLED], 3)
-            whole = self.after_pool(pool(wide.relu(), False))
-            middle = middle + spread(mix(whole, self.from_pool), middle)
+            middle = middle + self.from_pool(wide)
         middle = self.before_second(middle)
         return convolve(middle, self.second, next_bias - self.entry_bias, trunk)[0]
 
@@ -210,7 +223,9 @@ class Student(nn.Module):
             found.append(Hidden(block.first, block.before_first.mean, 1.0))
             found.append(Hidden(block.second, block.before_second.mean, LAST_SHARE))
             if block.from_pool is not None:
-                found.append(Hidden(block.from_pool, block.after_pool.mean, LAST_SHARE))
+                found.append(
+                    Hidden(block.from_pool.weights, block.from_pool.watch.mean, LAST_SHARE)
+                )
         return found
 
     def stem_for_bits(self) -> Tensor:
@@ -246,7 +261,7 @@ class Student(nn.Module):
         scores = mix(hidden, self.out_score, self.score_bias).T
         correction, deviation, odds, sharpness, winloss_error, lead_error = scores
         count = ownership.tanh().sum(1)
-        lead = count.detach().lerp(count, pull) + 20 * settings[:, KOMI] + 5 * correction
+        lead = count.detach().lerp(count, pull) + inputs.komi() + 5 * correction
         win = odds + lead * functional.softplus(sharpness) / 4
         doubt = (win.sigmoid() * (-win).sigmoid()).detach().sqrt()
         return Outputs(

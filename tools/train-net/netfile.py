@@ -61,7 +61,7 @@ def residual(name: str, block: Block, middle_bias: Tensor) -> Parts:
         yield from convolution(f"{name}/to_pooled", block.first[-POOLED:], 3)
     yield from norm(f"{name}/pooled", block.middle_bias[-POOLED:])
     if block.from_pool is not None:
-        yield from dense(f"{name}/from_pool", block.from_pool)
+        yield from dense(f"{name}/from_pool", block.from_pool.weights)
     yield from norm(f"{name}/middle", middle_bias[: block.middle])
     yield from convolution(f"{name}/second", block.second, 3)
 
@@ -121,7 +121,7 @@ class Layout:
         for block, bias in zip(net.blocks, self.middle_biases, strict=True):
             block.middle_bias[:-POOLED] = bias[:-POOLED]
         for weights in net.out_policy, net.out_pass:
-            weights[2] = weights[0] / SOFTENING
+            weights[2] = weights[1] / SOFTENING
         net.out_turn.copy_(self.turn[:1])
         net.turn_bias.copy_(self.turn_bias[:1])
 

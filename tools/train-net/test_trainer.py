@@ -12,7 +12,7 @@ from pathlib import Path
 import netfile
 import torch
 from labels import Board, batch
-from losses import hint_loss
+from losses import hint_loss, turns
 from model import GLOBALS, KOMI, Inputs, Shape, Student, convolve, grown, pooled
 from muon import orthogonal
 from netfile import Schooling
@@ -109,6 +109,16 @@ class Trainer(unittest.TestCase):
             labels = batch(board, rows, torch.arange(8), torch.float32)
             due = 127 * labels.ownership.view(-1, 1).expand(-1, board.hints)
             torch.testing.assert_close(labels.hints, due)
+
+    def test_the_turn_is_the_same_at_any_two_komis(self):
+        """A count of 9 for the mover, and of -4 for him after he has handed the turn over."""
+        board = Board(5, 5)
+        rows = torch.zeros(4, sum(board.fields()), dtype=torch.uint8)
+        labels = batch(board, rows, torch.zeros(4, dtype=torch.long), torch.float32)
+        komis = torch.tensor([-6.5, 6.5, -6.5, -5.5])
+        labels.inputs.settings[:, KOMI] = komis / 20
+        found = turns(torch.tensor([9, 4, 9, 4]) + komis, labels)
+        torch.testing.assert_close(found, torch.tensor([13.0, 13.0]))
 
     def test_a_saved_net_loads_as_the_same(self):
         net = scrambled(Shape(3, 32))

@@ -28,7 +28,7 @@ from learner import Learner
 from model import Shape, Student, grown
 from netfile import Schooling
 
-CHECKPOINT_FORMAT = 4
+CHECKPOINT_FORMAT = 5
 STATES = "net", "average", "adam"
 # The last share of a run, over which the rate of learning falls to nearly nothing.
 COOLING = 0.7
@@ -82,13 +82,11 @@ def label(options: argparse.Namespace, shards: int, *flags: object) -> list[labe
     return [labeller.yielding(subprocess.Popen(words + share)) for share in shares]
 
 
-def finish(running: list[labeller.Process], at_once: bool = False) -> float:
-    """Waits for the labellers or ends them, and returns the seconds that they add to the clock."""
+def finish(running: list[labeller.Process]) -> float:
+    """Waits for the labellers, and returns the seconds that they add to the clock."""
     start = clock()
-    for process in running if at_once else []:
-        process.kill()
     statuses = [process.wait() for process in running]
-    if any(statuses) and not at_once:
+    if any(statuses):
         raise SystemExit("the labeller failed")
     return clock() - start
 
@@ -207,7 +205,11 @@ def main() -> None:
         window.refresh()
         loss = learn(options, learner, progress, window)
         marks = learner.examine(kept_out)
-        progress.seconds += finish(running, at_once=progress.share_left(options) <= 0)
+        if progress.share_left(options) > 0:
+            progress.seconds += finish(running)
+        for process in running:
+            process.kill()
+            process.wait()
         keep(learner, progress, checkpoint)
         figures = {"hours": progress.schooling().hours, "samples": progress.samples}
         figures |= {"labels": window.positions(), "loss": loss}

@@ -10,6 +10,7 @@ use std::process::{Command, Stdio};
 use std::sync::Arc;
 use yose::cgt::Rational;
 use yose::internals::board::{Colour, Point};
+use yose::internals::go::Rules;
 use yose::internals::net::{Evaluator, Net, Symmetry};
 use yose::internals::random::Random;
 
@@ -193,7 +194,7 @@ pub fn agrees(net: Net, games: &[Game], count: usize) -> Vec<f32> {
     let all: Vec<_> =
         games.iter().flat_map(|game| (0..game.moves.len()).map(move |at| (game, at))).collect();
     let agrees = |&(game, number): &(&Game, usize)| {
-        let scene = Line::of(game, number).scene();
+        let scene = game.after(number, Rules::JAPANESE, game.komi);
         let policy = evaluator.judge(&scene, &scene.choices(), Symmetry::PLAIN).policy;
         let played = policy[game.size.reading_order(game.moves[number])];
         f32::from(policy.iter().all(|&other| other <= played))

@@ -3,6 +3,7 @@
 
 use crate::nets::{Nets, Question, Reply};
 use crate::school::{Records, School};
+use crate::sheet::Sheet;
 use std::cell::{Cell, RefCell};
 use std::future::poll_fn;
 use std::io;
@@ -35,8 +36,8 @@ pub struct Class<'a> {
 }
 
 impl<'a> Class<'a> {
-    pub fn new(size: Size, seed: u64) -> Self {
-        let records = Rc::new(RefCell::new(Records::new(size)));
+    pub fn new(size: Size, nets: &Nets, seed: u64) -> Self {
+        let records = Rc::new(RefCell::new(Records::new(Sheet::new(size, nets.hints()))));
         Self { size, records, random: Random::new(seed), lines: Vec::new() }
     }
 

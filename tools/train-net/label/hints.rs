@@ -4,9 +4,8 @@
 //! They are the principal components of those channels, which hardly change as the board is turned.
 
 use crate::games::Games;
-use yose::internals::board::{Colour, Position};
 use yose::internals::go::Rules;
-use yose::internals::net::{Evaluator, NetPosition};
+use yose::internals::net::Evaluator;
 use yose::internals::random::Random;
 
 /// With these alone, b10c128's heads find its lead to within 0.14 points.
@@ -29,12 +28,9 @@ impl Hinter {
         let (mut random, mut points) = (Random::new(0), Vec::new());
         for _ in 0..SAMPLES {
             let game = &games.large[random.below(games.large.len())];
-            let empty = Position::new(game.size);
-            let mut scene = NetPosition::new(empty, Colour::Black, Rules::CHINESE, game.komi);
-            game.moves[..random.below(game.moves.len())]
-                .iter()
-                .for_each(|&at| scene.play(Some(at)));
-            points.extend(teacher.judge_openly(&scene, &scene.choices()).1);
+            let scene = game.after(random.below(game.moves.len()), Rules::CHINESE, game.komi);
+            let (_, channels) = teacher.judge_openly(&scene, &scene.choices());
+            points.extend(channels.chunks(channels.len() / game.size.area()).map(<[f32]>::to_vec));
         }
         Self::of(&points, &mut random)
     }
@@ -72,7 +68,12 @@ impl Hinter {
         Self { mean, shares: (0..channels).map(shares).collect() }
     }
 
-    pub fn hints(&self, channels: &[f32]) -> [i8; HINTS] {
+    /// From the channels of all the points.
+    pub fn hints(&self, channels: &[f32]) -> Vec<[i8; HINTS]> {
+        channels.chunks(self.mean.len()).map(|point| self.of_point(point)).collect()
+    }
+
+    fn of_point(&self, channels: &[f32]) -> [i8; HINTS] {
         let mut hints = [0.0; HINTS];
         for ((value, mean), shares) in channels.iter().zip(&self.mean).zip(&self.shares) {
             add_scaled(&mut hints, shares, value - mean);

@@ -17,7 +17,7 @@ use clap::Parser;
 use class::Class;
 use games::Games;
 use hints::Hinter;
-use nets::Nets;
+use nets::{Nets, Place};
 use std::error::Error;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -106,8 +106,11 @@ fn run(args: &Args) -> Result<(), Box<dyn Error>> {
     let text = text.map_err(|cause| format!("{}: {cause}", args.games.display()))?;
     let games = &Games::read(&text)?;
     let (mut teacher, student) = (evaluator(&args.teacher)?, evaluator(&args.student)?);
-    let hinter = args.tutored.is_none().then(|| Hinter::new(&mut teacher, games));
-    let mut nets = Nets { teacher, student, hinter };
+    let place = match args.tutored {
+        Some(_) => Place::Tutor,
+        None => Place::Here(Hinter::new(&mut teacher, games)),
+    };
+    let mut nets = Nets { teacher, student, place };
     std::fs::create_dir_all(&args.out)?;
     if let Some(positions) = args.kept_out {
         return Ok(examine(games, positions, &mut nets, &args.out.join("kept-out"))?);
@@ -124,7 +127,7 @@ fn run(args: &Args) -> Result<(), Box<dyn Error>> {
         let area = size.area().max(64);
         last.take_if(|class| class.size != size);
         let class = last.get_or_insert_with(|| {
-            let mut class = Class::new(size, scatter(chunk));
+            let mut class = Class::new(size, &nets, scatter(chunk));
             for _ in 0..args.tutored.map_or(1, |points| points / area).max(1) {
                 class.add(|school| Teller { school, games }.tell(size));
             }
@@ -140,7 +143,7 @@ fn run(args: &Args) -> Result<(), Box<dyn Error>> {
 
 fn examine(games: &Games, positions: usize, nets: &mut Nets, path: &Path) -> std::io::Result<()> {
     let all: usize = games.kept_out.iter().map(|game| game.moves.len()).sum();
-    let mut class = Class::new(games.kept_out[0].size, 0);
+    let mut class = Class::new(games.kept_out[0].size, nets, 0);
     for game in &games.kept_out {
         class.add(|school| Teller { school, games }.examine(game, all.div_ceil(positions.max(1))));
     }

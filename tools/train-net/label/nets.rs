@@ -41,7 +41,7 @@ pub struct Question {
 /// The opinion of a net that was not asked is empty.
 #[derive(Default)]
 pub struct Reply {
-    /// The student's, if the teacher was asked.
+    /// The student's. They may be left out unless the teacher was asked.
     pub inputs: Vec<u8>,
     /// The teacher's, for each point. The tutor gives none.
     pub hints: Vec<[i8; HINTS]>,
@@ -49,16 +49,30 @@ pub struct Reply {
     pub student: Opinion,
 }
 
+/// Where the nets run.
+pub enum Place {
+    Here(Hinter),
+    /// At the other end of the standard input and output.
+    Tutor,
+}
+
 pub struct Nets {
     pub teacher: Evaluator,
     pub student: Evaluator,
-    /// None if the tutor is at the other end of the standard input and output.
-    pub hinter: Option<Hinter>,
+    pub place: Place,
 }
 
 impl Nets {
+    /// How many a reply has for each point.
+    pub fn hints(&self) -> usize {
+        match self.place {
+            Place::Here(_) => HINTS,
+            Place::Tutor => 0,
+        }
+    }
+
     pub fn answer(&mut self, size: Size, questions: &[Question]) -> io::Result<Vec<Reply>> {
-        let Self { teacher, student, hinter: Some(hinter) } = self else {
+        let Self { teacher, student, place: Place::Here(hinter) } = self else {
             return self.ask_the_tutor(size, questions);
         };
         (teacher.optimism, student.optimism) = (0.0, 0.0);
@@ -67,7 +81,7 @@ impl Nets {
             if *asked != Asked::Student {
                 let (output, channels) = teacher.judge_openly(position, &choices);
                 reply.teacher = opinion(output, teacher, position, &choices);
-                reply.hints = channels.iter().map(|point| hinter.hints(point)).collect();
+                reply.hints = hinter.hints(&channels);
                 reply.inputs = inputs(&student.features(position, &choices));
             }
             if *asked != Asked::Teacher {

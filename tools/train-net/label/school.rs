@@ -24,8 +24,8 @@ pub struct Records {
 }
 
 impl Records {
-    pub fn new(size: Size) -> Self {
-        Self { sheet: Sheet::new(size), bar: 5.0 }
+    pub fn new(sheet: Sheet) -> Self {
+        Self { sheet, bar: 5.0 }
     }
 }
 
@@ -89,17 +89,27 @@ impl School {
     }
 
     async fn record(&mut self, scene: &NetPosition, asked: Asked, source: Source) -> Reply {
+        let asked = if source.is_paired { Asked::Both } else { asked };
         let reply = self.desk.ask(Question { position: scene.clone(), asked }).await;
         let mut pair = None;
         if source.is_paired {
-            let mut position = bare(scene);
-            position.to_move = !scene.to_move;
+            let position = self.handed_over(scene, reply.student.lead).await;
             pair = Some(self.desk.ask(Question { position, asked: Asked::Teacher }).await);
         }
         let sheet = &mut self.records.borrow_mut().sheet;
         sheet.add(&reply, source);
         pair.inspect(|pair| sheet.add(pair, Source::default()));
         reply
+    }
+
+    /// The board with the other colour to move, who pays in komi what the student takes the turn to
+    /// be worth. A teacher shrinks a large lead, so at one komi its two leads would lie too close.
+    async fn handed_over(&mut self, scene: &NetPosition, lead: f32) -> NetPosition {
+        let mut handed = bare(scene);
+        handed.to_move = !scene.to_move;
+        let turn = lead + self.glance(&handed).await.lead;
+        charge(&mut handed, turn.round());
+        handed
     }
 
     /// The student's opinion, which costs far less.
@@ -124,6 +134,13 @@ pub fn bare(scene: &NetPosition) -> NetPosition {
     let mut bare = NetPosition::new(*scene.position(), scene.to_move, scene.rules, 0.0);
     (bare.area_komi, bare.rules.button) = (scene.area_komi, scene.has_button());
     bare
+}
+
+/// Moves the komi against the player to move, as far as a teacher knows such a komi.
+pub fn charge(scene: &mut NetPosition, points: f32) {
+    let komi = scene.area_komi + points * scene.to_move.sign() as f32;
+    let limit = 10.0 + scene.size().area() as f32 / 3.0;
+    scene.area_komi = ((2.0 * komi).round() / 2.0).clamp(-limit, limit);
 }
 
 /// About how many points the student has wrong where the teacher is sure. Where the teacher too is

@@ -10,7 +10,7 @@
 //! | global inputs | 19 `f32` |
 //! | win rate, lead, deviation of the score | `f32` each |
 //! | the professional's move, or -1 | `i16` |
-//! | whether the next position is this one with the other colour to move | `u8` |
+//! | whether the next position is this one with the other colour to move, at any komi | `u8` |
 //! | policy, then the optimistic one | a `u8` for each point and the pass: -16 ln(p), or 255 if illegal |
 //! | ownership | an `i8` for each point, in 127ths |
 //! | [hints](crate::hints) | so many `i8` for each point |
@@ -48,13 +48,16 @@ pub fn inputs(features: &Features) -> Vec<u8> {
 
 pub struct Sheet {
     size: Size,
+    /// For each point.
+    hints: usize,
     bytes: Vec<u8>,
     positions: usize,
 }
 
 impl Sheet {
-    pub fn new(size: Size) -> Self {
-        Self { size, bytes: Vec::new(), positions: 0 }
+    pub fn new(size: Size, hints: usize) -> Self {
+        let header = [size.width(), size.height(), hints].map(|n| (n as u32).to_le_bytes());
+        Self { size, hints, bytes: [FORMAT, header.as_flattened()].concat(), positions: 0 }
     }
 
     pub fn len(&self) -> usize {
@@ -62,11 +65,6 @@ impl Sheet {
     }
 
     pub fn add(&mut self, Reply { inputs, hints, teacher: label, .. }: &Reply, source: Source) {
-        if self.bytes.is_empty() {
-            let (size, hints) = (self.size, hints.first().map_or(0, |hints| hints.len()));
-            let header = [size.width(), size.height(), hints].map(|n| (n as u32).to_le_bytes());
-            self.bytes = [FORMAT, header.as_flattened()].concat();
-        }
         self.bytes.extend(inputs);
         let values = [label.winrate, label.lead, label.deviation];
         self.bytes.extend(values.into_iter().flat_map(f32::to_le_bytes));
@@ -83,7 +81,7 @@ impl Sheet {
     /// Writes the whole file or none of it, and starts an empty sheet.
     pub fn hand_in(&mut self, path: &Path) -> io::Result<()> {
         let partial = path.with_extension("partial");
-        std::fs::write(&partial, std::mem::replace(self, Self::new(self.size)).bytes)?;
+        std::fs::write(&partial, std::mem::replace(self, Self::new(self.size, self.hints)).bytes)?;
         std::fs::rename(partial, path)
     }
 }

@@ -16,7 +16,7 @@
 use crate::games::{Game, Games};
 use crate::nets::Opinion;
 use crate::problems::{compose, pick};
-use crate::school::{School, bare};
+use crate::school::{School, bare, charge};
 use crate::sheet::Source;
 use yose::internals::board::{Colour, Point, Points, Position, Size};
 use yose::internals::go::{Rules, Scoring, Tax, free_handicap};
@@ -68,7 +68,7 @@ impl Teller<'_> {
             let any = &large[random.below(large.len())];
             let (roll, record) = (random.fraction(), records.get(random.below(records.len())));
             match (size == any.size, roll, record) {
-                (true, ..0.34, _) => self.follow(any).await,
+                (true, ..0.42, _) => self.follow(any).await,
                 (true, ..0.62, _) => self.branch(any).await,
                 (true, ..0.73, _) => self.finish(any).await,
                 (true, ..0.81, _) => self.squeeze(any).await,
@@ -86,13 +86,11 @@ impl Teller<'_> {
 
     /// Labels one position in `step` of a game that is kept out, with both colours to move.
     pub async fn examine(mut self, game: &Game, step: usize) {
-        let empty = Position::new(game.size);
-        let mut scene = NetPosition::new(empty, Colour::Black, Rules::JAPANESE, game.komi);
-        for &point in &game.moves {
+        for (turn, &point) in game.moves.iter().enumerate() {
             if self.school.random.below(step) == 0 {
+                let scene = game.after(turn, Rules::JAPANESE, game.komi);
                 self.school.label(&scene, Source { played: Some(point), is_paired: true }).await;
             }
-            scene.play(Some(point));
         }
     }
 
@@ -138,10 +136,7 @@ impl Teller<'_> {
     /// A professional game up to a move among the last `share` of it.
     fn late(&mut self, game: &Game, share: f32) -> NetPosition {
         let undone = self.school.random.fraction() * share * game.moves.len() as f32;
-        let mut scene = self.scene(Position::new(game.size), Colour::Black);
-        let moves = &game.moves[..game.moves.len() - undone as usize];
-        moves.iter().for_each(|&point| scene.play(Some(point)));
-        scene
+        game.after(game.moves.len() - undone as usize, self.rules(), self.komi())
     }
 
     /// A professional game from any move, played on as a search would expect.
@@ -259,6 +254,10 @@ impl Teller<'_> {
     }
 
     fn scene(&mut self, position: Position, to_move: Colour) -> NetPosition {
+        NetPosition::new(position, to_move, self.rules(), self.komi())
+    }
+
+    fn rules(&mut self) -> Rules {
         let random = &mut self.school.random;
         let mut rules = RULES[random.weighted(RULES.iter().map(|rules| rules.1))].0;
         // Mixtures, or a net would take one rule for the others that it comes with.
@@ -266,18 +265,19 @@ impl Teller<'_> {
             rules.tax = [Tax::None, Tax::Seki, Tax::All][random.below(3)];
             rules.button = rules.scoring == Scoring::Area && random.below(3) == 0;
         }
+        rules
+    }
+
+    fn komi(&mut self) -> f32 {
         let usual = [7.5, 7.5, 6.5, 6.5, 7.0, 6.0, 5.5, 0.5];
-        NetPosition::new(position, to_move, rules, usual[random.below(usual.len())])
+        usual[self.school.random.below(usual.len())]
     }
 
     /// Often moves the komi so that the game is close again, where a win rate has most to teach.
     fn rebalance(&mut self, scene: &mut NetPosition, label: &Opinion) {
         if label.lead.abs() > 3.0 && self.school.chance(0.45) {
             let noise = 4.0 * (self.school.random.fraction() - self.school.random.fraction());
-            let shift = label.lead * scene.to_move.sign() as f32 + noise;
-            let limit = 10.0 + scene.size().area() as f32 / 3.0;
-            scene.area_komi =
-                ((2.0 * (scene.area_komi + shift)).round() / 2.0).clamp(-limit, limit);
+            charge(scene, label.lead + noise);
         }
     }
 
