@@ -33,14 +33,18 @@ impl Size {
 
     /// The points that are not on the outermost so many [lines](Self::line).
     pub fn inland(self, lines: usize) -> Points {
-        let shrunk = |points: Points| points - (points.neighbours() - points).neighbours();
-        (0..lines).fold(self.all(), |points, _| shrunk(points))
+        (0..lines).fold(self.all(), |points, _| points - beside_the_outside(points))
     }
 
     /// The points of one [line](Self::line).
     pub fn on_line(self, line: usize) -> Points {
-        self.inland(line) - self.inland(line + 1)
+        let inland = self.inland(line);
+        inland & beside_the_outside(inland)
     }
+}
+
+fn beside_the_outside(points: Points) -> Points {
+    (points.neighbours() - points).neighbours()
 }
 
 impl<const W: usize> Bitboard<W> {

@@ -49,7 +49,12 @@ impl Tradition {
     /// Whether a line of so many moves is one short of a sente or a gote, by what the first player has
     /// `spent` there.
     pub(super) fn wants_more(spent: Option<i32>, moves: usize) -> bool {
-        spent == Some(1 - moves as i32 % 2)
+        let ends_in_gote = moves % 2 == 1;
+        match spent {
+            Some(0) => ends_in_gote,
+            Some(1) => !ends_in_gote,
+            _ => false,
+        }
     }
 
     /// How many moves part the outcomes.

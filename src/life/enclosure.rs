@@ -91,7 +91,7 @@ impl Enclosure {
         // The enemy's stones in play need room to run and to be chased.
         inside |= position.liberties(weak | inside & position.stones(!defender)).dilate() & empty;
         // To hold a first-line point under the wall would give the attacker a descent for nothing.
-        let under_wall = (empty - size.inland(1)) & to_wall.0[2];
+        let under_wall = empty & size.on_line(0) & to_wall.0[2];
         for _ in 0..=extra {
             inside |= inside.neighbours() & under_wall;
         }
@@ -133,7 +133,7 @@ impl Enclosure {
     /// Whether the group could close a ring round some of the wall, which makes false eyes true.
     pub fn surrounds_a_wall(&self, size: Size) -> bool {
         let outside = size.all() - self.inside;
-        let mut reached = outside - size.inland(1);
+        let mut reached = outside & size.on_line(0);
         loop {
             reached = reached.flood(outside);
             let grown = surroundings(size, reached) & outside;
