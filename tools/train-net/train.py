@@ -60,6 +60,7 @@ def arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
     labeller.add_options(parser)
     add = parser.add_argument
+    add("--expert", type=Path, help="a stronger net than the teacher, for a few labels")
     add("--hours", type=float, default=24, help="of one core, after which the run ends")
     add("--until", type=datetime.fromisoformat, help="when it ends at the latest: 2030-01-31T18:00")
     add("--start", type=Path, help="a net to go on from, such as student.bin")
@@ -77,7 +78,8 @@ def arguments() -> argparse.Namespace:
 
 def label(options: argparse.Namespace, shards: int, *flags: object) -> list[labeller.Process]:
     """Starts so many labellers."""
-    words = labeller.command(options, *flags)
+    expert = ["--expert", options.expert] if options.expert else []
+    words = labeller.command(options, *expert, *flags)
     shares = [["--shard", f"{index + 1}/{shards}"] for index in range(shards)]
     return [labeller.yielding(subprocess.Popen(words + share)) for share in shares]
 
@@ -207,9 +209,10 @@ def main() -> None:
         marks = learner.examine(kept_out)
         if progress.share_left(options) > 0:
             progress.seconds += finish(running)
-        for process in running:
-            process.kill()
-            process.wait()
+        else:
+            for process in running:
+                process.kill()
+                process.wait()
         keep(learner, progress, checkpoint)
         figures = {"hours": progress.schooling().hours, "samples": progress.samples}
         figures |= {"labels": window.positions(), "loss": loss}

@@ -12,6 +12,7 @@ mod problems;
 mod school;
 mod sheet;
 mod stories;
+mod targets;
 
 use clap::Parser;
 use class::Class;
@@ -55,6 +56,9 @@ struct Args {
     /// The net whose judgements become the labels
     #[arg(long)]
     teacher: PathBuf,
+    /// A stronger net, for the few positions from which the worth of the first moves is learnt
+    #[arg(long, conflicts_with = "tutored")]
+    expert: Option<PathBuf>,
     /// Professional games, one SGF game to a line
     #[arg(long)]
     games: PathBuf,
@@ -98,7 +102,10 @@ fn board_of(stint: u64) -> Size {
 
 fn evaluator(path: &Path) -> Result<Evaluator, String> {
     let net = Net::open(path, Kernels::fastest());
-    Ok(Evaluator::new(Arc::new(net.map_err(|cause| format!("{}: {cause}", path.display()))?)))
+    let net = net.map_err(|cause| format!("{}: {cause}", path.display()))?;
+    let mut evaluator = Evaluator::new(Arc::new(net));
+    evaluator.optimism = 0.0;
+    Ok(evaluator)
 }
 
 fn run(args: &Args) -> Result<(), Box<dyn Error>> {
@@ -108,7 +115,10 @@ fn run(args: &Args) -> Result<(), Box<dyn Error>> {
     let (mut teacher, student) = (evaluator(&args.teacher)?, evaluator(&args.student)?);
     let place = match args.tutored {
         Some(_) => Place::Tutor,
-        None => Place::Here(Hinter::new(&mut teacher, games)),
+        None => Place::Here {
+            hinter: Hinter::new(&mut teacher, games),
+            expert: args.expert.as_deref().map(evaluator).transpose()?.map(Box::new),
+        },
     };
     let mut nets = Nets { teacher, student, place };
     std::fs::create_dir_all(&args.out)?;

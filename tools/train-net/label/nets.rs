@@ -26,6 +26,15 @@ pub struct Opinion {
     pub deviation: f32,
 }
 
+impl Opinion {
+    /// Leaves the moves off the `stage` a share of their liking.
+    pub fn prefer(&mut self, size: Size, stage: Points, share: f32) {
+        for (point, liking) in size.points().zip(&mut self.policy) {
+            *liking *= if stage.contains(point) { 1.0 } else { share };
+        }
+    }
+}
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Asked {
     Teacher,
@@ -36,6 +45,8 @@ pub enum Asked {
 pub struct Question {
     pub position: NetPosition,
     pub asked: Asked,
+    /// Whether the expert, if there is one, speaks for the teacher.
+    pub is_for_expert: bool,
 }
 
 /// The opinion of a net that was not asked is empty.
@@ -51,7 +62,11 @@ pub struct Reply {
 
 /// Where the nets run.
 pub enum Place {
-    Here(Hinter),
+    Here {
+        hinter: Hinter,
+        /// A stronger and slower net than the teacher.
+        expert: Option<Box<Evaluator>>,
+    },
     /// At the other end of the standard input and output.
     Tutor,
 }
@@ -66,23 +81,26 @@ impl Nets {
     /// How many a reply has for each point.
     pub fn hints(&self) -> usize {
         match self.place {
-            Place::Here(_) => HINTS,
+            Place::Here { .. } => HINTS,
             Place::Tutor => 0,
         }
     }
 
     pub fn answer(&mut self, size: Size, questions: &[Question]) -> io::Result<Vec<Reply>> {
-        let Self { teacher, student, place: Place::Here(hinter) } = self else {
+        let Self { teacher, student, place: Place::Here { hinter, expert } } = self else {
             return self.ask_the_tutor(size, questions);
         };
-        (teacher.optimism, student.optimism) = (0.0, 0.0);
-        let reply = |Question { position, asked }: &Question| {
+        let reply = |Question { position, asked, is_for_expert }: &Question| {
             let (choices, mut reply) = (position.choices(), Reply::default());
             if *asked != Asked::Student {
                 let (output, channels) = teacher.judge_openly(position, &choices);
                 reply.teacher = opinion(output, teacher, position, &choices);
                 reply.hints = hinter.hints(&channels);
                 reply.inputs = inputs(&student.features(position, &choices));
+            }
+            if let Some(expert) = expert.as_mut().filter(|_| *is_for_expert) {
+                let output = expert.judge(position, &choices, Symmetry::PLAIN);
+                reply.teacher = opinion(output, expert, position, &choices);
             }
             if *asked != Asked::Teacher {
                 let output = student.judge(position, &choices, Symmetry::PLAIN);

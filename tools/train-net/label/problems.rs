@@ -18,7 +18,7 @@ pub fn compose(size: Size, lone: bool, random: &mut Random) -> (Position, Points
             let points = (7 + 4 * size.line(seed).min(3) + random.below(16)).min(size.area() / 3);
             let pocket = grow(seed, points, all - pockets, random);
             // Whatever is around a pocket must be the enemy's.
-            let wall = (ring(ring(pocket)) & all) - pocket - pockets;
+            let wall = ((pocket.dilate_square() & all).dilate_square() & all) - pocket - pockets;
             black = if is_black { (black | pocket) - wall } else { (black | wall) - pocket };
             pockets |= pocket;
             let beside = (pocket.neighbours() & all) - pockets;
@@ -29,12 +29,12 @@ pub fn compose(size: Size, lone: bool, random: &mut Random) -> (Position, Points
         }
     }
 
-    let near = ring(pockets) & all;
-    let outskirts = ring(near);
+    let near = pockets.dilate_square() & all;
+    let outskirts = near.dilate_square();
     let (gaps, clutter) = (0.14 * random.fraction(), 0.5 * random.fraction().powi(2));
     let mut position = Position::new(size);
     for (colour, own) in [(Colour::Black, black), (Colour::White, all - black)] {
-        let (front, corners) = ((all - own).neighbours(), ring(all - own));
+        let (front, corners) = ((all - own).neighbours(), (all - own).dilate_square());
         for point in own.iter() {
             let (is_inside, is_near) = (pockets.contains(point), near.contains(point));
             let (friend, enemy) = match () {
@@ -83,25 +83,14 @@ fn grow(seed: Point, points: usize, within: Points, random: &mut Random) -> Poin
     let mut grown = Points::single(seed);
     while grown.len() < points {
         let frontier: Vec<Point> = ((grown.neighbours() & within) - grown).iter().collect();
-        let touches = |&point: &Point| (ring(Points::single(point)) & grown).len().pow(3) as f32;
+        let touches =
+            |&point: &Point| (Points::single(point).dilate_square() & grown).len().pow(3) as f32;
         let Some(&next) = frontier.get(random.weighted(frontier.iter().map(touches))) else {
             break;
         };
         grown.insert(next);
     }
     grown
-}
-
-/// The points with their eight neighbours, some of which may be off the board.
-fn ring(points: Points) -> Points {
-    let mut ring = points;
-    for point in points.iter() {
-        for column in point.column().saturating_sub(1)..(point.column() + 2).min(Size::MAX) {
-            let rows = point.row().saturating_sub(1)..(point.row() + 2).min(Size::MAX);
-            rows.for_each(|row| ring.insert(Point::new(column, row)));
-        }
-    }
-    ring
 }
 
 /// One of some points, of which there must be one.

@@ -11,6 +11,9 @@ use yose::internals::random::Random;
 
 /// The share of positions that also get a label with the other colour to move.
 const PAIRED: f32 = 0.12;
+/// The stones up to which a pair on a large board goes to the expert. A small teacher finds the
+/// first moves half a point too cheap, and their value uneven.
+const EXPERTS_STONES: usize = 8;
 /// The share of positions, those with the greatest [`surprise`], that start a drill.
 const DRILLED: f32 = 0.06;
 /// How many moves deep a drill follows a mistake that lasts.
@@ -90,11 +93,15 @@ impl School {
 
     async fn record(&mut self, scene: &NetPosition, asked: Asked, source: Source) -> Reply {
         let asked = if source.is_paired { Asked::Both } else { asked };
-        let reply = self.desk.ask(Question { position: scene.clone(), asked }).await;
+        let is_early = scene.position().occupied().len() <= EXPERTS_STONES;
+        let is_for_expert = source.is_paired && is_early && scene.size().area() > 150;
+        let reply = self.desk.ask(Question { position: scene.clone(), asked, is_for_expert }).await;
         let mut pair = None;
         if source.is_paired {
             let position = self.handed_over(scene, reply.student.lead).await;
-            pair = Some(self.desk.ask(Question { position, asked: Asked::Teacher }).await);
+            pair = Some(
+                self.desk.ask(Question { position, asked: Asked::Teacher, is_for_expert }).await,
+            );
         }
         let sheet = &mut self.records.borrow_mut().sheet;
         sheet.add(&reply, source);
@@ -114,7 +121,8 @@ impl School {
 
     /// The student's opinion, which costs far less.
     pub async fn glance(&mut self, scene: &NetPosition) -> Opinion {
-        self.desk.ask(Question { position: scene.clone(), asked: Asked::Student }).await.student
+        let (position, asked) = (scene.clone(), Asked::Student);
+        self.desk.ask(Question { position, asked, is_for_expert: false }).await.student
     }
 
     /// A move by a policy, which is flatter with more `heat` than 1.

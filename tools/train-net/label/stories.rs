@@ -7,6 +7,7 @@
 //! | The same after one to three careless moves, or played on for up to 36 | What a search looks at |
 //! | The ends of those games, played on to the passes | Neutral points, forced connections, passing |
 //! | The same while liberties are filled heedlessly | Large groups short of liberties, snapbacks |
+//! | The last moves before a large group dies, in an attack that its owner mostly ignores | Cuts, false eyes, large groups that look alive |
 //! | A corner of one, as a small board or on an empty 19×19 | Textbook diagrams |
 //! | Small groups shut in at random, and the fights for them | Eye spaces, sekis, bent fours, capturing races |
 //! | The student's own games, from empty boards and handicaps | Its own mistakes |
@@ -18,7 +19,8 @@ use crate::nets::Opinion;
 use crate::problems::{compose, pick};
 use crate::school::{School, bare, charge};
 use crate::sheet::Source;
-use yose::internals::board::{Colour, Point, Points, Position, Size};
+use crate::targets::{cramped_group, scarce_liberty};
+use yose::internals::board::{Colour, Points, Position, Size};
 use yose::internals::go::{Rules, Scoring, Tax, free_handicap};
 use yose::internals::net::NetPosition;
 
@@ -28,6 +30,8 @@ const RECORD_STEP: usize = 16;
 const OPENING: (usize, usize) = (10, 8);
 /// The last moves of a game that was counted, and their own step.
 const ENDING: (usize, usize) = (90, 6);
+/// The most moves of a siege, and how many of the last are labelled.
+const SIEGE: (usize, usize) = (20, 4);
 const RULES: [(Rules, f32); 4] = [
     (Rules::CHINESE, 0.42),
     (Rules::JAPANESE, 0.45),
@@ -68,12 +72,13 @@ impl Teller<'_> {
             let any = &large[random.below(large.len())];
             let (roll, record) = (random.fraction(), records.get(random.below(records.len())));
             match (size == any.size, roll, record) {
-                (true, ..0.42, _) => self.follow(any).await,
-                (true, ..0.62, _) => self.branch(any).await,
-                (true, ..0.73, _) => self.finish(any).await,
-                (true, ..0.81, _) => self.squeeze(any).await,
-                (true, ..0.87, _) => self.cut_out(any, size).await,
-                (true, ..0.95, _) => self.problem(size).await,
+                (true, ..0.18, _) => self.follow(any).await,
+                (true, ..0.255, _) => self.branch(any).await,
+                (true, ..0.3, _) => self.finish(any).await,
+                (true, ..0.33, _) => self.squeeze(any).await,
+                (true, ..0.355, _) => self.cut_out(any, size).await,
+                (true, ..0.385, _) => self.problem(size).await,
+                (true, ..0.98, _) => self.besiege(any).await,
                 (false, ..0.01, Some(record)) => self.follow(record).await,
                 (false, ..0.08, Some(record)) => self.branch(record).await,
                 (false, ..0.1, Some(record)) => self.squeeze(record).await,
@@ -157,6 +162,35 @@ impl Teller<'_> {
         self.play_on(scene, Plot { squeezes, step: 2, ..Plot::new(game.size, 44) }).await;
     }
 
+    /// An attack on a large group whose owner mostly plays elsewhere. In games such groups nearly
+    /// always live, so a net would learn that they must. Once the student sees that this one is dead,
+    /// the teacher judges the positions in which it did not yet.
+    async fn besiege(&mut self, game: &Game) {
+        let mut scene = self.late(game, 0.3);
+        let (size, attacker) = (game.size, scene.to_move);
+        let mut view = self.school.glance(&scene).await;
+        let Some(group) = cramped_group(&scene, &view, &mut self.school.random) else { return };
+        let (stage, mut seen) = (group.dilate_square().dilate(), Vec::new());
+        while seen.len() < SIEGE.0 && scene.passes < 2 {
+            match scene.to_move != attacker && self.school.chance(0.8) {
+                true => view.prefer(size, size.all() - stage, 0.0),
+                false => view.prefer(size, stage, 0.005),
+            }
+            scene.play(self.school.draw(&view, size, 0.8));
+            view = self.school.glance(&scene).await;
+            let held = |stone| view.ownership[size.reading_order(stone)];
+            let fallen =
+                group.iter().filter(|&stone| (held(stone) > 0.0) == (scene.to_move == attacker));
+            if 2 * fallen.count() > group.len() {
+                for scene in seen.split_off(seen.len().saturating_sub(SIEGE.1)) {
+                    self.school.teach(&scene, None).await;
+                }
+                return;
+            }
+            seen.push(scene.clone());
+        }
+    }
+
     /// A corner of a professional game: as a small board of its own, or on an empty one as in a
     /// textbook.
     async fn cut_out(&mut self, game: &Game, size: Size) {
@@ -218,12 +252,12 @@ impl Teller<'_> {
             if self.school.random.below(20 * plot.step) == 0 {
                 self.label_bare(&scene).await;
             }
-            for (point, liking) in scene.size().points().zip(&mut opinion.policy) {
-                *liking *= if plot.stage.contains(point) { 1.0 } else { 0.02 };
-            }
+            opinion.prefer(scene.size(), plot.stage, 0.02);
             let heat = if self.school.chance(0.06) { 2.5 } else { heat };
-            let squeezing =
-                self.school.chance(plot.squeezes).then(|| self.squeezing(&scene, plot.stage));
+            let squeezing = self
+                .school
+                .chance(plot.squeezes)
+                .then(|| scarce_liberty(&scene, plot.stage, &mut self.school.random));
             let point =
                 squeezing.flatten().or_else(|| self.school.draw(&opinion, scene.size(), heat));
             // A search tries passes at any time, and must learn what they lose.
@@ -235,22 +269,6 @@ impl Teller<'_> {
             }
             is_due = scene.passes > 0;
         }
-    }
-
-    /// A liberty of a chain of either colour, most likely a large one with few.
-    fn squeezing(&mut self, scene: &NetPosition, stage: Points) -> Option<Point> {
-        let (position, open) = (scene.position(), scene.choices().legal & stage);
-        let threat = |(colour, chain): (Colour, Points)| {
-            let liberties = position.liberties(chain);
-            // A liberty that the enemy touches is a neutral point or a point of attack, not an eye.
-            let outside = liberties & open & position.stones(!colour).neighbours();
-            let weight = chain.len().min(12) as f32 / liberties.len().pow(2) as f32;
-            (liberties.len() > 1 && !outside.is_empty()).then_some((outside, weight))
-        };
-        let targets: Vec<_> = position.chains().filter_map(threat).collect();
-        let target =
-            targets.get(self.school.random.weighted(targets.iter().map(|target| target.1)))?;
-        Some(pick(target.0, &mut self.school.random))
     }
 
     fn scene(&mut self, position: Position, to_move: Colour) -> NetPosition {
