@@ -42,11 +42,11 @@ def turns(leads: Tensor, labels: Batch) -> Tensor:
     return (leads - labels.inputs.komi()).view(-1, 2).sum(1)
 
 
-def turn_loss(found: Tensor, labels: Batch) -> Tensor:
-    """`found` has a row for every two positions."""
+def turn_loss(found: Tensor, labels: Batch, knee: float) -> Tensor:
+    """`found` has a row for every two positions. Below the `knee` an error's pull fades."""
     due = turns(labels.lead, labels)[:, None]
     error = labels.is_pair[:, None] * (found - due) / (1.0 + 0.15 * due.abs())
-    total = functional.smooth_l1_loss(error, torch.zeros_like(error), reduction="sum")
+    total = functional.smooth_l1_loss(error, torch.zeros_like(error), reduction="sum", beta=knee)
     return total / len(labels.lead)
 
 
@@ -96,8 +96,9 @@ def losses(out: Outputs, labels: Batch) -> dict[str, Tensor]:
         "win": binary_divergence(out.win, labels.win.clamp(0, 1)),
         "lead": functional.smooth_l1_loss(error, torch.zeros_like(error)),
         # In single leads the turn is small beside the errors that a pair shares, and learnt late.
-        "pair": turn_loss(turns(out.lead, labels)[:, None], labels),
-        "turn": turn_loss(out.turn.view(-1, 2), labels),
+        "pair": turn_loss(turns(out.lead, labels)[:, None], labels, 1.0),
+        # Temperatures are read in quiet positions, whose small errors those of fights would drown.
+        "turn": turn_loss(out.turn.view(-1, 2), labels, 0.15),
         "errors": error_loss(out.winloss_error, winloss_error, 0.01)
         + error_loss(out.lead_error, lead_error, 0.1),
         "deviation": functional.smooth_l1_loss(doubts[0], doubts[1]),

@@ -11,9 +11,8 @@ use yose::internals::random::Random;
 
 /// The share of positions that also get a label with the other colour to move.
 const PAIRED: f32 = 0.12;
-/// The stones up to which a pair on a large board goes to the expert. A small teacher finds the
-/// first moves half a point too cheap, and their value uneven.
-const EXPERTS_STONES: usize = 8;
+/// The stones up to which a large board's pair is [appraised](School::appraise).
+const EARLY_STONES: usize = 8;
 /// The share of positions, those with the greatest [`surprise`], that start a drill.
 const DRILLED: f32 = 0.06;
 /// How many moves deep a drill follows a mistake that lasts.
@@ -91,22 +90,49 @@ impl School {
         self.record(scene, Asked::Teacher, source).await;
     }
 
-    async fn record(&mut self, scene: &NetPosition, asked: Asked, source: Source) -> Reply {
-        let asked = if source.is_paired { Asked::Both } else { asked };
-        let is_early = scene.position().occupied().len() <= EXPERTS_STONES;
-        let is_for_expert = source.is_paired && is_early && scene.size().area() > 150;
-        let reply = self.desk.ask(Question { position: scene.clone(), asked, is_for_expert }).await;
+    async fn record(&mut self, scene: &NetPosition, asked: Asked, mut source: Source) -> Reply {
+        let is_early = scene.position().occupied().len() <= EARLY_STONES;
+        if source.is_paired && is_early && scene.size().area() > 150 {
+            self.appraise(scene).await;
+            source.is_paired = false;
+        }
+        let reply = self.ask(scene, if source.is_paired { Asked::Both } else { asked }).await;
         let mut pair = None;
         if source.is_paired {
-            let position = self.handed_over(scene, reply.student.lead).await;
-            pair = Some(
-                self.desk.ask(Question { position, asked: Asked::Teacher, is_for_expert }).await,
-            );
+            let handed = self.handed_over(scene, reply.student.lead).await;
+            pair = Some(self.ask(&handed, Asked::Teacher).await);
         }
-        let sheet = &mut self.records.borrow_mut().sheet;
-        sheet.add(&reply, source);
-        pair.inspect(|pair| sheet.add(pair, Source::default()));
+        self.add(&reply, source, pair);
         reply
+    }
+
+    fn add(&self, reply: &Reply, source: Source, pair: Option<Reply>) {
+        let sheet = &mut self.records.borrow_mut().sheet;
+        sheet.add(reply, source);
+        pair.inspect(|pair| sheet.add(pair, Source::default()));
+    }
+
+    /// Has the expert label a pair, each at its fair komi. In the opening a net's lead is a point
+    /// out within three points of that, and always alike, so that the errors never average out.
+    async fn appraise(&mut self, scene: &NetPosition) {
+        let mut fair = bare(scene);
+        let first = self.at_fair_komi(&mut fair).await;
+        fair.to_move = !fair.to_move;
+        let second = self.at_fair_komi(&mut fair).await;
+        self.add(&first, Source { played: None, is_paired: true }, Some(second));
+    }
+
+    async fn at_fair_komi(&mut self, scene: &mut NetPosition) -> Reply {
+        for _ in 0..2 {
+            let lead = self.ask(scene, Asked::Teacher).await.teacher.lead;
+            charge(scene, lead);
+        }
+        let position = scene.clone();
+        self.desk.ask(Question { position, asked: Asked::Teacher, is_for_expert: true }).await
+    }
+
+    async fn ask(&self, scene: &NetPosition, asked: Asked) -> Reply {
+        self.desk.ask(Question { position: scene.clone(), asked, is_for_expert: false }).await
     }
 
     /// The board with the other colour to move, who pays in komi what the student takes the turn to
@@ -121,8 +147,7 @@ impl School {
 
     /// The student's opinion, which costs far less.
     pub async fn glance(&mut self, scene: &NetPosition) -> Opinion {
-        let (position, asked) = (scene.clone(), Asked::Student);
-        self.desk.ask(Question { position, asked, is_for_expert: false }).await.student
+        self.ask(scene, Asked::Student).await.student
     }
 
     /// A move by a policy, which is flatter with more `heat` than 1.
