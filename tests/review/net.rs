@@ -52,6 +52,15 @@ fn it_answers_a_threat_and_goes_back_to_the_stack() {
 }
 
 #[test]
+fn an_invasion_that_only_forces_an_answer_gives_way_to_the_coupon() {
+    for playouts in [20, 80, 160, 400] {
+        let mut engine = engine("coupon", &[("size", "9"), ("coupons", "2..0.5")], Some(SETTLED));
+        engine.settings.playouts = Some(playouts);
+        assert_eq!(genmove(&mut engine), "coupon", "{playouts} playouts");
+    }
+}
+
+#[test]
 fn a_game_of_coupon_go_ends_with_nothing_given_away() {
     for endgame in [Endgame::Off, Endgame::Exact] {
         let mut engine = engine("coupon", &[("size", "9"), ("coupons", "3..1:1")], Some(SETTLED));

@@ -96,7 +96,6 @@ impl Ending {
         let pass_ends = go.passes() > 0 && setup.variant.coupons.is_none();
         let open = Self { busy, must_capture: false, counted: None, pass_ends, margin };
         if go.passes() == 0 && 8 * position.occupied().len() < go.size().area()
-            || is_net && !setup.coupons().is_empty()
             // This costs nothing, as the search needs the same evaluation.
             || go.passes() == 0 && evaluator.glance(setup).is_some_and(|it| it.decided < NEARLY_OVER)
         {
