@@ -27,13 +27,13 @@ pub struct BadLevel;
 
 /// For each level below the best: the share of choices that it notices, and its net's evaluations.
 const LEVELS: [(f32, u64); 9] = [
-    (0.04, 1),
-    (0.08, 1),
-    (0.14, 1),
-    (0.24, 1),
-    (0.38, 1),
-    (0.58, 1),
-    (0.8, 4),
+    (0.07, 1),
+    (0.1, 1),
+    (0.13, 1),
+    (0.18, 1),
+    (0.27, 1),
+    (0.42, 1),
+    (0.7, 3),
     (1.0, 12),
     (1.0, 80),
 ];
