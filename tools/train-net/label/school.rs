@@ -17,6 +17,9 @@ const EARLY_STONES: usize = 8;
 const DRILLED: f32 = 0.06;
 /// How many moves deep a drill follows a mistake that lasts.
 const DRILL_DEPTH: u32 = 3;
+/// The [`surprise`] that earns a position each copy on the sheet, and the most copies. A misread
+/// group is rare and costs the game, but at one copy it would weigh no more than any other position.
+const COPIES: (f32, f32) = (1.2, 6.0);
 
 /// What the lines of play on one board share.
 pub struct Records {
@@ -102,11 +105,17 @@ impl School {
             let handed = self.handed_over(scene, reply.student.lead).await;
             pair = Some(self.ask(&handed, Asked::Teacher).await);
         }
-        self.add(&reply, source, pair);
+        let copies = if asked == Asked::Both { self.copies(scene, &reply) } else { 1 };
+        (0..copies).for_each(|_| self.add(&reply, source, pair.as_ref()));
         reply
     }
 
-    fn add(&self, reply: &Reply, source: Source, pair: Option<Reply>) {
+    fn copies(&mut self, scene: &NetPosition, reply: &Reply) -> usize {
+        let due = surprise(scene, &reply.teacher, &reply.student) / COPIES.0;
+        (due.clamp(1.0, COPIES.1) + self.random.fraction()) as usize
+    }
+
+    fn add(&self, reply: &Reply, source: Source, pair: Option<&Reply>) {
         let sheet = &mut self.records.borrow_mut().sheet;
         sheet.add(reply, source);
         pair.inspect(|pair| sheet.add(pair, Source::default()));
@@ -119,7 +128,7 @@ impl School {
         let first = self.at_fair_komi(&mut fair).await;
         fair.to_move = !fair.to_move;
         let second = self.at_fair_komi(&mut fair).await;
-        self.add(&first, Source { played: None, is_paired: true }, Some(second));
+        self.add(&first, Source { played: None, is_paired: true }, Some(&second));
     }
 
     async fn at_fair_komi(&mut self, scene: &mut NetPosition) -> Reply {

@@ -7,12 +7,14 @@
 //! | The same after one to three careless moves, or played on for up to 36 | What a search looks at |
 //! | The ends of those games, played on to the passes | Neutral points, forced connections, passing |
 //! | The same while liberties are filled heedlessly | Large groups short of liberties, snapbacks |
-//! | The last moves before a large group dies, in an attack that its owner mostly ignores | Cuts, false eyes, large groups that look alive |
+//! | An attack, with throw-ins, on a large group whose owner mostly ignores it | Cuts, false eyes, large groups that look alive |
 //! | A corner of one, as a small board or on an empty 19×19 | Textbook diagrams |
 //! | Small groups shut in at random, and the fights for them | Eye spaces, sekis, bent fours, capturing races |
 //! | The student's own games, from empty boards and handicaps | Its own mistakes |
 //! | Some of all those again with no history, each colour to move and a shifted komi | Diagrams; the worth of a move |
 //! | Drills: what follows the 6% of positions in which the student is furthest from a teacher that is sure | Where it fails |
+//!
+//! The further the student is from the teacher in a position, the more copies of it are written.
 
 use crate::games::{Game, Games};
 use crate::nets::Opinion;
@@ -31,7 +33,9 @@ const OPENING: (usize, usize) = (10, 8);
 /// The last moves of a game that was counted, and their own step.
 const ENDING: (usize, usize) = (90, 6);
 /// The most moves of a siege, and how many of the last are labelled.
-const SIEGE: (usize, usize) = (20, 4);
+const SIEGE: (usize, usize) = (16, 3);
+/// The mean ownership above which a group looks safe.
+const SAFE: f32 = 0.96;
 const RULES: [(Rules, f32); 4] = [
     (Rules::CHINESE, 0.42),
     (Rules::JAPANESE, 0.45),
@@ -163,31 +167,48 @@ impl Teller<'_> {
     }
 
     /// An attack on a large group whose owner mostly plays elsewhere. In games such groups nearly
-    /// always live, so a net would learn that they must. Once the student sees that this one is dead,
-    /// the teacher judges the positions in which it did not yet.
+    /// always live, so a net would learn that they must. The attacker also throws stones in at
+    /// random, since the student does not try what it is blind to. The teacher is called at the
+    /// student's first doubts, and once the group is dead it judges the positions that led there.
     async fn besiege(&mut self, game: &Game) {
         let mut scene = self.late(game, 0.3);
         let (size, attacker) = (game.size, scene.to_move);
         let mut view = self.school.glance(&scene).await;
         let Some(group) = cramped_group(&scene, &view, &mut self.school.random) else { return };
+        let safety = |scene: &NetPosition, view: &Opinion| {
+            let held: f32 = group.iter().map(|at| view.ownership[size.reading_order(at)]).sum();
+            held / group.len() as f32 * if scene.to_move == attacker { -1.0 } else { 1.0 }
+        };
+        if safety(&scene, &view) < SAFE {
+            return;
+        }
         let (stage, mut seen) = (group.dilate_square().dilate(), Vec::new());
-        while seen.len() < SIEGE.0 && scene.passes < 2 {
-            match scene.to_move != attacker && self.school.chance(0.8) {
-                true => view.prefer(size, size.all() - stage, 0.0),
-                false => view.prefer(size, stage, 0.005),
+        for _ in 0..SIEGE.0 {
+            let inside = group.dilate_square() & scene.choices().legal;
+            match (scene.to_move == attacker, self.school.random.fraction()) {
+                (false, ..0.7) => view.prefer(size, size.all() - stage, 0.0),
+                _ => view.prefer(size, stage, 0.005),
             }
-            scene.play(self.school.draw(&view, size, 0.8));
+            let throws_in = scene.to_move == attacker && self.school.chance(0.35);
+            let point = match throws_in && !inside.is_empty() {
+                true => Some(pick(inside, &mut self.school.random)),
+                false => self.school.draw(&view, size, 0.8),
+            };
+            scene.play(point);
+            if scene.passes >= 2 {
+                return;
+            }
             view = self.school.glance(&scene).await;
-            let held = |stone| view.ownership[size.reading_order(stone)];
-            let fallen =
-                group.iter().filter(|&stone| (held(stone) > 0.0) == (scene.to_move == attacker));
-            if 2 * fallen.count() > group.len() {
+            match scene.to_move != attacker && safety(&scene, &view) < SAFE {
+                true => view = self.school.teach(&scene, None).await,
+                false => seen.push(scene.clone()),
+            }
+            if safety(&scene, &view) < 0.0 {
                 for scene in seen.split_off(seen.len().saturating_sub(SIEGE.1)) {
                     self.school.teach(&scene, None).await;
                 }
                 return;
             }
-            seen.push(scene.clone());
         }
     }
 

@@ -6,6 +6,9 @@ use yose::internals::board::{Colour, Point, Points};
 use yose::internals::net::NetPosition;
 use yose::internals::random::Random;
 
+/// The fewest stones of a [`cramped_group`].
+const LARGE_GROUP: usize = 12;
+
 /// A liberty of a chain of either colour, most likely a large one with few.
 pub fn scarce_liberty(scene: &NetPosition, stage: Points, random: &mut Random) -> Option<Point> {
     let (position, open) = (scene.position(), scene.choices().legal & stage);
@@ -21,7 +24,7 @@ pub fn scarce_liberty(scene: &NetPosition, stage: Points, random: &mut Random) -
     Some(pick(target.0, random))
 }
 
-/// The stones of a group that the mover takes for a living enemy, most likely one with
+/// The stones of a large group that the mover takes for a living enemy, most likely one with
 /// many stones and little room. It lives by small eyes, or by a connection that may be cut.
 pub fn cramped_group(scene: &NetPosition, view: &Opinion, random: &mut Random) -> Option<Points> {
     let (position, size) = (scene.position(), scene.size());
@@ -31,6 +34,7 @@ pub fn cramped_group(scene: &NetPosition, view: &Opinion, random: &mut Random) -
     let weight = |group: &Points| {
         ((*group & living).len().min(20) as f32 / (4 + (*group & room).len()) as f32).powi(2)
     };
-    let groups: Vec<Points> = (living | room).components().collect();
+    let is_large = |group: &Points| (*group & living).len() >= LARGE_GROUP;
+    let groups: Vec<Points> = (living | room).components().filter(is_large).collect();
     Some(*groups.get(random.weighted(groups.iter().map(weight)))? & living)
 }
