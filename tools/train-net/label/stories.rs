@@ -184,15 +184,15 @@ impl Teller<'_> {
         }
         let (stage, mut seen) = (group.dilate_square().dilate(), Vec::new());
         for _ in 0..SIEGE.0 {
-            let inside = group.dilate_square() & scene.choices().legal;
             match (scene.to_move == attacker, self.school.random.fraction()) {
                 (false, ..0.7) => view.prefer(size, size.all() - stage, 0.0),
                 _ => view.prefer(size, stage, 0.005),
             }
             let throws_in = scene.to_move == attacker && self.school.chance(0.35);
-            let point = match throws_in && !inside.is_empty() {
-                true => Some(pick(inside, &mut self.school.random)),
-                false => self.school.draw(&view, size, 0.8),
+            let inside = throws_in.then(|| group.dilate_square() & scene.choices().legal);
+            let point = match inside.filter(|inside| !inside.is_empty()) {
+                Some(inside) => Some(pick(inside, &mut self.school.random)),
+                None => self.school.draw(&view, size, 0.8),
             };
             scene.play(point);
             if scene.passes >= 2 {
