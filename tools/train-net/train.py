@@ -63,7 +63,7 @@ def arguments() -> argparse.Namespace:
     add("--expert", type=Path, help="a stronger net than the teacher, for a few labels")
     add("--hours", type=float, default=24, help="of one core, after which the run ends")
     add("--until", type=datetime.fromisoformat, help="when it ends at the latest: 2030-01-31T18:00")
-    add("--start", type=Path, help="a net to go on from, such as student.bin")
+    add("--start", type=Path, help="a net to go on from, such as data/net.bin")
     add("--shape", type=Shape.parse, help="b10c64 by default; a net to --start from may grow")
     add("--rate", type=float, default=0.006, help="of learning, at its highest")
     add("--chunks", type=int, default=22, help="labelled each round; 0 uses only those in labels/")
